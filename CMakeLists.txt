@@ -1,0 +1,25 @@
+cmake_minimum_required(VERSION 3.25)
+project(placard VERSION 0.1.0 DESCRIPTION "A SIMD software rasterizer for billboards" LANGUAGES CXX)
+
+option(PLACARD_OPENGL "Build the OpenGL back end" ${PROJECT_IS_TOP_LEVEL})
+option(PLACARD_TESTS "Build the tests" ${PROJECT_IS_TOP_LEVEL})
+option(PLACARD_BENCHMARKS "Build the benchmarks and the scene generator" ${PROJECT_IS_TOP_LEVEL})
+
+if(PROJECT_IS_TOP_LEVEL AND NOT CMAKE_BUILD_TYPE AND NOT CMAKE_CONFIGURATION_TYPES)
+  set(CMAKE_BUILD_TYPE Release CACHE STRING "" FORCE)
+endif()
+set(CMAKE_RUNTIME_OUTPUT_DIRECTORY ${PROJECT_BINARY_DIR}/bin)
+set(CMAKE_CXX_EXTENSIONS OFF)
+
+include(cmake/targets.cmake)
+include(cmake/dependencies.cmake)
+
+add_subdirectory(raster)
+add_subdirectory(billboard)
+add_subdirectory(golden)
+add_subdirectory(bench)
+add_subdirectory(cli)
+if(PLACARD_TESTS)
+  enable_testing()
+  add_subdirectory(tests)
+endif()

@@ -1,0 +1,29 @@
+find_package(CLI11 REQUIRED)
+find_package(fmt REQUIRED)
+find_package(nlohmann_json REQUIRED)
+find_package(TBB REQUIRED)
+find_package(PkgConfig REQUIRED)
+pkg_check_modules(highway REQUIRED IMPORTED_TARGET libhwy>=1.0.3)
+pkg_check_modules(isal REQUIRED IMPORTED_TARGET libisal)
+find_library(CSV_LIBRARY csv REQUIRED)
+find_path(STB_INCLUDE_DIR stb_image.h PATH_SUFFIXES stb REQUIRED)
+
+# Kernels are built for the instruction sets in placard/isa.h and no others. The fallback is one lane wide under
+# every compiler, because the reference loop reads that lane.
+add_library(placard_highway INTERFACE)
+target_link_libraries(placard_highway INTERFACE PkgConfig::highway)
+target_compile_definitions(placard_highway INTERFACE
+  HWY_BROKEN_EMU128=1
+  HWY_COMPILE_ALL_ATTAINABLE
+  "HWY_DISABLED_TARGETS=(~(HWY_AVX3|HWY_AVX2|HWY_SSE4|HWY_NEON|HWY_SCALAR))")
+
+if(PLACARD_OPENGL)
+  pkg_check_modules(epoxy REQUIRED IMPORTED_TARGET epoxy)
+endif()
+if(PLACARD_BENCHMARKS)
+  find_package(benchmark REQUIRED)
+endif()
+if(PLACARD_TESTS)
+  find_package(GTest REQUIRED)
+  find_package(rapidcheck REQUIRED)
+endif()

@@ -1,0 +1,14 @@
+placard_library(raster
+  atlas.cpp
+  clean_mips.cpp
+  image.cpp
+  isa.cpp
+  occupancy.cpp
+  outline.cpp
+  plain_mips.cpp
+  reference_painter.cpp
+  set_up.cpp
+  tile_counter.cpp
+  tile_painter.cpp
+  workers.cpp)
+target_link_libraries(placard_raster PRIVATE placard_highway fmt::fmt TBB::tbb)

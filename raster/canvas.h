@@ -1,0 +1,52 @@
+#pragma once
+
+#include <memory>
+
+#include "placard/fill.h"
+#include "placard/isa.h"
+#include "raster/material.h"
+#include "raster/quads.h"
+
+namespace placard::raster {
+
+/// A frame is drawn in tiles of this size, each by one thread, whose buffers stay in its cache.
+inline constexpr int kTileWidth = 128;
+inline constexpr int kTileHeight = 64;
+
+/// Projects cards. One that cannot cover any pixel gets empty bounds.
+using SetUp = void (*)(const Cards& cards, const Projection& projection, const Atlas& atlas, Quads& quads);
+SetUp set_up_for(Isa isa);
+
+/// Receives the quads for one area of a frame: tested ones in any order, then blended ones from near to far.
+class Canvas {
+ public:
+  virtual ~Canvas() = default;
+
+  /// Starts afresh on `area`.
+  virtual void begin(const Box& area, const Projection& projection) = 0;
+  /// True only if nothing inside `box` that is no nearer than `nearest` can change the result.
+  virtual bool hides(const Box& box, float nearest) = 0;
+  /// `material` must last until the area is finished.
+  virtual void draw(const Quads& quads, const Material& material) = 0;
+};
+
+class Painter : public Canvas {
+ public:
+  /// Writes the area's pixels, and returns whether any fragment showed.
+  virtual bool finish(Color background, const ImageView& out) = 0;
+};
+
+class Counter : public Canvas {
+ public:
+  /// The sum over every area so far. Areas must meet on even coordinates.
+  [[nodiscard]] virtual FragmentCounts counts() const = 0;
+};
+
+/// These two take areas no larger than a tile.
+std::unique_ptr<Painter> make_tile_painter(Isa isa);
+std::unique_ptr<Counter> make_tile_counter(Isa isa);
+
+/// Takes any area, and works one pixel at a time with no shortcuts.
+std::unique_ptr<Painter> make_reference_painter();
+
+}  // namespace placard::raster

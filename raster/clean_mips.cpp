@@ -1,0 +1,177 @@
+// Keeping coverage follows Castano, "Computing Alpha Mipmaps" (2010), but measures it through the bilinear
+// filter: a lone texel just over the cutoff counts as a whole texel, yet covers almost nothing when drawn.
+
+#include <algorithm>
+#include <array>
+#include <cmath>
+#include <cstdint>
+#include <utility>
+
+#include "raster/mips.h"
+
+namespace placard::raster {
+namespace {
+
+/// A weighted mean of colours in which each also counts by its alpha.
+class ColorSum {
+ public:
+  void add(Color color, std::uint64_t weight) {
+    const std::uint64_t visible = weight * color.a;
+    red_ += visible * color.r;
+    green_ += visible * color.g;
+    blue_ += visible * color.b;
+    alpha_ += visible;
+    weight_ += weight;
+  }
+  [[nodiscard]] bool visible() const { return alpha_ > 0; }
+  [[nodiscard]] Color mean() const {
+    if (!visible()) return {};
+    return {ratio(red_, alpha_), ratio(green_, alpha_), ratio(blue_, alpha_), ratio(alpha_, weight_)};
+  }
+
+ private:
+  static std::uint8_t ratio(std::uint64_t sum, std::uint64_t total) {
+    return static_cast<std::uint8_t>((sum + total / 2) / total);
+  }
+
+  std::uint64_t red_ = 0, green_ = 0, blue_ = 0, alpha_ = 0, weight_ = 0;
+};
+
+/// How much of fine texels 2i, 2i + 1 and 2i + 2 lies under coarse texel i. Odd sides lose no row this way.
+std::array<std::uint64_t, 3> overlaps(int i, int fine_side) {
+  if (fine_side == 1) return {1, 0, 0};
+  if (fine_side % 2 == 0) return {1, 1, 0};
+  const std::uint64_t coarse_side = fine_side / 2;
+  return {coarse_side - i, coarse_side, static_cast<std::uint64_t>(i) + 1};
+}
+
+Image halve_by_area(const Image& fine) {
+  Image coarse(half_side(fine.width()), half_side(fine.height()));
+  for (int y = 0; y < coarse.height(); ++y) {
+    const auto rows = overlaps(y, fine.height());
+    for (int x = 0; x < coarse.width(); ++x) {
+      const auto columns = overlaps(x, fine.width());
+      ColorSum sum;
+      for (int j = 0; j < 3 && rows[j] > 0; ++j) {
+        for (int i = 0; i < 3 && columns[i] > 0; ++i)
+          sum.add(fine.at(2 * x + i, 2 * y + j), rows[j] * columns[i]);
+      }
+      coarse.at(x, y) = sum.mean();
+    }
+  }
+  return coarse;
+}
+
+/// Gives each transparent texel the colour of its visible neighbours or, with none, that of the level above.
+void spread_color(Image& level, const Image& coarser) {
+  for (int y = 0; y < level.height(); ++y) {
+    for (int x = 0; x < level.width(); ++x) {
+      if (level.at(x, y).a > 0) continue;
+      ColorSum sum;
+      for (int j = std::max(y - 1, 0); j <= std::min(y + 1, level.height() - 1); ++j) {
+        for (int i = std::max(x - 1, 0); i <= std::min(x + 1, level.width() - 1); ++i) {
+          if (level.at(i, j).a > 0) sum.add(level.at(i, j), 1);
+        }
+      }
+      Color& texel = level.at(x, y);
+      texel = sum.visible()
+                  ? sum.mean()
+                  : coarser.at(std::min(x / 2, coarser.width() - 1), std::min(y / 2, coarser.height() - 1));
+      texel.a = 0;
+    }
+  }
+}
+
+constexpr int kUnitGain = 256;
+
+std::uint8_t amplified(int alpha, int gain) {
+  return static_cast<std::uint8_t>(std::min(255, (alpha * gain + kUnitGain / 2) / kUnitGain));
+}
+
+/// Bilinear probes spread evenly over one level's alpha.
+class CoverageMeter {
+ public:
+  CoverageMeter(const Image& level, double cutoff)
+      : total_(std::clamp<std::int64_t>(4 * std::ssize(level.pixels()), 1024, 16384)),
+        threshold_(static_cast<int>(std::lround(cutoff * (255 * 65536)))) {
+    for (std::uint32_t k = 0; k < total_; ++k) {
+      // Steps of 2^32 over the plastic number and its square never line up with the texel grid.
+      const Tap x = tap(k * 3242174889U, level.width());
+      const Tap y = tap(k * 2447445414U, level.height());
+      const Probe probe{{level.at(x.low, y.low).a, level.at(x.high, y.low).a, level.at(x.low, y.high).a,
+                         level.at(x.high, y.high).a},
+                        x.fraction,
+                        y.fraction};
+      if (probe.alpha != std::array<std::uint8_t, 4>{}) probes_.push_back(probe);
+    }
+  }
+
+  /// The share of probes that pass once alpha is scaled by gain / kUnitGain.
+  [[nodiscard]] double coverage(int gain) const {
+    const auto passed = std::count_if(probes_.begin(), probes_.end(), [&](const Probe& probe) {
+      const auto row = [&](int first) {
+        return amplified(probe.alpha[first], gain) * (256 - probe.x) +
+               amplified(probe.alpha[first + 1], gain) * probe.x;
+      };
+      return row(0) * (256 - probe.y) + row(2) * probe.y >= threshold_;
+    });
+    return static_cast<double>(passed) / static_cast<double>(total_);
+  }
+
+ private:
+  struct Tap {
+    int low, high;
+    std::uint8_t fraction;
+  };
+  struct Probe {
+    std::array<std::uint8_t, 4> alpha;
+    std::uint8_t x, y;
+  };
+
+  static Tap tap(std::uint32_t position, int side) {
+    const int fixed = std::max(static_cast<int>(std::int64_t{position} * side >> 24) - 128, 0);
+    return {fixed >> 8, std::min((fixed >> 8) + 1, side - 1), static_cast<std::uint8_t>(fixed & 255)};
+  }
+
+  std::int64_t total_;
+  int threshold_;
+  std::vector<Probe> probes_;
+};
+
+int gain_for_coverage(const CoverageMeter& meter, double target) {
+  const double plain = meter.coverage(kUnitGain);
+  if (plain == target) return kUnitGain;
+  // Bisect between the plain level and the far end for the first gain that reaches the target.
+  const bool raise = plain < target;
+  int short_of = kUnitGain;
+  int reaching = raise ? 255 * kUnitGain : 1;
+  while (std::abs(reaching - short_of) > 1) {
+    const int middle = (short_of + reaching) / 2;
+    const double coverage = meter.coverage(middle);
+    ((raise ? coverage >= target : coverage <= target) ? reaching : short_of) = middle;
+  }
+  const auto error = [&](int gain) { return std::abs(meter.coverage(gain) - target); };
+  return error(reaching) < error(short_of) ? reaching : short_of;
+}
+
+}  // namespace
+
+MipChain clean_mips(Image base, std::optional<double> cutoff) {
+  MipChain levels;
+  levels.push_back(std::move(base));
+  while (levels.back().pixels().size() > 1) levels.push_back(halve_by_area(levels.back()));
+
+  if (levels.size() == 1 && levels[0].at(0, 0).a == 0) levels[0].at(0, 0) = {};
+  for (std::size_t level = levels.size() - 1; level-- > 0;) spread_color(levels[level], levels[level + 1]);
+
+  if (cutoff && *cutoff > 0) {
+    const double target = CoverageMeter(levels[0], *cutoff).coverage(kUnitGain);
+    for (std::size_t level = 1; level < levels.size(); ++level) {
+      const int gain = gain_for_coverage(CoverageMeter(levels[level], *cutoff), target);
+      for (Color& texel : levels[level].pixels()) texel.a = amplified(texel.a, gain);
+    }
+  }
+  return levels;
+}
+
+}  // namespace placard::raster

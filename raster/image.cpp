@@ -1,0 +1,21 @@
+#include "placard/image.h"
+
+#include <fmt/core.h>
+
+#include "placard/error.h"
+
+namespace placard {
+
+void check_image_size(std::int64_t width, std::int64_t height) {
+  if (width < 1 || height < 1 || width > kMaxImageSide || height > kMaxImageSide) {
+    throw InputError(fmt::format("the size is {}x{}, but each side must be from 1 to the limit of {}", width,
+                                 height, kMaxImageSide));
+  }
+}
+
+Image::Image(int width, int height, Color fill) : width_(width), height_(height) {
+  check_image_size(width, height);
+  pixels_.assign(static_cast<std::size_t>(width) * height, fill);
+}
+
+}  // namespace placard

@@ -1,0 +1,29 @@
+#pragma once
+
+#include <cstdint>
+
+namespace placard {
+
+/// How a texture is read. Only `kTrilinear` uses mip levels.
+enum class Filter { kTrilinear, kBilinear, kNearest };
+
+/// What a fragment's alpha does: keep or discard it, lay it over the picture, or add it.
+enum class AlphaMode { kTest, kBlend, kAdd };
+
+/// The work that a GPU would be given for one frame, whatever hides what.
+struct FragmentCounts {
+  std::uint64_t fragments = 0;  ///< Pixels covered by the geometry, before any depth or alpha test.
+  std::uint64_t alpha_passed =
+      0;  ///< Those that pass the alpha test; when blended, those with alpha above 0.
+  std::uint64_t shaded_lanes = 0;  ///< Four for each aligned 2x2 block that a triangle touches.
+
+  FragmentCounts& operator+=(const FragmentCounts& other) {
+    fragments += other.fragments;
+    alpha_passed += other.alpha_passed;
+    shaded_lanes += other.shaded_lanes;
+    return *this;
+  }
+  bool operator==(const FragmentCounts&) const = default;
+};
+
+}  // namespace placard

@@ -1,0 +1,229 @@
+// The vector types, and the few operations that Highway 1.0 lacks or leaves to differ between targets.
+// Like every -inl.h file, this is compiled once for each instruction set.
+
+#if defined(PLACARD_RASTER_LANES_INL_H) == defined(HWY_TARGET_TOGGLE)
+#ifdef PLACARD_RASTER_LANES_INL_H
+#undef PLACARD_RASTER_LANES_INL_H
+#else
+#define PLACARD_RASTER_LANES_INL_H
+#endif
+
+#include <hwy/highway.h>
+
+#include <array>
+#include <bit>
+#include <cstdint>
+#include <cstring>
+
+static_assert(std::endian::native == std::endian::little, "Colours are read as words with red lowest");
+
+HWY_BEFORE_NAMESPACE();
+namespace placard::raster::HWY_NAMESPACE {
+
+namespace hn = hwy::HWY_NAMESPACE;
+
+inline constexpr hn::ScalableTag<float> kF;
+inline constexpr hn::ScalableTag<std::int32_t> kI;
+inline constexpr hn::ScalableTag<double> kD;
+/// As many floats and integers as a vector has doubles.
+inline constexpr hn::Rebind<float, hn::ScalableTag<double>> kNarrowF;
+inline constexpr hn::Rebind<std::int32_t, hn::ScalableTag<double>> kNarrowI;
+
+using Floats = hn::Vec<hn::ScalableTag<float>>;
+using Ints = hn::Vec<hn::ScalableTag<std::int32_t>>;
+using Doubles = hn::Vec<hn::ScalableTag<double>>;
+using Mask = hn::Mask<hn::ScalableTag<float>>;
+using DoubleMask = hn::Mask<hn::ScalableTag<double>>;
+
+inline constexpr int kLanes = static_cast<int>(hn::MaxLanes(kF));
+inline constexpr int kDoubleLanes = static_cast<int>(hn::MaxLanes(kD));
+
+HWY_INLINE Floats splat(float value) { return hn::Set(kF, value); }
+HWY_INLINE Ints splat(std::int32_t value) { return hn::Set(kI, value); }
+HWY_INLINE Doubles splat(double value) { return hn::Set(kD, value); }
+
+HWY_INLINE Floats load(const float* from) { return hn::LoadU(kF, from); }
+HWY_INLINE Ints load(const std::int32_t* from) { return hn::LoadU(kI, from); }
+HWY_INLINE Doubles load(const double* from) { return hn::LoadU(kD, from); }
+HWY_INLINE Doubles load_widened(const float* from) { return hn::PromoteTo(kD, hn::LoadU(kNarrowF, from)); }
+HWY_INLINE Doubles load_widened(const std::int32_t* from) {
+  return hn::PromoteTo(kD, hn::LoadU(kNarrowI, from));
+}
+
+HWY_INLINE void store(Floats value, float* to) { hn::StoreU(value, kF, to); }
+HWY_INLINE void store(Ints value, std::int32_t* to) { hn::StoreU(value, kI, to); }
+HWY_INLINE void store(Doubles value, double* to) { hn::StoreU(value, kD, to); }
+HWY_INLINE void store(Doubles value, float* to) { hn::StoreU(hn::DemoteTo(kNarrowF, value), kNarrowF, to); }
+/// For whole numbers that fit.
+HWY_INLINE void store(Doubles value, std::int32_t* to) {
+  hn::StoreU(hn::DemoteTo(kNarrowI, value), kNarrowI, to);
+}
+
+HWY_INLINE bool any(Mask mask) { return !hn::AllFalse(kF, mask); }
+HWY_INLINE Floats to_floats(Ints value) { return hn::ConvertTo(kF, value); }
+HWY_INLINE Ints bits_of(Floats value) { return hn::BitCast(kI, value); }
+HWY_INLINE Mask less(Ints a, Ints b) { return hn::RebindMask(kF, a < b); }
+HWY_INLINE Mask has_bit(Ints value, std::int32_t bit) {
+  return hn::RebindMask(kF, hn::TestBit(value, splat(bit)));
+}
+
+/// Bit k is set if lane k is.
+template <class D>
+HWY_INLINE std::uint32_t lane_bits(D d, hn::Mask<D> mask) {
+  std::array<std::uint8_t, 8> bytes{};
+  hn::StoreMaskBits(d, mask, bytes.data());
+  return static_cast<std::uint32_t>(std::bit_cast<std::uint64_t>(bytes));
+}
+
+template <class V>
+HWY_INLINE V clamp(V value, V low, V high) {
+  return hn::Min(hn::Max(value, low), high);
+}
+
+/// To nearest, ties to even, for 0 <= value < 2^23: the sum has no bits left for a fraction.
+HWY_INLINE Ints round_to_ints(Floats value) {
+  return bits_of(value + splat(0x1p23F)) - bits_of(splat(0x1p23F));
+}
+
+/// To the nearest multiple of `step`, a power of two, ties to even. For |value| < 2^51 * step.
+HWY_INLINE Doubles round_to(Doubles value, double step) {
+  const Doubles shift = splat(0x1.8p52 * step);
+  return (value + shift) - shift;
+}
+
+/// low(a) * low(b) + high(a) * high(b) over each lane's 16-bit halves, which must be below 2^15.
+HWY_INLINE Ints dot_halves(Ints a, Ints b) {
+#if HWY_TARGET == HWY_AVX3
+  return Ints{_mm512_madd_epi16(a.raw, b.raw)};
+#elif HWY_TARGET == HWY_AVX2
+  return Ints{_mm256_madd_epi16(a.raw, b.raw)};
+#elif HWY_TARGET == HWY_SSE4
+  return Ints{_mm_madd_epi16(a.raw, b.raw)};
+#elif HWY_TARGET == HWY_NEON
+  const int16x8_t x = vreinterpretq_s16_s32(a.raw);
+  const int16x8_t y = vreinterpretq_s16_s32(b.raw);
+  return Ints{vpaddq_s32(vmull_s16(vget_low_s16(x), vget_low_s16(y)), vmull_high_s16(x, y))};
+#else
+  const Ints low = splat(0xffff);
+  return (a & low) * (b & low) + hn::ShiftRight<16>(a) * hn::ShiftRight<16>(b);
+#endif
+}
+
+/// Bytes 0 and 2, or 1 and 3, of each lane as its 16-bit halves.
+HWY_INLINE Ints even_bytes(Ints value) { return value & splat(0x00ff00ff); }
+HWY_INLINE Ints odd_bytes(Ints value) {
+#if HWY_TARGET == HWY_SCALAR
+  return even_bytes(hn::ShiftRight<8>(value));
+#else
+  return hn::BitCast(kI, hn::ShiftRight<8>(hn::BitCast(hn::ScalableTag<std::uint16_t>(), value)));
+#endif
+}
+
+/// Four words for each lane.
+struct Words {
+  Ints w0, w1, w2, w3;
+};
+
+#if HWY_TARGET != HWY_SCALAR
+/// Swaps rows and columns within each 128-bit block.
+HWY_INLINE Words transposed(const Words& in) {
+  const hn::ScalableTag<std::int64_t> wide;
+  const auto low01 = hn::BitCast(wide, hn::InterleaveLower(kI, in.w0, in.w1));
+  const auto low23 = hn::BitCast(wide, hn::InterleaveLower(kI, in.w2, in.w3));
+  const auto high01 = hn::BitCast(wide, hn::InterleaveUpper(kI, in.w0, in.w1));
+  const auto high23 = hn::BitCast(wide, hn::InterleaveUpper(kI, in.w2, in.w3));
+  return {hn::BitCast(kI, hn::InterleaveLower(wide, low01, low23)),
+          hn::BitCast(kI, hn::InterleaveUpper(wide, low01, low23)),
+          hn::BitCast(kI, hn::InterleaveLower(wide, high01, high23)),
+          hn::BitCast(kI, hn::InterleaveUpper(wide, high01, high23))};
+}
+
+/// Block k is the 16 bytes at table[index[4 * k]].
+template <class D, class Record>
+HWY_INLINE hn::Vec<D> load_blocks(D d, const Record* table, const std::int32_t* index) {
+  if constexpr (hn::MaxLanes(D()) == 4) {
+    return hn::LoadU(d, reinterpret_cast<const std::int32_t*>(table + *index));
+  } else {
+    const hn::Half<D> half;
+    return hn::Combine(d, load_blocks(half, table, index + hn::MaxLanes(half)),
+                       load_blocks(half, table, index));
+  }
+}
+#endif
+
+/// The 16 bytes at table[index[lane]]. One wide load a lane beats four gathers.
+template <class Record>
+HWY_INLINE Words load_words(const Record* table, const std::int32_t* index) {
+#if HWY_TARGET == HWY_SCALAR
+  std::array<std::int32_t, 4> words{};
+  std::memcpy(words.data(), table + *index, sizeof words);
+  return {splat(words[0]), splat(words[1]), splat(words[2]), splat(words[3])};
+#else
+  return transposed({load_blocks(kI, table, index), load_blocks(kI, table, index + 1),
+                     load_blocks(kI, table, index + 2), load_blocks(kI, table, index + 3)});
+#endif
+}
+
+/// The numbers of the lanes that a mask chooses, first to last, and then any.
+HWY_INLINE Ints chosen_lanes(Mask mask) {
+#if HWY_TARGET == HWY_AVX3 || HWY_TARGET == HWY_SCALAR
+  return hn::Compress(hn::Iota(kI, 0), hn::RebindMask(kI, mask));
+#else
+  // Under GCC, Highway 1.0's Compress copies its whole table to the stack on every call.
+  static constexpr auto kTable = [] {
+    std::array<std::array<std::uint8_t, kLanes>, 1 << kLanes> table{};
+    for (unsigned bits = 0; bits < table.size(); ++bits) {
+      for (unsigned rest = bits, k = 0; rest != 0; rest &= rest - 1)
+        table[bits][k++] = std::countr_zero(rest);
+    }
+    return table;
+  }();
+  return hn::PromoteTo(kI, hn::LoadU(hn::Rebind<std::uint8_t, hn::ScalableTag<std::int32_t>>(),
+                                     kTable[lane_bits(kF, mask)].data()));
+#endif
+}
+
+/// Moves the lanes that a mask chooses to the front, with one shuffle pattern for any number of vectors.
+class Packer {
+ public:
+  explicit HWY_INLINE Packer(Mask keep)
+      : lanes_(chosen_lanes(keep)), count_(static_cast<int>(hn::CountTrue(kF, keep))) {}
+
+  /// The numbers of the chosen lanes.
+  [[nodiscard]] HWY_INLINE Ints lanes() const { return lanes_; }
+  [[nodiscard]] HWY_INLINE int count() const { return count_; }
+  [[nodiscard]] HWY_INLINE Ints operator()(Ints value) const {
+    return hn::TableLookupLanes(value, hn::IndicesFromVec(kI, lanes_));
+  }
+  [[nodiscard]] HWY_INLINE Floats operator()(Floats value) const {
+    return hn::BitCast(kF, (*this)(bits_of(value)));
+  }
+
+ private:
+  Ints lanes_;
+  int count_;
+};
+
+/// Three vectors: one point or direction for each lane.
+struct Triple {
+  Doubles x, y, z;
+};
+
+HWY_INLINE Triple operator+(const Triple& a, const Triple& b) { return {a.x + b.x, a.y + b.y, a.z + b.z}; }
+HWY_INLINE Triple operator-(const Triple& a, const Triple& b) { return {a.x - b.x, a.y - b.y, a.z - b.z}; }
+HWY_INLINE Triple operator*(const Triple& a, Doubles factor) {
+  return {a.x * factor, a.y * factor, a.z * factor};
+}
+HWY_INLINE Doubles dot(const Triple& a, const Triple& b) { return a.x * b.x + a.y * b.y + a.z * b.z; }
+HWY_INLINE Triple cross(const Triple& a, const Triple& b) {
+  return {a.y * b.z - a.z * b.y, a.z * b.x - a.x * b.z, a.x * b.y - a.y * b.x};
+}
+HWY_INLINE Triple select(DoubleMask mask, const Triple& yes, const Triple& no) {
+  return {hn::IfThenElse(mask, yes.x, no.x), hn::IfThenElse(mask, yes.y, no.y),
+          hn::IfThenElse(mask, yes.z, no.z)};
+}
+
+}  // namespace placard::raster::HWY_NAMESPACE
+HWY_AFTER_NAMESPACE();
+
+#endif

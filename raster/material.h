@@ -1,0 +1,48 @@
+#pragma once
+
+#include <cmath>
+#include <memory>
+#include <optional>
+#include <vector>
+
+#include "placard/fill.h"
+#include "raster/atlas.h"
+#include "raster/occupancy.h"
+#include "raster/outline.h"
+
+namespace placard::raster {
+
+/// A filtered channel is its 8-bit value times this.
+inline constexpr int kWeightSum = 1 << 14;
+/// A filtered channel times a tint channel, when both are 255.
+inline constexpr double kFullProduct = 255.0 * 255.0 * kWeightSum;
+
+/// The part of the unit square that a quad draws.
+struct Cutout {
+  std::vector<MeshTriangle> triangles;
+  Outline outline;
+  /// A quad that may read a deeper mip level than this is drawn whole.
+  std::optional<int> deepest_level;
+};
+
+/// Everything that the quads of one draw share.
+struct Material {
+  std::shared_ptr<const Atlas> atlas;
+  Filter filter = Filter::kTrilinear;
+  AlphaMode alpha = AlphaMode::kTest;
+  double cutoff = 0.5;
+  /// The level of detail is the computed one plus `lod_offset` or, when fixed, `lod_offset` alone.
+  bool fixed_lod = false;
+  double lod_offset = 0;
+  std::optional<Cutout> cutout;
+  /// Null when every fragment is to be sampled.
+  std::shared_ptr<const Occupancy> occupancy;
+
+  [[nodiscard]] bool blended() const { return alpha != AlphaMode::kTest; }
+  /// The least product of filtered and tint alpha that has any effect.
+  [[nodiscard]] float least_alpha() const {
+    return blended() ? 1 : static_cast<float>(cutoff * kFullProduct);
+  }
+};
+
+}  // namespace placard::raster

@@ -1,0 +1,22 @@
+#pragma once
+
+#include <optional>
+#include <vector>
+
+#include "placard/image.h"
+
+namespace placard::raster {
+
+/// Level 0 first. Each further level is max(1, n / 2) a side.
+using MipChain = std::vector<Image>;
+
+inline int half_side(int side) { return side > 1 ? side / 2 : 1; }
+
+/// Levels down to 1x1 from plain 2x2 averages, as an engine would make them.
+MipChain plain_mips(Image base);
+
+/// Levels down to 1x1 in which colour under zero alpha plays no part. Given a cutoff, each level keeps the
+/// share of the image that passes it as nearly as it can.
+MipChain clean_mips(Image base, std::optional<double> cutoff);
+
+}  // namespace placard::raster

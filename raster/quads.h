@@ -1,0 +1,77 @@
+#pragma once
+
+#include <array>
+#include <cstddef>
+#include <cstdint>
+
+#include "raster/box.h"
+
+namespace placard::raster {
+
+/// Quads travel in columns of this many: a whole number of vectors on every instruction set.
+inline constexpr std::size_t kBatch = 16;
+
+template <class T>
+struct alignas(64) Column : std::array<T, kBatch> {};
+
+/// Takes view space (x right, y up, depth forward) to pixels, with pixel centres at whole numbers.
+struct Projection {
+  int width = 0;
+  int height = 0;
+  bool perspective = true;
+  double focal_x = 1;  ///< Pixels per unit; under perspective, at depth 1.
+  double focal_y = 1;
+  double center_x = 0;
+  double center_y = 0;
+  double near_depth = 0;
+  double far_depth = 0;  ///< May be infinite.
+
+  /// The depth buffer's value: it grows towards the eye and is linear in screen space.
+  [[nodiscard]] float nearness(double depth) const {
+    return static_cast<float>(perspective ? 1 / depth : -depth);
+  }
+};
+
+struct ViewColumns {
+  Column<double> x, y, depth;
+};
+
+/// What a quad carries to its fragments besides its shape.
+struct Paint {
+  Column<std::int32_t> image;
+  Column<std::int32_t> tint;   ///< A Color's bytes.
+  Column<std::int32_t> order;  ///< Of two fragments at equal depth, the lower order wins.
+};
+
+/// Parallelograms in view space: the point (u, v) is at corner + u * across + v * upward.
+struct Cards {
+  std::size_t count = 0;
+  ViewColumns corner, across, upward;
+  Paint paint;
+};
+
+/// A linear function of a pixel position.
+template <class T>
+struct Linear {
+  T per_x, per_y, constant;
+};
+
+/// Cards projected and ready to fill.
+struct Quads {
+  std::size_t count = 0;
+  /// No pixel outside is covered. The planes below take positions relative to (left, top).
+  Column<std::int32_t> left, top, right, bottom;
+  /// Positive inside. `per_x` is never zero.
+  std::array<Linear<Column<double>>, 4> edges;
+  /// A pixel lies (across / q, upward / q) texels from its image's corner.
+  Linear<Column<float>> across, upward, q;
+  Linear<Column<float>> nearness;
+  Column<float> nearest, farthest;
+  Paint paint;
+
+  [[nodiscard]] Box bounds(std::size_t lane) const {
+    return {left[lane], top[lane], right[lane], bottom[lane]};
+  }
+};
+
+}  // namespace placard::raster

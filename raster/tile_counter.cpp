@@ -1,0 +1,122 @@
+// Exact fragment counts. They need every fragment, so they are a pass of their own and cost drawing nothing.
+
+#include <algorithm>
+#include <unordered_map>
+#include <vector>
+
+#include "raster/canvas.h"
+#include "raster/dispatch.h"
+
+#undef HWY_TARGET_INCLUDE
+#define HWY_TARGET_INCLUDE "raster/tile_counter.cpp"
+#include <hwy/foreach_target.h>
+
+#include "raster/row_spans-inl.h"
+#include "raster/sample-inl.h"
+
+HWY_BEFORE_NAMESPACE();
+namespace placard::raster::HWY_NAMESPACE {
+namespace {
+
+std::vector<Outline> outline_each(const std::vector<MeshTriangle>& triangles) {
+  std::vector<Outline> outlines;
+  outlines.reserve(triangles.size());
+  for (const MeshTriangle& triangle : triangles) outlines.push_back(outline_of({&triangle, 1}));
+  return outlines;
+}
+
+class TileCounter final : public Counter {
+ public:
+  void begin(const Box& area, const Projection& projection) override {
+    area_ = area;
+    range_ = DepthRange::of(projection);
+  }
+
+  bool hides(const Box& /*box*/, float /*nearest*/) override { return false; }
+
+  void draw(const Quads& quads, const Material& material) override {
+    for (std::size_t lane = 0; lane < quads.count; ++lane) {
+      const Box box = intersection(quads.bounds(lane), area_);
+      if (!box.empty()) count_quad(quads, lane, box, material);
+    }
+  }
+
+  [[nodiscard]] FragmentCounts counts() const override { return counts_; }
+
+ private:
+  /// Pixels are taken in strips of two rows and this many columns, so a triangle's blocks fit one bit mask.
+  static constexpr int kStrip = 16;
+
+  const std::vector<Outline>& triangles_of(const Cutout& cutout) {
+    auto [entry, added] = cutout_triangles_.try_emplace(&cutout);
+    if (added) entry->second = outline_each(cutout.triangles);
+    return entry->second;
+  }
+
+  void count_quad(const Quads& quads, std::size_t lane, const Box& box, const Material& material) {
+    const OneQuad read{lane};
+    const DepthPlane depth = DepthPlane::of(quads, read);
+    const Surface surface =
+        Surface::of(quads, read, ImageLanes::of(material.atlas->images()[quads.paint.image[lane]]));
+    const LodRule lod_rule = LodRule::of(material);
+    const auto& triangles =
+        any(uses_cutout(quads, read, surface, material)) ? triangles_of(*material.cutout) : quad_triangles_;
+    spans_.find(quads, lane, box);
+
+    // Adds to `touched_` the strip's columns in which each triangle has a pixel.
+    const auto count_lanes = [&](int x, int y, int column) HWY_ATTR {
+      const Ints xs = hn::Iota(kI, 0) + splat(x);
+      const Offset offset{to_floats(xs - read(quads.left)), to_floats(splat(y) - read(quads.top))};
+      const Mask in_span =
+          hn::AndNot(less(xs, splat(spans_.begin[y - box.top])), less(xs, splat(spans_.end[y - box.top])));
+      const Mask covered = hn::And(in_span, range_.contains(depth.at(offset)));
+      if (!any(covered)) return;
+      const ImagePoint point = surface.at(offset);
+      Mask in_mesh = hn::FirstN(kF, 0);
+      for (std::size_t k = 0; k < triangles.size(); ++k) {
+        const Mask in_triangle = hn::And(covered, inside(triangles[k], surface.u(point), surface.v(point)));
+        touched_[k] |= lane_bits(kF, in_triangle) << column;
+        in_mesh = hn::Or(in_mesh, in_triangle);
+      }
+      const Ints address = level_address(surface.image.first_level, lod_rule.at(surface.squared_step(point)));
+      const Tinted color =
+          tinted(sample(material, surface.s(point), surface.t(point), address), read(quads.paint.tint));
+      counts_.fragments += hn::CountTrue(kF, in_mesh);
+      counts_.alpha_passed += hn::CountTrue(kF, hn::And(in_mesh, shows(color, material)));
+    };
+
+    for (int top = box.top & ~1; top < box.bottom; top += 2) {
+      for (int left = box.left & ~1; left < box.right; left += kStrip) {
+        touched_.assign(triangles.size(), 0);
+        for (int y = std::max(top, box.top); y < std::min(top + 2, box.bottom); ++y) {
+          for (int x = left; x < std::min(left + kStrip, box.right); x += kLanes) count_lanes(x, y, x - left);
+        }
+        for (const std::uint32_t columns : touched_) {
+          counts_.shaded_lanes += std::uint64_t{4} * std::popcount((columns | columns >> 1) & 0x5555);
+        }
+      }
+    }
+  }
+
+  Box area_;
+  DepthRange range_;
+  RowSpans spans_{};
+  FragmentCounts counts_;
+  std::vector<std::uint32_t> touched_;
+  std::vector<Outline> quad_triangles_ =
+      outline_each({{{{0, 0}, {1, 0}, {1, 1}}}, {{{0, 0}, {1, 1}, {0, 1}}}});
+  std::unordered_map<const Cutout*, std::vector<Outline>> cutout_triangles_;
+};
+
+}  // namespace
+
+std::unique_ptr<Counter> make_counter() { return std::make_unique<TileCounter>(); }
+
+}  // namespace placard::raster::HWY_NAMESPACE
+HWY_AFTER_NAMESPACE();
+
+#if HWY_ONCE
+namespace placard::raster {
+std::unique_ptr<Counter> make_tile_counter(Isa isa) { return PLACARD_FOR_ISA(isa, make_counter)(); }
+}  // namespace placard::raster
+#endif
