@@ -1,0 +1,53 @@
+#pragma once
+
+#include <fmt/core.h>
+
+#include <cmath>
+#include <string_view>
+
+#include "placard/error.h"
+#include "placard/vec3.h"
+
+// Checks throw "key: cause". Callers add the outer keys and the file as the error passes them.
+
+namespace placard::billboard {
+
+/// No number in a scene is larger, so that no product of them can overflow.
+inline constexpr double kLargestNumber = 1e12;
+/// No size, near plane or direction is smaller.
+inline constexpr double kSmallestSize = 1e-12;
+
+[[noreturn]] inline void refuse(std::string_view key, std::string_view cause) {
+  throw InputError(fmt::format("{}: {}", key, cause));
+}
+
+inline void check_range(std::string_view key, double value, double low, double high) {
+  if (std::isnan(value)) refuse(key, "is NaN, not a number");
+  if (value < low || value > high)
+    refuse(key, fmt::format("is {}, but must be from {:g} to {:g}", value, low, high));
+}
+
+inline void check_number(std::string_view key, double value) {
+  check_range(key, value, -kLargestNumber, kLargestNumber);
+}
+
+inline void check_size(std::string_view key, double value) {
+  if (value <= 0) refuse(key, fmt::format("is {}, but must be above 0", value));
+  check_range(key, value, kSmallestSize, kLargestNumber);
+}
+
+inline void check_vector(std::string_view key, const Vec3& vector) {
+  for (const double value : {vector.x, vector.y, vector.z}) check_number(key, value);
+}
+
+/// Runs `work`, and puts `prefix()` before the message of any InputError from it.
+template <class Prefix, class Work>
+decltype(auto) with_place(const Prefix& prefix, const Work& work) {
+  try {
+    return work();
+  } catch (const InputError& error) {
+    throw InputError(prefix() + error.what());
+  }
+}
+
+}  // namespace placard::billboard

@@ -1,0 +1,59 @@
+#pragma once
+
+#include <array>
+#include <memory>
+#include <optional>
+#include <vector>
+
+#include "placard/fill.h"
+#include "placard/image.h"
+
+namespace placard {
+
+/// An image's place in its texture, with (0, 0) at the bottom left and (1, 1) at the top right. Billboard (u,
+/// v) reads (x + z u, y + w v). Where w < 0 the image lies rotated, and it reads (x - z v, y - w u).
+struct AtlasRect {
+  double x = 0;
+  double y = 0;
+  double z = 1;
+  double w = 1;
+};
+
+/// Equal cells, from left to right, starting with the top row.
+std::vector<AtlasRect> atlas_grid(int columns, int rows);
+
+enum class Prepare {
+  kClean,  ///< No fringes, no bleeding between images, and foliage that keeps its coverage at a distance.
+  kRaw,    ///< The texture as an engine would get it from the file.
+};
+
+/// What a cutout is known to lose nothing for. Anything else draws the quad.
+struct Lossless {
+  double cutoff = 0.5;
+  AlphaMode alpha = AlphaMode::kTest;
+  Prepare prepare = Prepare::kClean;
+  int max_lod = 0;
+};
+
+struct Asset {
+  std::shared_ptr<const Image> texture;
+  /// An engine's own levels 1, 2, ... of the texture, for Prepare::kRaw.
+  std::vector<Image> mips;
+  /// Kept with the asset; drawing does not read it.
+  std::shared_ptr<const Image> normal_texture;
+  std::vector<AtlasRect> images{AtlasRect{}};
+
+  std::optional<double> width;   ///< By default, the height times image 0's aspect.
+  std::optional<double> height;  ///< By default 1 or, under Units::kPixels, image 0's height in texels.
+  double bottom = 0;
+
+  /// The cutout mesh, as (u, v) in the unit square. With no indices, the quad.
+  std::vector<std::array<double, 2>> vertices;
+  std::vector<int> indices;
+  std::optional<Lossless> lossless;
+
+  double cutoff = 0.5;
+  Prepare prepare = Prepare::kClean;
+};
+
+}  // namespace placard

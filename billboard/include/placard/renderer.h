@@ -1,0 +1,49 @@
+#pragma once
+
+#include <memory>
+#include <optional>
+#include <string>
+
+#include "placard/isa.h"
+#include "placard/scene.h"
+
+namespace placard {
+
+inline constexpr int kMaxThreads = 1024;
+
+/// Only `geometry` can change the picture.
+struct RenderOptions {
+  std::optional<int> threads{};        ///< By default, the CPUs that the process may run on.
+  std::optional<Isa> isa{};            ///< By default, the fastest that the machine has.
+  std::optional<Geometry> geometry{};  ///< Overrides every layer's.
+  bool reference = false;              ///< Draw with the plain loop, on one thread.
+  bool skip_empty = true;  ///< Drop fragments in transparent parts of an image without sampling them.
+};
+
+/// Prepares a scene once and draws it from any camera. It keeps no reference to the scene. Use each renderer
+/// from one thread at a time. Every member throws InputError for bad input.
+class Renderer {
+ public:
+  explicit Renderer(const Scene& scene, const RenderOptions& options = {});
+  ~Renderer();
+  Renderer(Renderer&& other) noexcept;
+  Renderer& operator=(Renderer&& other) noexcept;
+
+  /// Writes every pixel of `out`, whose size is the frame's or, given a region of the frame, the region's.
+  /// Returns whether anything was drawn.
+  bool render(const Camera& camera, const ImageView& out, const std::optional<Rect>& region = {});
+
+  FragmentCounts count(const Camera& camera, const std::optional<Rect>& region = {});
+
+  /// For a frame in which nothing was drawn, says in words what became of the billboards.
+  std::string explain_blank(const Camera& camera, const std::optional<Rect>& region = {});
+
+  [[nodiscard]] int threads() const;
+  [[nodiscard]] Isa isa() const;
+
+ private:
+  struct State;
+  std::unique_ptr<State> state_;
+};
+
+}  // namespace placard

@@ -1,0 +1,37 @@
+#pragma once
+
+#include <cstdio>
+#include <filesystem>
+#include <memory>
+#include <span>
+#include <string>
+
+#include "billboard/checks.h"
+#include "billboard/io/text.h"
+
+namespace placard::io {
+
+struct CloseFile {
+  void operator()(std::FILE* file) const { std::fclose(file); }
+};
+using File = std::unique_ptr<std::FILE, CloseFile>;
+
+// These throw InputError with the cause alone; call them inside `in_file`.
+File open_to_read(const std::filesystem::path& path);
+/// Fills as much of `buffer` as the file has left, and returns how much.
+std::size_t read_some(std::FILE* file, std::span<char> buffer);
+std::string read_file(const std::filesystem::path& path, std::size_t limit);
+
+/// Runs `work`, naming the file in any InputError from it.
+template <class Work>
+decltype(auto) in_file(const std::filesystem::path& path, const Work& work) {
+  return billboard::with_place([&] { return path.string() + ": "; }, work);
+}
+
+/// Throws InputError if `path` is a folder or lies in none.
+void check_output_path(const std::filesystem::path& path);
+
+/// Throws for errno after a failed write to `name`.
+[[noreturn]] void throw_write_error(const std::string& name);
+
+}  // namespace placard::io

@@ -1,0 +1,78 @@
+#include "billboard/io/csv_numbers.h"
+
+#include <algorithm>
+#include <charconv>
+#include <optional>
+
+#include "billboard/checks.h"
+#include "billboard/io/text.h"
+
+namespace placard::io {
+namespace {
+
+std::optional<double> parse(std::string_view text) {
+  double value = 0;
+  const auto [end, error] = std::from_chars(text.data(), text.data() + text.size(), value);
+  return error == std::errc() && end == text.data() + text.size() ? std::optional(value) : std::nullopt;
+}
+
+/// Whether `text` is a whole number in groups of three, such as "-12,345,678".
+bool is_grouped(std::string_view text, char mark) {
+  if (text.starts_with('-')) text.remove_prefix(1);
+  if (text.size() < 5 || text.size() % 4 == 0 || text.front() == '0') return false;
+  for (std::size_t i = 0; i < text.size(); ++i) {
+    const bool is_digit = text[i] >= '0' && text[i] <= '9';
+    if ((text.size() - i) % 4 == 0 ? text[i] != mark : !is_digit) return false;
+  }
+  return true;
+}
+
+}  // namespace
+
+void NumberReader::note_decimal_mark(std::string_view text, std::size_t at, std::size_t line) {
+  Use& use = text[at] == '.' ? point_ : comma_;
+  if (use.proven) return;
+  if (use.line == 0) use = {line, std::string(text)};
+  use.proven = !is_grouped(text, text[at]);
+}
+
+double NumberReader::read(std::string_view text, std::string_view column, std::size_t line) {
+  const std::string_view typed = text;
+  if (text.starts_with('+') && !text.starts_with("+-")) text.remove_prefix(1);
+  std::optional<double> value = parse(text);
+  if (value && point_.proven) return *value;
+
+  const std::size_t last_mark = text.find_last_of(".,");
+  const bool has_decimals = last_mark != std::string_view::npos && text.find(text[last_mark]) == last_mark;
+  if (!value) {
+    const std::string_view whole = has_decimals ? text.substr(0, last_mark) : text;
+    plain_ = whole;
+    for (const char mark : {'.', ',', ' ', '\''}) {
+      if (is_grouped(whole, mark)) std::erase(plain_, mark);
+    }
+    if (has_decimals) plain_.append(".").append(text.substr(last_mark + 1));
+    value = parse(plain_);
+  }
+  if (!value) billboard::refuse(column, fmt::format("{} is not a number", excerpt(typed)));
+  if (has_decimals) note_decimal_mark(text, last_mark, line);
+  return *value;
+}
+
+void NumberReader::finish() const {
+  if (point_.line != 0 && comma_.line != 0) {
+    billboard::refuse(
+        fmt::format("line {}", comma_.line),
+        fmt::format(
+            "{} has a comma, but {} on line {} has a point; use one decimal mark, and no thousands separator",
+            excerpt(comma_.text), excerpt(point_.text), point_.line));
+  }
+  // Semicolons are how spreadsheets say that the comma is the decimal mark.
+  if (comma_.line != 0 && !comma_.proven && separator_ != ';') {
+    billboard::refuse(fmt::format("line {}", comma_.line),
+                      fmt::format("the comma in {} could mark decimals or thousands; use a decimal point, "
+                                  "and no thousands separator",
+                                  excerpt(comma_.text)));
+  }
+}
+
+}  // namespace placard::io

@@ -1,0 +1,33 @@
+#pragma once
+
+#include <array>
+#include <string>
+#include <string_view>
+
+namespace placard::io {
+
+/// Reads the numbers of one table, whose decimal mark may be a point or a comma.
+class NumberReader {
+ public:
+  explicit NumberReader(char separator) : separator_(separator) {}
+
+  /// Throws InputError as "column: cause".
+  double read(std::string_view text, std::string_view column, std::size_t line);
+  /// Throws if the table as a whole leaves in doubt what its marks mean, as with "1,234" alone.
+  void finish() const;
+
+ private:
+  struct Use {
+    std::size_t line = 0;  ///< 0 until the mark is seen.
+    std::string text;
+    bool proven = false;  ///< Some number could not have had it as a thousands separator.
+  };
+
+  void note_decimal_mark(std::string_view text, std::size_t at, std::size_t line);
+
+  char separator_;
+  Use point_, comma_;
+  std::string plain_;
+};
+
+}  // namespace placard::io

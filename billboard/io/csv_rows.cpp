@@ -1,0 +1,86 @@
+#include "billboard/io/csv_rows.h"
+
+#include <algorithm>
+#include <cstring>
+#include <utility>
+
+namespace placard::io {
+namespace {
+
+constexpr std::size_t kMaxRowBytes = std::size_t{1} << 20;
+constexpr std::string_view kByteOrderMark = "\xef\xbb\xbf";
+
+}  // namespace
+
+LineReader::LineReader(const std::filesystem::path& path)
+    : file_(open_to_read(path)), buffer_(kMaxRowBytes, '\0') {
+  refill();
+  if (unread_.starts_with(kByteOrderMark)) unread_.remove_prefix(kByteOrderMark.size());
+}
+
+bool LineReader::refill() {
+  const std::size_t kept = unread_.size();
+  if (kept == buffer_.size())
+    billboard::refuse(fmt::format("line {}", number_ + 1), "is longer than the limit of 1 MiB");
+  if (kept > 0) std::memmove(buffer_.data(), unread_.data(), kept);
+  const std::size_t added = read_some(file_.get(), std::span(buffer_).subspan(kept));
+  unread_ = std::string_view(buffer_).substr(0, kept + added);
+  return added > 0;
+}
+
+std::optional<std::string_view> LineReader::next() {
+  if (unread_.empty() && !refill()) return std::nullopt;
+  if (std::exchange(after_return_, false) && unread_.front() == '\n') unread_.remove_prefix(1);
+  const auto line_length = [&]() -> std::size_t {
+    return std::find_if(unread_.begin(), unread_.end(), [](char c) { return c == '\n' || c == '\r'; }) -
+           unread_.begin();
+  };
+  std::size_t length = line_length();
+  while (length == unread_.size() && refill()) length = line_length();
+  if (unread_.empty()) return std::nullopt;
+  const std::string_view line = unread_.substr(0, length);
+  after_return_ = unread_.substr(length).starts_with('\r');
+  unread_.remove_prefix(std::min(length + 1, unread_.size()));
+  ++number_;
+  return line;
+}
+
+FieldSplitter::FieldSplitter(char separator) {
+  csv_init(&parser_, CSV_REPALL_NL);
+  csv_set_delim(&parser_, separator);
+}
+
+FieldSplitter::~FieldSplitter() { csv_free(&parser_); }
+
+bool FieldSplitter::feed(std::string_view line) {
+  if (std::exchange(row_done_, false)) {
+    text_.clear();
+    ends_.clear();
+    row_bytes_ = 0;
+  }
+  row_bytes_ += line.size() + 1;
+  if (row_bytes_ > kMaxRowBytes) throw InputError("a quote is not closed within the limit of 1 MiB");
+  const auto on_field = [](void* text, std::size_t size, void* splitter) {
+    auto& self = *static_cast<FieldSplitter*>(splitter);
+    if (size > 0) self.text_.append(static_cast<char*>(text), size);
+    self.ends_.push_back(self.text_.size());
+  };
+  const auto on_row = [](int /*ending*/, void* splitter) {
+    static_cast<FieldSplitter*>(splitter)->row_done_ = true;
+  };
+  for (const std::string_view part : {line, std::string_view("\n")}) {
+    if (csv_parse(&parser_, part.data(), part.size(), on_field, on_row, this) != part.size())
+      throw std::bad_alloc();
+  }
+  return row_done_;
+}
+
+std::string_view FieldSplitter::operator[](std::size_t field) const {
+  const std::size_t begin = field == 0 ? 0 : ends_[field - 1];
+  std::string_view text(text_.data() + begin, ends_[field] - begin);
+  while (text.starts_with(' ')) text.remove_prefix(1);
+  while (text.ends_with(' ')) text.remove_suffix(1);
+  return text;
+}
+
+}  // namespace placard::io

@@ -1,0 +1,57 @@
+#pragma once
+
+#include <csv.h>
+
+#include <optional>
+#include <string>
+#include <string_view>
+#include <vector>
+
+#include "billboard/io/bytes.h"
+
+namespace placard::io {
+
+/// A file's lines, one at a time, whichever of LF, CRLF and CR ends them.
+class LineReader {
+ public:
+  explicit LineReader(const std::filesystem::path& path);
+
+  /// Without its ending. It lasts until the next call.
+  std::optional<std::string_view> next();
+  /// Of the last line returned, from 1.
+  [[nodiscard]] std::size_t number() const { return number_; }
+
+ private:
+  bool refill();
+
+  File file_;
+  std::string buffer_;
+  std::string_view unread_;
+  std::size_t number_ = 0;
+  bool after_return_ = false;
+};
+
+/// Splits lines into fields, with libcsv.
+class FieldSplitter {
+ public:
+  explicit FieldSplitter(char separator);
+  ~FieldSplitter();
+  FieldSplitter(const FieldSplitter&) = delete;
+  FieldSplitter& operator=(const FieldSplitter&) = delete;
+
+  /// Returns false if the line ends inside quotes, so that its row goes on in the next.
+  bool feed(std::string_view line);
+
+  [[nodiscard]] std::size_t size() const { return ends_.size(); }
+  /// Without surrounding spaces.
+  [[nodiscard]] std::string_view operator[](std::size_t field) const;
+
+ private:
+  csv_parser parser_{};
+  std::string text_;
+  std::vector<std::size_t> ends_;
+  std::size_t row_bytes_ = 0;
+  bool row_done_ = true;
+};
+
+}  // namespace placard::io

@@ -1,0 +1,59 @@
+#include "billboard/io/image_file.h"
+
+#include "billboard/io/bytes.h"
+#include "billboard/io/stb.h"
+#include "placard/files.h"
+
+namespace placard {
+namespace {
+
+constexpr std::size_t kMaxImageFileBytes = std::size_t{2047} << 20;
+constexpr std::string_view kPngSignature = "\x89PNG\r\n\x1a\n";
+constexpr std::string_view kJpegSignature = "\xff\xd8\xff";
+
+/// stb gives no reason when it will not read the header of a very large PNG.
+void check_png_size(std::string_view bytes) {
+  constexpr std::size_t kWidthAt = 16;
+  if (bytes.size() < kWidthAt + 8 || bytes.substr(kWidthAt - 4, 4) != "IHDR") return;
+  const auto big_endian = [&](std::size_t at) {
+    std::int64_t value = 0;
+    for (const char byte : bytes.substr(at, 4)) value = value << 8 | static_cast<unsigned char>(byte);
+    return value;
+  };
+  check_image_size(big_endian(kWidthAt), big_endian(kWidthAt + 4));
+}
+
+bool is_png_path(const std::filesystem::path& path) {
+  return io::lower_case(path.extension().string()) == ".png";
+}
+
+}  // namespace
+
+void io::check_image_path(const std::filesystem::path& path) {
+  const std::string extension = lower_case(path.extension().string());
+  if (!is_png_path(path) && extension != ".jpg" && extension != ".jpeg") {
+    billboard::refuse(path.string(), "an image's name must end in .png, .jpg or .jpeg");
+  }
+  check_output_path(path);
+}
+
+Image load_image(const std::filesystem::path& path) {
+  return io::in_file(path, [&] {
+    const std::string bytes = io::read_file(path, kMaxImageFileBytes);
+    if (bytes.empty()) throw InputError("is empty");
+    if (bytes.starts_with(kPngSignature)) {
+      check_png_size(bytes);
+    } else if (!bytes.starts_with(kJpegSignature)) {
+      throw InputError("is not a PNG or JPEG image");
+    }
+    return io::decode(bytes);
+  });
+}
+
+void save_image(const Image& image, const std::filesystem::path& path) {
+  io::check_image_path(path);
+  check_image_size(image.width(), image.height());
+  save_file(is_png_path(path) ? io::encode_png(image) : io::encode_jpeg(image), path);
+}
+
+}  // namespace placard

@@ -1,0 +1,129 @@
+// The one place where stb's code is compiled.
+
+#include "billboard/io/stb.h"
+
+#include <isa-l/crc.h>
+#include <isa-l/igzip_lib.h>
+
+#include <cstdint>
+#include <cstdlib>
+#include <vector>
+
+namespace {
+
+/// A zlib stream from ISA-L, which is many times faster than stb's own. stb frees it.
+unsigned char* deflate_fast(unsigned char* data, int size, int* compressed_size, int /*quality*/) {
+  std::vector<std::uint8_t> workspace(ISAL_DEF_LVL2_DEFAULT);
+  const std::uint32_t capacity = size + size / 64 + 1024;
+  auto* out = static_cast<unsigned char*>(std::malloc(capacity));
+  isal_zstream stream;
+  isal_deflate_stateless_init(&stream);
+  stream.level = 2;
+  stream.level_buf = workspace.data();
+  stream.level_buf_size = workspace.size();
+  stream.gzip_flag = IGZIP_ZLIB;
+  stream.end_of_stream = 1;
+  stream.next_in = data;
+  stream.avail_in = size;
+  stream.next_out = out;
+  stream.avail_out = capacity;
+  if (out == nullptr || isal_deflate_stateless(&stream) != COMP_OK) {
+    std::free(out);
+    return nullptr;
+  }
+  *compressed_size = static_cast<int>(stream.total_out);
+  return out;
+}
+
+}  // namespace
+
+// Static, so that a program with its own copy of stb neither clashes with this one nor shares its flags.
+#define STB_IMAGE_STATIC
+#define STB_IMAGE_WRITE_STATIC
+#define STBI_ONLY_PNG
+#define STBI_ONLY_JPEG
+#define STBI_NO_STDIO
+#define STBI_NO_SIMD
+#define STBI_FAILURE_USERMSG
+#define STBI_WRITE_NO_STDIO
+#define STBIW_ZLIB_COMPRESS deflate_fast
+#define STBIW_CRC32(buffer, size) crc32_gzip_refl(0, buffer, size)
+#ifndef __clang_analyzer__
+#define STB_IMAGE_IMPLEMENTATION
+#define STB_IMAGE_WRITE_IMPLEMENTATION
+#endif
+#include <stb_image.h>
+#include <stb_image_write.h>
+
+#include <algorithm>
+#include <cstring>
+#include <memory>
+#include <new>
+
+#include "placard/error.h"
+
+namespace placard::io {
+namespace {
+
+struct FreePixels {
+  void operator()(void* pixels) const { stbi_image_free(pixels); }
+};
+
+[[noreturn]] void throw_damaged() {
+  const char* reason = stbi_failure_reason();
+  throw InputError(std::string("is damaged or truncated (the decoder says: ") +
+                   (reason != nullptr ? reason : "") + ")");
+}
+
+void append(void* bytes, void* data, int size) {
+  static_cast<std::string*>(bytes)->append(static_cast<char*>(data), size);
+}
+
+}  // namespace
+
+Image decode(std::string_view bytes) {
+  const auto* data = reinterpret_cast<const stbi_uc*>(bytes.data());
+  const int size = static_cast<int>(bytes.size());
+  int width = 0;
+  int height = 0;
+  if (stbi_info_from_memory(data, size, &width, &height, nullptr) == 0)
+    throw InputError("is damaged or truncated: its header cannot be read");
+  check_image_size(width, height);
+
+  const bool deep = stbi_is_16_bit_from_memory(data, size) != 0;
+  const std::unique_ptr<void, FreePixels> pixels(
+      deep ? static_cast<void*>(stbi_load_16_from_memory(data, size, &width, &height, nullptr, 4))
+           : static_cast<void*>(stbi_load_from_memory(data, size, &width, &height, nullptr, 4)));
+  if (!pixels) throw_damaged();
+  Image image(width, height);
+  auto* out = reinterpret_cast<std::uint8_t*>(image.pixels().data());
+  const std::size_t count = image.pixels().size_bytes();
+  if (deep) {
+    // stb's own conversion to 8 bits truncates.
+    const auto* channels = static_cast<const stbi_us*>(pixels.get());
+    std::transform(channels, channels + count, out, [](stbi_us value) { return (value + 128) / 257; });
+  } else {
+    std::memcpy(out, pixels.get(), count);
+  }
+  return image;
+}
+
+std::string encode_png(const Image& image) {
+  // Trying every filter on every row takes three times as long and compresses no better.
+  [[maybe_unused]] static const int up_filter = stbi_write_force_png_filter = 2;
+  std::string bytes;
+  if (stbi_write_png_to_func(append, &bytes, image.width(), image.height(), 4, image.pixels().data(), 0) == 0)
+    throw std::bad_alloc();
+  return bytes;
+}
+
+std::string encode_jpeg(const Image& image) {
+  constexpr int kQuality = 92;
+  std::string bytes;
+  if (stbi_write_jpg_to_func(append, &bytes, image.width(), image.height(), 4, image.pixels().data(),
+                             kQuality) == 0)
+    throw std::bad_alloc();
+  return bytes;
+}
+
+}  // namespace placard::io

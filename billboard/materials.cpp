@@ -1,0 +1,72 @@
+#include "billboard/materials.h"
+
+#include <map>
+#include <tuple>
+
+#include "billboard/textures.h"
+
+namespace placard::billboard {
+namespace {
+
+bool applies(const Lossless& record, const Layer& layer) {
+  const bool tested = layer.alpha == AlphaMode::kTest;
+  return record.prepare == layer.asset->prepare && (record.alpha == AlphaMode::kTest) == tested &&
+         (!tested || record.cutoff == cutoff_of(layer));
+}
+
+raster::Cutout cutout_of(const Asset& asset) {
+  raster::Cutout cutout;
+  cutout.triangles.resize(asset.indices.size() / 3);
+  for (std::size_t k = 0; k < asset.indices.size(); ++k) {
+    const auto [u, v] = asset.vertices[asset.indices[k]];
+    cutout.triangles[k / 3][k % 3] = {static_cast<float>(u), static_cast<float>(v)};
+  }
+  cutout.outline = raster::outline_of(cutout.triangles);
+  if (asset.lossless) cutout.deepest_level = asset.lossless->max_lod;
+  return cutout;
+}
+
+}  // namespace
+
+raster::Material fill_settings_of(const Layer& layer, std::optional<Geometry> geometry) {
+  raster::Material material;
+  material.filter = layer.filter;
+  material.alpha = layer.alpha;
+  material.cutoff = cutoff_of(layer);
+  material.fixed_lod = layer.lod || layer.filter != Filter::kTrilinear;
+  material.lod_offset = layer.filter == Filter::kTrilinear ? layer.lod.value_or(0) + layer.lod_bias : 0;
+  const Asset& asset = *layer.asset;
+  if (geometry.value_or(layer.geometry) == Geometry::kCutout && !asset.indices.empty() &&
+      (!asset.lossless || applies(*asset.lossless, layer))) {
+    material.cutout = cutout_of(asset);
+  }
+  return material;
+}
+
+std::vector<std::shared_ptr<const raster::Material>> prepare_materials(const Scene& scene,
+                                                                       const RenderOptions& options,
+                                                                       const raster::Workers& workers) {
+  std::map<TextureNeeds, std::shared_ptr<const raster::Atlas>> atlases;
+  using Settings = std::tuple<const Asset*, Filter, AlphaMode, double, bool, double, bool>;
+  std::map<Settings, std::shared_ptr<const raster::Material>> distinct;
+  std::vector<std::shared_ptr<const raster::Material>> materials;
+  for (const Layer& layer : scene.layers) {
+    raster::Material material = fill_settings_of(layer, options.geometry);
+    auto& shared = distinct[{layer.asset.get(), material.filter, material.alpha, material.cutoff,
+                             material.fixed_lod, material.lod_offset, material.cutout.has_value()}];
+    if (!shared) {
+      const TextureNeeds needs = TextureNeeds::of(layer);
+      auto& atlas = atlases[needs];
+      if (!atlas) atlas = std::make_shared<raster::Atlas>(prepare_textures(needs, workers));
+      material.atlas = atlas;
+      if (options.skip_empty && !options.reference) {
+        material.occupancy = std::make_shared<raster::Occupancy>(raster::occupancy_of(material, workers));
+      }
+      shared = std::make_shared<raster::Material>(std::move(material));
+    }
+    materials.push_back(shared);
+  }
+  return materials;
+}
+
+}  // namespace placard::billboard

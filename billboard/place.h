@@ -1,0 +1,15 @@
+#pragma once
+
+#include "billboard/instance_batch.h"
+#include "billboard/shape.h"
+#include "billboard/view.h"
+#include "placard/isa.h"
+
+namespace placard::billboard {
+
+/// Faces the first `count` instances of a batch to the camera, and selects their images.
+using Place = void (*)(const InstanceBatch& batch, std::size_t count, const Shape& shape, const View& view,
+                       raster::Cards& cards);
+Place place_for(Isa isa);
+
+}  // namespace placard::billboard

@@ -1,0 +1,42 @@
+#pragma once
+
+#include <memory>
+
+#include "billboard/instance_tree.h"
+#include "billboard/place.h"
+#include "raster/canvas.h"
+
+namespace placard::billboard {
+
+/// A layer with all the work done that needs no camera.
+struct PreparedLayer {
+  Shape shape;
+  std::shared_ptr<const raster::Material> material;
+  InstanceTree tree;
+};
+
+/// The two stages from instances to quads, and the memory between them.
+class Projector {
+ public:
+  explicit Projector(Isa isa) : place_(place_for(isa)), set_up_(raster::set_up_for(isa)) {}
+
+  /// Each result lasts until the next call.
+  const raster::Cards& cards(const InstanceBatch& batch, std::size_t count, const PreparedLayer& layer,
+                             const View& view) {
+    place_(batch, count, layer.shape, view, cards_);
+    return cards_;
+  }
+  const raster::Quads& quads(const InstanceBatch& batch, std::size_t count, const PreparedLayer& layer,
+                             const View& view) {
+    set_up_(cards(batch, count, layer, view), view.projection, *layer.material->atlas, quads_);
+    return quads_;
+  }
+
+ private:
+  raster::Cards cards_{};
+  raster::Quads quads_{};
+  Place place_;
+  raster::SetUp set_up_;
+};
+
+}  // namespace placard::billboard

@@ -1,0 +1,12 @@
+#pragma once
+
+#include <span>
+
+#include "billboard/prepared_layer.h"
+
+namespace placard::billboard {
+
+/// Gives `canvas` every billboard, with no culling and no sorting but blending's.
+void draw_plainly(std::span<const PreparedLayer> layers, const View& view, raster::Canvas& canvas);
+
+}  // namespace placard::billboard

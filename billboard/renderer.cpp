@@ -1,0 +1,153 @@
+#include "placard/renderer.h"
+
+#include <algorithm>
+#include <atomic>
+
+#include "billboard/blank_frame.h"
+#include "billboard/checks.h"
+#include "billboard/materials.h"
+#include "billboard/reference.h"
+#include "billboard/tile_walk.h"
+#include "billboard/validate.h"
+
+namespace placard {
+namespace {
+
+using billboard::refuse;
+using billboard::View;
+using raster::Box;
+
+Isa choose_isa(const RenderOptions& options) {
+  const std::vector<Isa> supported = supported_isas();
+  if (options.isa && std::find(supported.begin(), supported.end(), *options.isa) == supported.end()) {
+    refuse("isa", fmt::format("this machine cannot run {}", name_of(*options.isa)));
+  }
+  return options.reference ? Isa::kScalar : options.isa.value_or(supported.front());
+}
+
+int choose_threads(const RenderOptions& options) {
+  if (options.threads) billboard::check_range("threads", *options.threads, 1, kMaxThreads);
+  return options.reference ? 1 : options.threads.value_or(raster::default_thread_count());
+}
+
+/// What one thread needs for a tile.
+struct Scratch {
+  explicit Scratch(Isa isa) : walk(isa), painter(raster::make_tile_painter(isa)) {}
+
+  billboard::TileWalk walk;
+  std::unique_ptr<raster::Painter> painter;
+};
+
+}  // namespace
+
+struct Renderer::State {
+  State(const Scene& scene, const RenderOptions& options)
+      : frame{0, 0, scene.width, scene.height},
+        background(scene.background),
+        reference(options.reference),
+        isa(choose_isa(options)),
+        workers(choose_threads(options)),
+        scratch(workers.count()) {
+    billboard::validate(scene);
+    const auto materials = billboard::prepare_materials(scene, options, workers);
+    std::int32_t first_order = 0;
+    for (std::size_t k = 0; k < scene.layers.size(); ++k) {
+      const Layer& layer = scene.layers[k];
+      const auto shape = billboard::Shape::of(layer);
+      layers.push_back(
+          {shape, materials[k], {layer.instances, first_order, shape, reference ? nullptr : &workers}});
+      first_order += static_cast<std::int32_t>(layer.instances.size());
+    }
+  }
+
+  [[nodiscard]] View view_of(const Camera& camera) const {
+    return billboard::with_place([] { return std::string("camera."); },
+                                 [&] { return billboard::view_of(camera, frame.right, frame.bottom); });
+  }
+
+  [[nodiscard]] Box area_of(const std::optional<Rect>& region) const {
+    if (!region) return frame;
+    billboard::validate_region(*region, frame.right, frame.bottom);
+    return raster::box_of(*region);
+  }
+
+  /// Calls `job(tile, scratch, worker)` for each tile of the frame's grid that overlaps `area`, cut to it.
+  template <class Job>
+  void for_each_tile(const Box& area, const Job& job) {
+    using raster::kTileHeight;
+    using raster::kTileWidth;
+    const int first_column = area.left / kTileWidth;
+    const int first_row = area.top / kTileHeight;
+    const int columns = (area.right - 1) / kTileWidth - first_column + 1;
+    const int rows = (area.bottom - 1) / kTileHeight - first_row + 1;
+    workers.for_each(static_cast<std::size_t>(columns) * rows, [&](std::size_t item, int worker) {
+      const int left = (first_column + static_cast<int>(item) % columns) * kTileWidth;
+      const int top = (first_row + static_cast<int>(item) / columns) * kTileHeight;
+      if (!scratch[worker]) scratch[worker] = std::make_unique<Scratch>(isa);
+      job(intersection(area, {left, top, left + kTileWidth, top + kTileHeight}), *scratch[worker], worker);
+    });
+  }
+
+  Box frame;
+  Color background;
+  bool reference;
+  Isa isa;
+  raster::Workers workers;
+  std::vector<std::unique_ptr<Scratch>> scratch;
+  std::vector<billboard::PreparedLayer> layers;
+};
+
+Renderer::Renderer(const Scene& scene, const RenderOptions& options)
+    : state_(std::make_unique<State>(scene, options)) {}
+Renderer::~Renderer() = default;
+Renderer::Renderer(Renderer&& other) noexcept = default;
+Renderer& Renderer::operator=(Renderer&& other) noexcept = default;
+
+int Renderer::threads() const { return state_->workers.count(); }
+Isa Renderer::isa() const { return state_->isa; }
+
+bool Renderer::render(const Camera& camera, const ImageView& out, const std::optional<Rect>& region) {
+  State& state = *state_;
+  const View view = state.view_of(camera);
+  const Box area = state.area_of(region);
+  if (out.pixels == nullptr || out.width != area.width() || out.height != area.height() ||
+      std::abs(out.stride) < out.width) {
+    refuse("output", fmt::format("is {}x{} with stride {}, but must hold {}x{} pixels", out.width, out.height,
+                                 out.stride, area.width(), area.height()));
+  }
+
+  if (state.reference) {
+    const auto painter = raster::make_reference_painter();
+    painter->begin(area, view.projection);
+    billboard::draw_plainly(state.layers, view, *painter);
+    return painter->finish(state.background, out);
+  }
+  std::atomic<bool> drew = false;
+  state.for_each_tile(area, [&](const Box& tile, Scratch& scratch, int /*worker*/) {
+    scratch.walk.draw(state.layers, view, tile, *scratch.painter);
+    const ImageView part{out.row(tile.top - area.top) + (tile.left - area.left), tile.width(), tile.height(),
+                         out.stride};
+    if (scratch.painter->finish(state.background, part)) drew.store(true, std::memory_order_relaxed);
+  });
+  return drew;
+}
+
+FragmentCounts Renderer::count(const Camera& camera, const std::optional<Rect>& region) {
+  State& state = *state_;
+  const View view = state.view_of(camera);
+  std::vector<std::unique_ptr<raster::Counter>> counters(state.workers.count());
+  for (auto& counter : counters) counter = raster::make_tile_counter(state.isa);
+  state.for_each_tile(state.area_of(region), [&](const Box& tile, Scratch& scratch, int worker) {
+    scratch.walk.draw(state.layers, view, tile, *counters[worker]);
+  });
+  FragmentCounts total;
+  for (const auto& counter : counters) total += counter->counts();
+  return total;
+}
+
+std::string Renderer::explain_blank(const Camera& camera, const std::optional<Rect>& region) {
+  return billboard::explain_blank_frame(state_->layers, state_->view_of(camera), state_->area_of(region),
+                                        count(camera, region).fragments, state_->isa);
+}
+
+}  // namespace placard

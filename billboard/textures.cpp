@@ -1,0 +1,116 @@
+#include "billboard/textures.h"
+
+#include <algorithm>
+#include <cmath>
+
+#include "billboard/checks.h"
+#include "billboard/validate.h"
+
+namespace placard {
+
+std::vector<AtlasRect> atlas_grid(int columns, int rows) {
+  if (columns < 1 || rows < 1 || std::int64_t{columns} * rows > std::int64_t{billboard::kMaxImages}) {
+    billboard::refuse("grid", fmt::format("is {} by {}, but must hold from 1 to {} images", columns, rows,
+                                          billboard::kMaxImages));
+  }
+  std::vector<AtlasRect> cells;
+  for (int row = rows - 1; row >= 0; --row) {
+    for (int column = 0; column < columns; ++column) {
+      cells.push_back({1.0 * column / columns, 1.0 * row / rows, 1.0 / columns, 1.0 / rows});
+    }
+  }
+  return cells;
+}
+
+namespace billboard {
+namespace {
+
+/// In texels. Rounding puts a rectangle that was stored in single precision back on its texel borders.
+double to_texels(double coordinate, int side) { return std::round(coordinate * side * 1024) / 1024; }
+
+/// The texels along one texture axis whose centres an image owns, in the direction that the image runs.
+struct Owned {
+  int first, step, count;
+  double start;  ///< Where the image begins, in texels from the near side of `first`.
+
+  static Owned of(const std::array<double, 3>& axis, double extent, int side) {
+    const int step = axis[1] + axis[2] > 0 ? 1 : -1;
+    const double low = step > 0 ? axis[0] : axis[0] - extent;
+    int begin = std::clamp(static_cast<int>(std::ceil(low - 0.5)), 0, side);
+    int end = std::clamp(static_cast<int>(std::ceil(low + extent - 0.5)), 0, side);
+    if (begin == end) {
+      begin = std::clamp(static_cast<int>(std::floor(low + extent / 2)), 0, side - 1);
+      end = begin + 1;
+    }
+    return step > 0 ? Owned{begin, 1, end - begin, axis[0] - begin}
+                    : Owned{end - 1, -1, end - begin, end - axis[0]};
+  }
+  [[nodiscard]] int at(int k) const { return first + step * k; }
+};
+
+/// Copies an image's own texels out, upright, and makes `placement` refer to the copy.
+Image cut_out(const Image& texture, raster::Placement& placement) {
+  const bool rotated = placement.s[1] == 0;
+  const Owned s = Owned::of(placement.s, rotated ? placement.height : placement.width, texture.width());
+  const Owned t = Owned::of(placement.t, rotated ? placement.width : placement.height, texture.height());
+  const Owned& across = rotated ? t : s;
+  const Owned& upward = rotated ? s : t;
+  Image image(across.count, upward.count);
+  for (int j = 0; j < upward.count; ++j) {
+    for (int i = 0; i < across.count; ++i) {
+      image.at(i, upward.count - 1 - j) =
+          texture.at(s.at(rotated ? j : i), texture.height() - 1 - t.at(rotated ? i : j));
+    }
+  }
+  placement.s = {across.start, 1, 0};
+  placement.t = {upward.start, 0, 1};
+  return image;
+}
+
+raster::MipChain raw_levels(const Asset& asset, bool mipmapped) {
+  if (mipmapped && asset.mips.empty()) return raster::plain_mips(*asset.texture);
+  raster::MipChain levels(1);
+  levels[0] = *asset.texture;
+  if (mipmapped) levels.insert(levels.end(), asset.mips.begin(), asset.mips.end());
+  return levels;
+}
+
+}  // namespace
+
+raster::Placement placement_of(const AtlasRect& rect, const Image& texture) {
+  const bool rotated = rect.w < 0;
+  const double s = to_texels(rect.x, texture.width());
+  const double t = to_texels(rect.y, texture.height());
+  const double s_extent = to_texels(rotated ? rect.x - rect.z : rect.x + rect.z, texture.width()) - s;
+  const double t_extent = to_texels(rect.y + std::abs(rect.w), texture.height()) - t;
+  const double s_sign = s_extent < 0 ? -1 : 1;
+  if (rotated) return {0, t_extent, std::abs(s_extent), {s, 0, s_sign}, {t, 1, 0}};
+  return {0, std::abs(s_extent), t_extent, {s, s_sign, 0}, {t, 0, 1}};
+}
+
+TextureNeeds TextureNeeds::of(const Layer& layer) {
+  const bool mipmapped = layer.filter == Filter::kTrilinear;
+  const bool keeps_coverage =
+      mipmapped && layer.alpha == AlphaMode::kTest && layer.asset->prepare == Prepare::kClean;
+  return {layer.asset.get(), mipmapped, keeps_coverage ? std::optional(cutoff_of(layer)) : std::nullopt};
+}
+
+raster::TextureSet prepare_textures(const TextureNeeds& needs, const raster::Workers& workers) {
+  const Asset& asset = *needs.asset;
+  raster::TextureSet set;
+  for (const AtlasRect& rect : asset.images) set.images.push_back(placement_of(rect, *asset.texture));
+  if (asset.prepare == Prepare::kRaw) {
+    set.textures.push_back(raw_levels(asset, needs.mipmapped));
+    return set;
+  }
+  set.textures.resize(set.images.size());
+  workers.for_each(set.images.size(), [&](std::size_t k, int /*worker*/) {
+    set.images[k].texture = static_cast<int>(k);
+    set.textures[k] = raster::clean_mips(cut_out(*asset.texture, set.images[k]), needs.coverage_cutoff);
+    if (!needs.mipmapped) set.textures[k].resize(1);
+  });
+  return set;
+}
+
+}  // namespace billboard
+}  // namespace placard

@@ -1,0 +1,149 @@
+#include "billboard/validate.h"
+
+#include <set>
+
+#include "billboard/checks.h"
+#include "billboard/textures.h"
+#include "billboard/vectors.h"
+
+namespace placard::billboard {
+namespace {
+
+constexpr double kDeepestLod = 32;
+/// Twice the largest texture. Images may overlap, and preparing each takes time by its area.
+constexpr double kMaxImageTexels = 2.0 * kMaxImageSide * kMaxImageSide;
+
+void validate_images(const Asset& asset) {
+  if (asset.images.empty() || asset.images.size() > kMaxImages) {
+    refuse("images",
+           fmt::format("has {} rectangles, but must have from 1 to {}", asset.images.size(), kMaxImages));
+  }
+  double texels = 0;
+  for (std::size_t k = 0; k < asset.images.size(); ++k) {
+    const auto [x, y, z, w] = asset.images[k];
+    const std::string key = fmt::format("images[{}]", k);
+    for (const double value : {x, y, z, w}) check_number(key, value);
+    // Exported rectangles overshoot a little, but one given in pixels overshoots by far.
+    for (const double end : {x, y, w < 0 ? x - z : x + z, y + std::abs(w)}) {
+      if (end < -0.25 || end > 1.25)
+        refuse(key, "lies outside the texture, whose coordinates run from 0 to 1");
+    }
+    const raster::Placement placement = placement_of(asset.images[k], *asset.texture);
+    if (placement.width == 0 || placement.height == 0) refuse(key, "has no area");
+    texels += (placement.width + 1) * (placement.height + 1);
+  }
+  if (texels > kMaxImageTexels)
+    refuse("images", fmt::format("cover {:.0f} texels in all; the limit is {:.0f}", texels, kMaxImageTexels));
+}
+
+void validate_mips(const Asset& asset) {
+  if (!asset.mips.empty() && asset.prepare != Prepare::kRaw) refuse("mips", R"(needs "prepare": "raw")");
+  const Image* finer = asset.texture.get();
+  for (std::size_t k = 0; k < asset.mips.size(); ++k) {
+    const Image& level = asset.mips[k];
+    const std::string key = fmt::format("mips[{}]", k);
+    if (finer->pixels().size() == 1) refuse(key, "comes after the 1x1 level");
+    const int width = raster::half_side(finer->width());
+    const int height = raster::half_side(finer->height());
+    if (level.width() != width || level.height() != height) {
+      refuse(key, fmt::format("is {}x{}, but level {} must be {}x{}", level.width(), level.height(), k + 1,
+                              width, height));
+    }
+    finer = &level;
+  }
+}
+
+void validate_mesh(const Asset& asset) {
+  if (asset.vertices.empty() != asset.indices.empty())
+    refuse(asset.indices.empty() ? "vertices" : "indices", "a cutout needs both vertices and indices");
+  if (asset.indices.size() % 3 != 0)
+    refuse("indices",
+           fmt::format("has {} entries, which is not three for each triangle", asset.indices.size()));
+  if (asset.indices.size() > 3 * kMaxCutoutTriangles)
+    refuse("indices", fmt::format("has more than the limit of {} triangles", kMaxCutoutTriangles));
+  for (std::size_t k = 0; k < asset.vertices.size(); ++k) {
+    for (const double value : asset.vertices[k]) check_range(fmt::format("vertices[{}]", k), value, 0, 1);
+  }
+  for (std::size_t k = 0; k < asset.indices.size(); ++k) {
+    if (asset.indices[k] < 0 || asset.indices[k] >= std::ssize(asset.vertices)) {
+      refuse(fmt::format("indices[{}]", k),
+             fmt::format("is {}, out of range for {} vertices", asset.indices[k], asset.vertices.size()));
+    }
+  }
+  if (asset.lossless) {
+    check_range("lossless.cutoff", asset.lossless->cutoff, 0, 1);
+    check_range("lossless.max_lod", asset.lossless->max_lod, 0, kDeepestLod);
+  }
+}
+
+}  // namespace
+
+void validate(const Asset& asset) {
+  if (!asset.texture || asset.texture->pixels().empty()) refuse("texture", "is missing");
+  const Image* normals = asset.normal_texture.get();
+  if (normals != nullptr && normals->pixels().empty()) refuse("normal_texture", "is empty");
+  if (asset.width) check_size("width", *asset.width);
+  if (asset.height) check_size("height", *asset.height);
+  check_number("bottom", asset.bottom);
+  check_range("cutoff", asset.cutoff, 0, 1);
+  validate_images(asset);
+  validate_mips(asset);
+  validate_mesh(asset);
+}
+
+void validate(const Instance& instance, std::size_t image_count) {
+  check_vector("position", instance.position);
+  check_number("yaw", instance.yaw);
+  check_number("roll", instance.roll);
+  check_number("scale", instance.scale_x);
+  check_number("scale", instance.scale_y);
+  if (instance.image < Instance::kImageByView || instance.image >= static_cast<int>(image_count)) {
+    refuse("image", fmt::format("is {}, out of range: the asset's images are 0 to {}", instance.image,
+                                image_count - 1));
+  }
+}
+
+void validate_settings(const Layer& layer) {
+  check_vector("axis", layer.axis);
+  if (length(layer.axis) < kSmallestSize) refuse("axis", "has no direction");
+  if (layer.lod) check_range("lod", *layer.lod, -kDeepestLod, kDeepestLod);
+  check_range("lod_bias", layer.lod_bias, -kDeepestLod, kDeepestLod);
+  if (layer.cutoff) check_range("cutoff", *layer.cutoff, 0, 1);
+}
+
+void validate_region(const Rect& region, int frame_width, int frame_height) {
+  const auto [x, y, width, height] = region;
+  if (x < 0 || y < 0 || width < 1 || height < 1 || width > frame_width - x || height > frame_height - y) {
+    refuse("region", fmt::format("{},{},{},{} is not inside the {}x{} frame", x, y, width, height,
+                                 frame_width, frame_height));
+  }
+}
+
+void validate_instance_count(std::size_t count) {
+  if (count > kMaxInstances)
+    refuse("instances", fmt::format("would take the scene past the limit of {} instances", kMaxInstances));
+}
+
+void validate(const Scene& scene) {
+  check_image_size(scene.width, scene.height);
+  std::set<const Asset*> checked;
+  std::size_t instance_count = 0;
+  for (std::size_t k = 0; k < scene.layers.size(); ++k) {
+    const Layer& layer = scene.layers[k];
+    with_place([&] { return fmt::format("layers[{}].", k); },
+               [&] {
+                 if (!layer.asset) refuse("asset", "is missing");
+                 if (checked.insert(layer.asset.get()).second) {
+                   with_place([] { return std::string("asset."); }, [&] { validate(*layer.asset); });
+                 }
+                 validate_settings(layer);
+                 validate_instance_count(instance_count += layer.instances.size());
+                 for (std::size_t i = 0; i < layer.instances.size(); ++i) {
+                   with_place([&] { return fmt::format("instances[{}].", i); },
+                              [&] { validate(layer.instances[i], layer.asset->images.size()); });
+                 }
+               });
+  }
+}
+
+}  // namespace placard::billboard

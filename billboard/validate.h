@@ -1,0 +1,21 @@
+#pragma once
+
+#include "placard/scene.h"
+
+// Each throws InputError as "key: cause", with the keys of the file formats.
+
+namespace placard::billboard {
+
+inline constexpr std::size_t kMaxImages = 65536;
+inline constexpr std::size_t kMaxCutoutTriangles = 4096;
+
+void validate(const Asset& asset);
+void validate(const Instance& instance, std::size_t image_count);
+/// The layer's own settings: not its asset or instances.
+void validate_settings(const Layer& layer);
+void validate_region(const Rect& region, int frame_width, int frame_height);
+void validate_instance_count(std::size_t count);
+/// All but the cameras, which are checked as they are used.
+void validate(const Scene& scene);
+
+}  // namespace placard::billboard
