@@ -28,7 +28,7 @@ class Projector {
   }
   const raster::Quads& quads(const InstanceBatch& batch, std::size_t count, const PreparedLayer& layer,
                              const View& view) {
-    set_up_(cards(batch, count, layer, view), view.projection, *layer.material->atlas, quads_);
+    set_up_(cards(batch, count, layer, view), view.projection, *layer.material, quads_);
     return quads_;
   }
 

@@ -118,16 +118,17 @@ bool Renderer::render(const Camera& camera, const ImageView& out, const std::opt
 
   if (state.reference) {
     const auto painter = raster::make_reference_painter();
-    painter->begin(area, view.projection);
+    painter->begin(area, view.projection, state.background);
     billboard::draw_plainly(state.layers, view, *painter);
-    return painter->finish(state.background, out);
+    return painter->finish(out);
   }
   std::atomic<bool> drew = false;
   state.for_each_tile(area, [&](const Box& tile, Scratch& scratch, int /*worker*/) {
+    scratch.painter->begin(tile, view.projection, state.background);
     scratch.walk.draw(state.layers, view, tile, *scratch.painter);
     const ImageView part{out.row(tile.top - area.top) + (tile.left - area.left), tile.width(), tile.height(),
                          out.stride};
-    if (scratch.painter->finish(state.background, part)) drew.store(true, std::memory_order_relaxed);
+    if (scratch.painter->finish(part)) drew.store(true, std::memory_order_relaxed);
   });
   return drew;
 }
@@ -138,6 +139,7 @@ FragmentCounts Renderer::count(const Camera& camera, const std::optional<Rect>& 
   std::vector<std::unique_ptr<raster::Counter>> counters(state.workers.count());
   for (auto& counter : counters) counter = raster::make_tile_counter(state.isa);
   state.for_each_tile(state.area_of(region), [&](const Box& tile, Scratch& scratch, int worker) {
+    counters[worker]->begin(tile, view.projection, state.background);
     scratch.walk.draw(state.layers, view, tile, *counters[worker]);
   });
   FragmentCounts total;

@@ -26,7 +26,7 @@ namespace billboard {
 namespace {
 
 /// In texels. Rounding puts a rectangle that was stored in single precision back on its texel borders.
-double to_texels(double coordinate, int side) { return std::round(coordinate * side * 1024) / 1024; }
+double to_texels(double coordinate, int side) { return std::round(coordinate * side * 256) / 256; }
 
 /// The texels along one texture axis whose centres an image owns, in the direction that the image runs.
 struct Owned {

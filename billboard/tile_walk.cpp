@@ -26,7 +26,6 @@ void TileWalk::draw(std::span<const PreparedLayer> layers, const View& view, con
   staged_count_ = 0;
   lines_.clear();
   for (const PreparedLayer& layer : layers) lines_.emplace_back(layer.shape, view, area);
-  canvas.begin(area, view.projection);
   draw_pass(false);
   draw_pass(true);
 }

@@ -1,12 +1,10 @@
 #include "raster/atlas.h"
 
-#include <algorithm>
-
 namespace placard::raster {
 namespace {
 
 std::size_t pair_count(const Image& level) {
-  return static_cast<std::size_t>(level.width() + 1) * level.height();
+  return static_cast<std::size_t>(level.width() + 2) * (level.height() + 1);
 }
 
 std::uint32_t word(std::uint32_t a, std::uint32_t b, std::uint32_t c, std::uint32_t d) {
@@ -15,19 +13,16 @@ std::uint32_t word(std::uint32_t a, std::uint32_t b, std::uint32_t c, std::uint3
 
 void pack(const Image& level, Atlas::TexelPair* out) {
   const int width = level.width();
-  for (int y = level.height() - 1; y >= 0; --y, out += width + 1) {
-    const Color* row = &level.at(0, y);
+  for (int y = level.height(); y >= 0; --y, out += width + 2) {
+    const Color* row = &level.at(0, std::min(y, level.height() - 1));
     const Color* above = &level.at(0, std::max(y - 1, 0));
     for (int x = 0; x < width; ++x) {
-      out[x] = {word(row[x].r, row[x].g, above[x].r, above[x].g),
-                word(row[x].b, row[x].a, above[x].b, above[x].a)};
+      out[x + 1] = {word(row[x].r, row[x].g, above[x].r, above[x].g),
+                    word(row[x].b, row[x].a, above[x].b, above[x].a)};
     }
-    out[width] = out[width - 1];
+    out[0] = out[1];
+    out[width + 1] = out[width];
   }
-}
-
-std::array<float, 3> to_floats(const std::array<double, 3>& values) {
-  return {static_cast<float>(values[0]), static_cast<float>(values[1]), static_cast<float>(values[2])};
 }
 
 }  // namespace
@@ -42,21 +37,29 @@ Atlas::Atlas(const TextureSet& set) {
 
   std::size_t next = 0;
   for (const MipChain& chain : set.textures) {
+    const Image& base = chain[0];
     for (const Image& level : chain) {
       pack(level, &pairs_[next]);
-      levels_.push_back({static_cast<std::int32_t>(next), static_cast<std::uint16_t>(level.width() - 1),
-                         static_cast<std::uint16_t>(level.height() - 1),
-                         static_cast<float>(256.0 * level.width() / chain[0].width()),
-                         static_cast<float>(256.0 * level.height() / chain[0].height())});
+      levels_.push_back({static_cast<std::int32_t>(next), 1, static_cast<std::uint16_t>(level.width() + 2),
+                         static_cast<float>(256.0 * level.width() / base.width()),
+                         static_cast<float>(256.0 * level.height() / base.height())});
+      sizes_.push_back({static_cast<float>(base.width()), static_cast<float>(base.height()), level.width(),
+                        level.height()});
       next += pair_count(level);
     }
     levels_.resize(levels_.size() + level_count_ + 1 - chain.size(), Level(levels_.back()));
+    sizes_.resize(levels_.size(), Size(sizes_.back()));
   }
 
   for (const Placement& image : set.images) {
-    images_.push_back({static_cast<float>(image.width), static_cast<float>(image.height), to_floats(image.s),
-                       to_floats(image.t), static_cast<float>(1 / image.width),
-                       static_cast<float>(1 / image.height), image.texture * (level_count_ + 1)});
+    const auto axis_of = [&](const std::array<double, 3>& axis, int side) {
+      const Axis result{static_cast<float>(axis[0]), static_cast<float>(axis[1] * image.width),
+                        static_cast<float>(axis[2] * image.height), image.texture * (level_count_ + 1)};
+      overhangs_ = overhangs_ || result.low() < 0 || result.high() > static_cast<float>(side);
+      return result;
+    };
+    s_axes_.push_back(axis_of(image.s, set.textures[image.texture][0].width()));
+    t_axes_.push_back(axis_of(image.t, set.textures[image.texture][0].height()));
   }
 }
 

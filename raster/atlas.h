@@ -1,5 +1,6 @@
 #pragma once
 
+#include <algorithm>
 #include <array>
 #include <cstdint>
 #include <memory>
@@ -35,19 +36,27 @@ class Atlas {
     std::uint32_t red_green, blue_alpha;
   };
 
-  /// Rows run from the bottom, and each ends with a copy of its last pair.
+  /// Rows run from the bottom. Copies of the edge texels surround the level, so a footprint needs no
+  /// clamping.
   struct Level {
     std::int32_t first_pair;
-    std::uint16_t last_column, last_row;
-    float scale_s, scale_t;  ///< From level 0's texels to 1/256 of this level's.
+    std::uint16_t column_step, row_step;  ///< In pairs.
+    float scale_s, scale_t;               ///< From level 0's texels to 1/256 of this level's.
   };
 
-  /// A Placement at the precision of fragments.
-  struct Mapping {
-    float width, height;
-    std::array<float, 3> s, t;
-    float u_per_texel, v_per_texel;
-    std::int32_t first_level;  ///< Index into `levels()`.
+  /// Goes with each Level, for the few readers that need it.
+  struct Size {
+    float base_width, base_height;
+    std::int32_t width, height;
+  };
+
+  /// Texture coordinate = origin + per_u * u + per_v * v, in level 0's texels.
+  struct Axis {
+    float origin, per_u, per_v;
+    std::int32_t first_level;  ///< The texture's place in `levels()`.
+
+    [[nodiscard]] float low() const { return origin + std::min(per_u + per_v, 0.0F); }
+    [[nodiscard]] float high() const { return origin + std::max(per_u + per_v, 0.0F); }
   };
 
   explicit Atlas(const TextureSet& set);
@@ -55,19 +64,27 @@ class Atlas {
   /// The levels that every texture has. Shorter chains repeat their last, and one more repeat follows, so
   /// that the level after any valid one can be read.
   [[nodiscard]] int level_count() const { return level_count_; }
-  [[nodiscard]] const std::vector<Mapping>& images() const { return images_; }
+  [[nodiscard]] std::size_t image_count() const { return s_axes_.size(); }
+  [[nodiscard]] const std::vector<Axis>& s_axes() const { return s_axes_; }
+  [[nodiscard]] const std::vector<Axis>& t_axes() const { return t_axes_; }
+  /// Whether some image reaches outside its texture.
+  [[nodiscard]] bool overhangs() const { return overhangs_; }
   [[nodiscard]] const std::vector<Level>& levels() const { return levels_; }
+  [[nodiscard]] const std::vector<Size>& sizes() const { return sizes_; }
   [[nodiscard]] const TexelPair* pairs() const { return pairs_.get(); }
 
+  /// Of a texel of the level itself, counting rows from the bottom.
   [[nodiscard]] int alpha(const Level& level, int column, int row) const {
-    return static_cast<int>(
-        pairs_[level.first_pair + row * (level.last_column + 2) + column].blue_alpha >> 8 & 255);
+    const TexelPair& pair = pairs_[level.first_pair + row * level.row_step + column + 1];
+    return static_cast<int>(pair.blue_alpha >> 24);
   }
 
  private:
   int level_count_ = 0;
-  std::vector<Mapping> images_;
+  bool overhangs_ = false;
+  std::vector<Axis> s_axes_, t_axes_;
   std::vector<Level> levels_;
+  std::vector<Size> sizes_;
   std::unique_ptr<TexelPair[]> pairs_;  // NOLINT(*-avoid-c-arrays): a vector would write every page twice
 };
 

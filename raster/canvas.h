@@ -14,7 +14,8 @@ inline constexpr int kTileWidth = 128;
 inline constexpr int kTileHeight = 64;
 
 /// Projects cards. One that cannot cover any pixel gets empty bounds.
-using SetUp = void (*)(const Cards& cards, const Projection& projection, const Atlas& atlas, Quads& quads);
+using SetUp = void (*)(const Cards& cards, const Projection& projection, const Material& material,
+                       Quads& quads);
 SetUp set_up_for(Isa isa);
 
 /// Receives the quads for one area of a frame: tested ones in any order, then blended ones from near to far.
@@ -23,7 +24,7 @@ class Canvas {
   virtual ~Canvas() = default;
 
   /// Starts afresh on `area`.
-  virtual void begin(const Box& area, const Projection& projection) = 0;
+  virtual void begin(const Box& area, const Projection& projection, Color background) = 0;
   /// True only if nothing inside `box` that is no nearer than `nearest` can change the result.
   virtual bool hides(const Box& box, float nearest) = 0;
   /// `material` must last until the area is finished.
@@ -33,7 +34,7 @@ class Canvas {
 class Painter : public Canvas {
  public:
   /// Writes the area's pixels, and returns whether any fragment showed.
-  virtual bool finish(Color background, const ImageView& out) = 0;
+  virtual bool finish(const ImageView& out) = 0;
 };
 
 class Counter : public Canvas {

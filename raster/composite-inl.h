@@ -19,73 +19,80 @@ inline constexpr float kNothingDrawn = -std::numeric_limits<float>::infinity();
 /// A pixel that lets less than this through takes no more fragments. They could move it by half a level.
 inline constexpr float kLeastTransmittance = 0x1p-9F;
 
-HWY_INLINE bool in_front(float nearness, std::int32_t order, float held_nearness, std::int32_t held_order) {
-  return nearness > held_nearness || (nearness == held_nearness && order < held_order);
+HWY_INLINE Mask in_front(Floats nearness, Ints order, Floats held_nearness, Ints held_order) {
+  return hn::Or(nearness > held_nearness, hn::And(nearness == held_nearness, less(order, held_order)));
 }
 
-/// A Color's bytes from channels of 0 to 255.
-HWY_INLINE Ints pack_color(Floats r, Floats g, Floats b, Floats a) {
-  return round_to_ints(r) | hn::ShiftLeft<8>(round_to_ints(g)) | hn::ShiftLeft<16>(round_to_ints(b)) |
-         hn::ShiftLeft<24>(round_to_ints(a));
+/// Channel `kChannel` of a Color's bytes.
+template <int kChannel>
+HWY_INLINE Floats channel(Ints color) {
+  return to_floats(hn::ShiftRight<8 * kChannel>(color) & splat(255));
 }
 
-/// What a fragment that passes the alpha test writes.
-HWY_INLINE Ints opaque_color(const Tinted& color) {
-  const Floats to_levels = splat(static_cast<float>(255 / kFullProduct));
-  return pack_color(color.r * to_levels, color.g * to_levels, color.b * to_levels, splat(255.0F));
+/// A Color's bytes with alpha 0, from channels of 0 to 255, rounded to nearest.
+HWY_INLINE Ints pack_rgb(Floats r, Floats g, Floats b) {
+  const auto rounded_above_2_23 = [](Floats value) HWY_ATTR { return bits_of(value + splat(0x1p23F)); };
+  return round_to_ints(r) | hn::ShiftLeft<8>(rounded_above_2_23(g)) |
+         hn::ShiftLeft<16>(rounded_above_2_23(b));
 }
 
-/// A blended fragment: premultiplied colour from 0 to 255, and alpha from 0 to 1.
-struct Glaze {
-  Floats r, g, b;
-  Floats dimming;  ///< Minus the share of what lies behind that it hides.
-  Floats alpha;
-};
+struct Tint {
+  Floats r, g, b;  ///< From a sample's channel to a level from 0 to 255.
+  Floats a;
 
-HWY_INLINE Glaze glaze(const Tinted& color, AlphaMode mode) {
-  const Floats alpha = color.a / splat(static_cast<float>(kFullProduct));
-  const Floats weight = alpha * splat(static_cast<float>(255 / kFullProduct));
-  return {color.r * weight, color.g * weight, color.b * weight,
-          mode == AlphaMode::kAdd ? splat(0.0F) : hn::Neg(alpha), alpha};
-}
-
-/// One pixel's blended fragments so far: red, green, blue, and the share of what lies behind that still
-/// shows.
-struct alignas(16) Veil : std::array<float, 4> {
-  [[nodiscard]] float transmittance() const { return (*this)[3]; }
-};
-inline constexpr Veil kClearVeil{{0, 0, 0, 1}};
-
-/// Puts a glaze, as (r, g, b, dimming), behind the veil.
-HWY_INLINE void add_behind(Veil& veil, const float* glaze) {
-  const hn::CappedTag<float, 4> d;
-  const auto transmittance = hn::Set(d, veil.transmittance());
-  for (std::size_t k = 0; k < 4; k += hn::Lanes(d)) {
-    hn::Store(hn::Load(d, &veil[k]) + transmittance * hn::LoadU(d, glaze + k), d, &veil[k]);
+  static HWY_INLINE Tint of(Ints color) {
+    const Floats scale = splat(static_cast<float>(255 / kFullProduct));
+    return {channel<0>(color) * scale, channel<1>(color) * scale, channel<2>(color) * scale,
+            channel<3>(color)};
   }
-}
 
-HWY_INLINE float add_alpha(float held, float alpha) { return held + alpha * (1 - held); }
+  /// Up to kFullProduct. A fragment shows if this reaches its material's `least_alpha`.
+  [[nodiscard]] HWY_INLINE Floats alpha(const Sample& sample) const { return to_floats(sample.a) * a; }
 
-/// The output pixels: `veils` with `alpha` over `backdrop`, a Color's bytes.
-HWY_INLINE Ints unveil(const Veil* veils, Floats alpha, Ints backdrop) {
-  std::array<std::int32_t, kLanes> lanes;  // NOLINT(*-member-init)
-  store(hn::Iota(kI, 0), lanes.data());
-  const Words veil = load_words(veils, lanes.data());
-  const auto channel = [&](int shift)
-                           HWY_ATTR { return to_floats(hn::ShiftRightSame(backdrop, shift) & splat(255)); };
-  const Floats one = splat(1.0F);
-  const Floats backdrop_alpha = channel(24) / splat(255.0F);
-  const Floats through = hn::BitCast(kF, veil.w3) * backdrop_alpha;
-  const Floats total_alpha = one - (one - alpha) * (one - backdrop_alpha);
-  const Floats divisor = hn::Max(total_alpha, splat(0x1p-24F));
-  const auto straight = [&](Ints veiled, int shift) HWY_ATTR {
-    return hn::Min((hn::BitCast(kF, veiled) + through * channel(shift)) / divisor, splat(255.0F));
-  };
-  const Ints color = pack_color(straight(veil.w0, 0), straight(veil.w1, 8), straight(veil.w2, 16),
-                                total_alpha * splat(255.0F));
-  return hn::IfThenElse(hn::RebindMask(kI, total_alpha > splat(0.0F)), color, backdrop);
-}
+  /// What a fragment that passes the alpha test writes.
+  [[nodiscard]] HWY_INLINE Ints opaque(const Sample& sample) const {
+    return pack_rgb(to_floats(sample.r) * r, to_floats(sample.g) * g, to_floats(sample.b) * b) |
+           splat(-0x1000000);
+  }
+};
+
+/// A pixel's blended fragments so far.
+struct Veil {
+  Floats r, g, b;        ///< Premultiplied, from 0 to 255.
+  Floats transmittance;  ///< The share of what lies behind that still shows.
+  Floats alpha;
+
+  static HWY_INLINE Veil clear() { return {splat(0.0F), splat(0.0F), splat(0.0F), splat(1.0F), splat(0.0F)}; }
+
+  /// Puts fragments behind the veil. `tinted_alpha` is 0 in lanes that have none.
+  HWY_INLINE void add_behind(const Sample& sample, const Tint& tint, Floats tinted_alpha, AlphaMode mode) {
+    const Floats opacity = tinted_alpha / splat(static_cast<float>(kFullProduct));
+    const Floats weight = transmittance * opacity;
+    r = r + to_floats(sample.r) * tint.r * weight;
+    g = g + to_floats(sample.g) * tint.g * weight;
+    b = b + to_floats(sample.b) * tint.b * weight;
+    if (mode == AlphaMode::kBlend) transmittance = transmittance - weight;
+    alpha = alpha + opacity * (splat(1.0F) - alpha);
+  }
+
+  [[nodiscard]] HWY_INLINE Mask closed() const { return transmittance < splat(kLeastTransmittance); }
+
+  /// The output pixels. `backdrop` and the result are a Color's bytes.
+  [[nodiscard]] HWY_INLINE Ints over(Ints backdrop) const {
+    const Floats one = splat(1.0F);
+    const Floats backdrop_alpha = channel<3>(backdrop) / splat(255.0F);
+    const Floats through = transmittance * backdrop_alpha;
+    const Floats total_alpha = one - (one - alpha) * (one - backdrop_alpha);
+    const Floats straighten = one / hn::Max(total_alpha, splat(0x1p-24F));
+    const auto straight = [&](Floats veiled, Floats behind) HWY_ATTR {
+      return hn::Min((veiled + through * behind) * straighten, splat(255.0F));
+    };
+    const Ints color = pack_rgb(straight(r, channel<0>(backdrop)), straight(g, channel<1>(backdrop)),
+                                straight(b, channel<2>(backdrop))) |
+                       hn::ShiftLeft<24>(round_to_ints(total_alpha * splat(255.0F)));
+    return select(total_alpha > splat(0.0F), color, backdrop);
+  }
+};
 
 }  // namespace placard::raster::HWY_NAMESPACE
 HWY_AFTER_NAMESPACE();

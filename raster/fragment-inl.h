@@ -24,6 +24,16 @@ struct OneQuad {
   }
 };
 
+/// Reads consecutive quads of a batch, one into each lane.
+struct ManyQuads {
+  std::size_t first;
+
+  template <class T>
+  HWY_INLINE auto operator()(const Column<T>& column) const {
+    return load(&column[first]);
+  }
+};
+
 /// The pixels of a row with begin <= x < end.
 struct Span {
   Doubles begin, end;
@@ -89,25 +99,44 @@ struct DepthRange {
   }
 };
 
-/// An Atlas::Mapping in each lane.
-struct ImageLanes {
-  Floats width, height;
-  Plane s, t;
-  Floats u_per_texel, v_per_texel;
-  Ints first_level;
+/// A fragment's place in its texture, in level 0's texels.
+struct TexturePoint {
+  Floats s, t;
+  Floats w;  ///< 1 / q.
+};
 
-  static HWY_INLINE ImageLanes of(const Atlas::Mapping& image) {
-    return {splat(image.width),
-            splat(image.height),
-            {splat(image.s[1]), splat(image.s[2]), splat(image.s[0])},
-            {splat(image.t[1]), splat(image.t[2]), splat(image.t[0])},
-            splat(image.u_per_texel),
-            splat(image.v_per_texel),
-            splat(image.first_level)};
+/// The screen-axis derivatives of s and t, times q.
+struct Steps {
+  Floats s_per_x, t_per_x, s_per_y, t_per_y;
+};
+
+/// The planes that carry a quad's image.
+struct Surface {
+  static constexpr float kLeastQ = 0x1p-24F;
+
+  Plane s, t, q;
+  Floats s_low, s_high, t_low, t_high;
+
+  template <class Read>
+  static HWY_INLINE Surface of(const Quads& quads, Read read) {
+    return {Plane::of(quads.s, read), Plane::of(quads.t, read), Plane::of(quads.q, read), read(quads.s_low),
+            read(quads.s_high),       read(quads.t_low),        read(quads.t_high)};
+  }
+
+  [[nodiscard]] HWY_INLINE Floats w_at(Offset offset) const {
+    return splat(1.0F) / hn::Max(q.at(offset), splat(kLeastQ));
+  }
+  [[nodiscard]] HWY_INLINE TexturePoint at(Offset offset, Floats w) const {
+    return {clamp(s.at(offset) * w, s_low, s_high), clamp(t.at(offset) * w, t_low, t_high), w};
+  }
+  [[nodiscard]] HWY_INLINE TexturePoint at(Offset offset) const { return at(offset, w_at(offset)); }
+  [[nodiscard]] HWY_INLINE Steps steps(Floats at_s, Floats at_t) const {
+    return {s.per_x - at_s * q.per_x, t.per_x - at_t * q.per_x, s.per_y - at_s * q.per_y,
+            t.per_y - at_t * q.per_y};
   }
 };
 
-/// Turns squared texels per pixel into a level of detail, in 1/256 of a level.
+/// Gives the level of detail, in 1/256 of a level.
 struct LodRule {
   float gain, offset, deepest;
 
@@ -115,7 +144,11 @@ struct LodRule {
     return {material.fixed_lod ? 0.0F : 128.0F, static_cast<float>(256 * material.lod_offset),
             static_cast<float>(256 * (material.atlas->level_count() - 1))};
   }
-  [[nodiscard]] HWY_INLINE Ints at(Floats squared) const {
+
+  [[nodiscard]] HWY_INLINE Ints at(const Steps& steps, Floats w) const {
+    const Floats squared = hn::Max(steps.s_per_x * steps.s_per_x + steps.t_per_x * steps.t_per_x,
+                                   steps.s_per_y * steps.s_per_y + steps.t_per_y * steps.t_per_y) *
+                           (w * w);
     // A float's bits are its logarithm with straight lines between powers of two; the cubic bends them to
     // within 0.001.
     const Ints bits = bits_of(squared);
@@ -124,81 +157,55 @@ struct LodRule {
     const Floats log2 = straight + m * (splat(1.0F) - m) * (splat(0.421875F) - splat(0.15625F) * m);
     return round_to_ints(clamp(log2 * splat(gain) + splat(offset), splat(0.0F), splat(deepest)));
   }
-};
-
-/// A fragment's place in its image.
-struct ImagePoint {
-  Floats across, upward;  ///< In texels.
-  Floats w;               ///< 1 / q.
-};
-
-/// The planes that carry a quad's image.
-struct Surface {
-  static constexpr float kLeastQ = 0x1p-24F;
-
-  Plane across, upward, q;
-  ImageLanes image;
-
-  template <class Read>
-  static HWY_INLINE Surface of(const Quads& quads, Read read, const ImageLanes& image) {
-    return {Plane::of(quads.across, read), Plane::of(quads.upward, read), Plane::of(quads.q, read), image};
+  [[nodiscard]] HWY_INLINE Ints at(const Surface& surface, const TexturePoint& point) const {
+    return at(surface.steps(point.s, point.t), point.w);
   }
-
-  [[nodiscard]] HWY_INLINE ImagePoint at(Offset offset) const {
-    const Floats w = splat(1.0F) / hn::Max(q.at(offset), splat(kLeastQ));
-    return {clamp(across.at(offset) * w, splat(0.0F), image.width),
-            clamp(upward.at(offset) * w, splat(0.0F), image.height), w};
-  }
-  [[nodiscard]] HWY_INLINE Floats u(const ImagePoint& point) const {
-    return point.across * image.u_per_texel;
-  }
-  [[nodiscard]] HWY_INLINE Floats v(const ImagePoint& point) const {
-    return point.upward * image.v_per_texel;
-  }
-  [[nodiscard]] HWY_INLINE Floats s(const ImagePoint& point) const {
-    return image.s.at({point.across, point.upward});
-  }
-  [[nodiscard]] HWY_INLINE Floats t(const ImagePoint& point) const {
-    return image.t.at({point.across, point.upward});
-  }
-
-  /// The squared length of the longer of the two screen-axis texel derivatives.
-  [[nodiscard]] HWY_INLINE Floats squared_step(const ImagePoint& point) const {
-    const Floats x_across = across.per_x - point.across * q.per_x;
-    const Floats x_upward = upward.per_x - point.upward * q.per_x;
-    const Floats y_across = across.per_y - point.across * q.per_y;
-    const Floats y_upward = upward.per_y - point.upward * q.per_y;
-    return hn::Max(x_across * x_across + x_upward * x_upward, y_across * y_across + y_upward * y_upward) *
-           (point.w * point.w);
-  }
-
-  /// No less than `squared_step` anywhere up to `last`: each factor is greatest at an end of its range.
-  [[nodiscard]] HWY_INLINE Floats greatest_squared_step(Offset last) const {
-    const Floats zero = splat(0.0F);
-    const Floats w =
-        at({hn::IfThenElseZero(q.per_x < zero, last.x), hn::IfThenElseZero(q.per_y < zero, last.y)}).w;
-    return hn::Max(
-        hn::Max(squared_step({zero, zero, w}), squared_step({image.width, zero, w})),
-        hn::Max(squared_step({zero, image.height, w}), squared_step({image.width, image.height, w})));
+  /// For a fragment of a quad whose `lod` is `quad_lod`.
+  [[nodiscard]] HWY_INLINE Ints at(std::int32_t quad_lod, const Surface& surface,
+                                   const TexturePoint& point) const {
+    return quad_lod == kLodVaries ? at(surface, point) : splat(quad_lod);
   }
 };
 
-/// Whether each lane's quad is cut by the material's mesh.
-template <class Read>
-HWY_INLINE Mask uses_cutout(const Quads& quads, Read read, const Surface& surface, const Material& material) {
-  if (!material.cutout) return hn::FirstN(kF, 0);
-  if (!material.cutout->deepest_level) return hn::FirstN(kF, kLanes);
-  const Offset last{to_floats(read(quads.right) - read(quads.left) - splat(1)),
-                    to_floats(read(quads.bottom) - read(quads.top) - splat(1))};
-  return less(LodRule::of(material).at(surface.greatest_squared_step(last)),
-              splat(*material.cutout->deepest_level * 256 + 1));
+/// A quad is cut by the material's mesh if its `deepest_lod` is below this.
+inline std::int32_t cutout_lod_limit(const Material& material) {
+  if (!material.cutout) return 0;
+  return material.cutout->deepest_level.value_or(material.atlas->level_count()) * 256 + 1;
+}
+
+/// An Atlas::Axis in each lane.
+struct AxisLanes {
+  Floats origin, per_u, per_v;
+  Ints first_level;
+
+  static HWY_INLINE AxisLanes of(const std::vector<Atlas::Axis>& axes, Ints image) {
+    const Words words = load_records(axes.data(), image);
+    return {floats_of(words.w0), floats_of(words.w1), floats_of(words.w2), words.w3};
+  }
+  [[nodiscard]] HWY_INLINE Floats end() const { return origin + (per_u + per_v); }
+  [[nodiscard]] HWY_INLINE Floats fraction(Floats position) const {
+    return (position - origin) / (per_u + per_v);
+  }
+};
+
+struct MeshLanes {
+  Floats u, v;
+};
+
+/// Takes a point of an image back to the unit square.
+HWY_INLINE MeshLanes mesh_point(const Atlas& atlas, Ints image, Floats s, Floats t) {
+  const AxisLanes s_axis = AxisLanes::of(atlas.s_axes(), image);
+  const Floats along_s = s_axis.fraction(s);
+  const Floats along_t = AxisLanes::of(atlas.t_axes(), image).fraction(t);
+  const Mask rotated = s_axis.per_u == splat(0.0F);
+  return {hn::IfThenElse(rotated, along_t, along_s), hn::IfThenElse(rotated, along_s, along_t)};
 }
 
 /// The winding rule along a ray towards -u. Left and upper borders are in, right and lower ones out, except
 /// on the unit square's own border.
-HWY_INLINE Mask inside(const Outline& outline, Floats u, Floats v) {
-  u = hn::Min(u, splat(1 - 0x1p-24F));
-  v = clamp(v, splat(0x1p-24F), splat(1.0F));
+HWY_INLINE Mask inside(const Outline& outline, const MeshLanes& point) {
+  const Floats u = hn::Min(point.u, splat(1 - 0x1p-24F));
+  const Floats v = clamp(point.v, splat(0x1p-24F), splat(1.0F));
   Ints winding = splat(0);
   for (const OutlineEdge& edge : outline) {
     const Mask spans = hn::And(v > splat(edge.low[1]), v <= splat(edge.high[1]));

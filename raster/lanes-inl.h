@@ -62,17 +62,34 @@ HWY_INLINE void store(Doubles value, std::int32_t* to) {
 HWY_INLINE bool any(Mask mask) { return !hn::AllFalse(kF, mask); }
 HWY_INLINE Floats to_floats(Ints value) { return hn::ConvertTo(kF, value); }
 HWY_INLINE Ints bits_of(Floats value) { return hn::BitCast(kI, value); }
+HWY_INLINE Floats floats_of(Ints bits) { return hn::BitCast(kF, bits); }
+HWY_INLINE Ints select(Mask mask, Ints yes, Ints no) {
+  return hn::IfThenElse(hn::RebindMask(kI, mask), yes, no);
+}
 HWY_INLINE Mask less(Ints a, Ints b) { return hn::RebindMask(kF, a < b); }
-HWY_INLINE Mask has_bit(Ints value, std::int32_t bit) {
-  return hn::RebindMask(kF, hn::TestBit(value, splat(bit)));
+
+/// Bit k is set if lane k is. Highway 1.0 gives these bits only through memory, which stalls.
+template <class D>
+HWY_INLINE std::uint32_t lane_bits([[maybe_unused]] D d, hn::Mask<D> mask) {
+#if HWY_TARGET == HWY_AVX3
+  return mask.raw;
+#elif HWY_TARGET == HWY_SCALAR
+  return hn::AllTrue(d, mask) ? 1 : 0;
+#else
+  return static_cast<std::uint32_t>(hn::detail::BitsFromMask(mask));
+#endif
 }
 
-/// Bit k is set if lane k is.
-template <class D>
-HWY_INLINE std::uint32_t lane_bits(D d, hn::Mask<D> mask) {
-  std::array<std::uint8_t, 8> bytes{};
-  hn::StoreMaskBits(d, mask, bytes.data());
-  return static_cast<std::uint32_t>(std::bit_cast<std::uint64_t>(bytes));
+/// Lanes 0 to count - 1.
+HWY_INLINE Mask first_lanes(int count) { return less(hn::Iota(kI, 0), splat(count)); }
+
+/// Towards zero, for values that fit. Highway's own spends three more operations on those that do not.
+HWY_INLINE Ints truncate(Floats value) {
+#if HWY_TARGET == HWY_AVX2
+  return Ints{_mm256_cvttps_epi32(value.raw)};
+#else
+  return hn::ConvertTo(kI, value);
+#endif
 }
 
 template <class V>
@@ -109,15 +126,48 @@ HWY_INLINE Ints dot_halves(Ints a, Ints b) {
 #endif
 }
 
-/// Bytes 0 and 2, or 1 and 3, of each lane as its 16-bit halves.
-HWY_INLINE Ints even_bytes(Ints value) { return value & splat(0x00ff00ff); }
-HWY_INLINE Ints odd_bytes(Ints value) {
 #if HWY_TARGET == HWY_SCALAR
-  return even_bytes(hn::ShiftRight<8>(value));
-#else
-  return hn::BitCast(kI, hn::ShiftRight<8>(hn::BitCast(hn::ScalableTag<std::uint16_t>(), value)));
-#endif
+
+HWY_INLINE Ints odd_bytes(Ints value) { return hn::ShiftRight<8>(value) & splat(0x00ff00ff); }
+HWY_INLINE Ints join_halves(Ints low, Ints high) {
+  return (low & splat(0xffff)) | hn::AndNot(splat(0xffff), high);
 }
+HWY_INLINE Ints scale_halves(Ints value, Ints fraction) {
+  const Ints byte = fraction & splat(255);
+  return join_halves(hn::ShiftRight<8>((value & splat(0xffff)) * byte),
+                     hn::ShiftLeft<8>(hn::ShiftRight<16>(value) * byte));
+}
+
+#else
+
+inline constexpr hn::ScalableTag<std::uint16_t> kHalves;
+
+/// Bytes 1 and 3 of each lane as its 16-bit halves.
+HWY_INLINE Ints odd_bytes(Ints value) {
+  return hn::BitCast(kI, hn::ShiftRight<8>(hn::BitCast(kHalves, value)));
+}
+
+/// The low half of `low` and the high half of `high`.
+HWY_INLINE Ints join_halves(Ints low, Ints high) {
+  return hn::BitCast(kI, hn::OddEven(hn::BitCast(kHalves, high), hn::BitCast(kHalves, low)));
+}
+
+/// Each half of `value` times the lowest byte of `fraction`, over 256, rounded down.
+HWY_INLINE Ints scale_halves(Ints value, Ints fraction) {
+  alignas(16) static constexpr std::array<std::int32_t, 4> kLowestByteTwice{0x00800080, 0x04800480,
+                                                                            0x08800880, 0x0c800c80};
+  const Ints factors = hn::TableLookupBytesOr0(fraction, hn::LoadDup128(kI, kLowestByteTwice.data()));
+  return hn::BitCast(kI, hn::MulHigh(hn::BitCast(kHalves, value), hn::BitCast(kHalves, factors)));
+}
+
+#endif
+
+/// Bytes 0 and 2 of each lane as its 16-bit halves.
+HWY_INLINE Ints even_bytes(Ints value) { return value & splat(0x00ff00ff); }
+
+/// With room for a vector that starts at the last element.
+template <class T, std::size_t kCount>
+struct alignas(64) Padded : std::array<T, kCount + 16> {};
 
 /// Four words for each lane.
 struct Words {
@@ -162,6 +212,29 @@ HWY_INLINE Words load_words(const Record* table, const std::int32_t* index) {
   return transposed({load_blocks(kI, table, index), load_blocks(kI, table, index + 1),
                      load_blocks(kI, table, index + 2), load_blocks(kI, table, index + 3)});
 #endif
+}
+
+/// The lowest byte of each lane is table[index]. Three more bytes after it must be readable.
+HWY_INLINE Ints load_bytes(const std::uint8_t* table, Ints index) {
+  return hn::GatherOffset(kI, reinterpret_cast<const std::int32_t*>(table), index);
+}
+
+/// As `load_words`, for lanes that often agree.
+template <class Record>
+HWY_INLINE Words load_records(const Record* table, Ints index) {
+  static_assert(sizeof(Record) == 16);
+  const std::int32_t first = hn::GetLane(index);
+  if (HWY_LIKELY(hn::AllTrue(kI, index == splat(first)))) {
+    const auto word = [&](std::size_t k) HWY_ATTR {
+      std::int32_t value = 0;
+      std::memcpy(&value, reinterpret_cast<const char*>(table + first) + k * sizeof value, sizeof value);
+      return splat(value);
+    };
+    return {word(0), word(1), word(2), word(3)};
+  }
+  std::array<std::int32_t, kLanes> indices;  // NOLINT(*-member-init)
+  store(index, indices.data());
+  return load_words(table, indices.data());
 }
 
 /// The numbers of the lanes that a mask chooses, first to last, and then any.

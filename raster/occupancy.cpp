@@ -3,6 +3,7 @@
 #include "raster/occupancy.h"
 
 #include <algorithm>
+#include <bit>
 #include <cmath>
 
 #include "raster/fragment-inl.h"
@@ -13,18 +14,40 @@ namespace {
 
 namespace lanes = HWY_NAMESPACE;
 
-// Both margins are several times what the sampler's rounding can reach.
+// Each margin is several times what rounding on the way to a sample can reach.
+constexpr float kCellMargin = 1.0F / 64;
 constexpr float kTexelMargin = 1.0F / 64;
 constexpr float kAlphaMargin = 0.25F;
 
-int choose_side_bits(const Atlas& atlas) {
-  float largest = 0;
-  for (const Atlas::Mapping& image : atlas.images()) largest = std::max({largest, image.width, image.height});
-  const std::size_t grids = atlas.images().size() * atlas.level_count();
-  constexpr std::size_t kCellBudget = std::size_t{1} << 22;
-  int bits = 6;
-  while (bits > 2 && (static_cast<float>(1 << bits) > 4 * largest || grids << 2 * bits > kCellBudget)) --bits;
-  return bits;
+/// One byte for each cell, row by row.
+struct Grid {
+  int columns, rows;
+  std::vector<std::uint8_t> cells = std::vector<std::uint8_t>(static_cast<std::size_t>(columns) * rows);
+
+  std::uint8_t& at(int column, int row) { return cells[row * columns + column]; }
+};
+
+/// About a cell for each texel of the level, within limits that keep the maps in cache and quick to make.
+std::vector<Occupancy::Level> plan_levels(const Atlas& atlas) {
+  const auto mean_extent = [](const std::vector<Atlas::Axis>& axes) {
+    double sum = 0;
+    for (const Atlas::Axis& axis : axes) sum += axis.high() - axis.low();
+    return static_cast<unsigned>(sum / static_cast<double>(axes.size()) * 1.25);
+  };
+  const unsigned fewest = atlas.image_count() <= 1024 ? 16 : 4;
+  std::vector<Occupancy::Level> levels;
+  std::int32_t next = 0;
+  for (int level = 0; level < atlas.level_count(); ++level) {
+    const auto side = [&](const std::vector<Atlas::Axis>& axes) {
+      return static_cast<std::int32_t>(
+          std::clamp(std::bit_floor(mean_extent(axes) >> std::max(level, 1)), fewest, 256U));
+    };
+    const std::int32_t columns = side(atlas.s_axes());
+    const std::int32_t rows = side(atlas.t_axes());
+    levels.push_back({next, columns * rows, columns, rows});
+    next += columns * rows * static_cast<std::int32_t>(atlas.image_count());
+  }
+  return levels;
 }
 
 /// A stretch of one texture axis, in texels with their centres at whole numbers.
@@ -32,21 +55,17 @@ struct Stretch {
   float low, high;
 };
 
-/// The stretch that each cell reads, along the texture axis with the given mapping.
-std::vector<Stretch> cell_stretches(const Atlas::Mapping& image, const std::array<float, 3>& axis,
-                                    float scale, int last_texel, int side, float margin) {
-  const float extent = axis[1] * image.width + axis[2] * image.height;
-  const auto texel_at = [&](float cell) {
-    return (axis[0] + extent * std::clamp(cell / static_cast<float>(side - 1), 0.0F, 1.0F)) * scale / 256 -
-           0.5F;
+/// The stretch of a level that each cell reads.
+std::vector<Stretch> cell_stretches(const Atlas::Axis& axis, float scale, int texels, int cells,
+                                    float margin) {
+  const auto texel_at = [&](float cell, float outward) {
+    const float position = axis.low() + (axis.high() - axis.low()) * cell / static_cast<float>(cells);
+    return std::clamp(position * scale / 256 - 0.5F + outward, 0.0F, static_cast<float>(texels - 1));
   };
-  const auto last = static_cast<float>(last_texel);
-  std::vector<Stretch> stretches;
-  for (int cell = 0; cell < side; ++cell) {
-    const float from = texel_at(static_cast<float>(cell) - 0.5F);
-    const float to = texel_at(static_cast<float>(cell) + 0.5F);
-    stretches.push_back({std::clamp(std::min(from, to) - margin, 0.0F, last),
-                         std::clamp(std::max(from, to) + margin, 0.0F, last)});
+  std::vector<Stretch> stretches(cells);
+  for (int cell = 0; cell < cells; ++cell) {
+    stretches[cell] = {texel_at(static_cast<float>(cell) - kCellMargin, -margin),
+                       texel_at(static_cast<float>(cell + 1) + kCellMargin, margin)};
   }
   return stretches;
 }
@@ -66,33 +85,43 @@ float peak(Stretch stretch, const Value& value) {
   return highest;
 }
 
-/// For each cell, an upper bound on one level's filtered alpha.
-std::vector<float> peak_alphas(const Material& material, const Atlas::Mapping& image, int level_index,
-                               int side) {
+/// Marks the cells in which one level's filtered alpha may matter.
+void mark_showing(const Material& material, std::size_t image, int level_number, Grid& marks) {
   const Atlas& atlas = *material.atlas;
-  const Atlas::Level& level = atlas.levels()[image.first_level + level_index];
+  const std::size_t index = atlas.s_axes()[image].first_level + level_number;
+  const Atlas::Level& level = atlas.levels()[index];
   const float margin = kTexelMargin + (material.filter == Filter::kNearest ? 0.5F : 0);
-  const auto columns = cell_stretches(image, image.s, level.scale_s, level.last_column, side, margin);
-  const auto rows = cell_stretches(image, image.t, level.scale_t, level.last_row, side, margin);
-  const int first_row = static_cast<int>(std::min(rows.front().low, rows.back().low));
-  const int last_row = static_cast<int>(std::ceil(std::max(rows.front().high, rows.back().high)));
+  const auto columns =
+      cell_stretches(atlas.s_axes()[image], level.scale_s, atlas.sizes()[index].width, marks.columns, margin);
+  const auto rows =
+      cell_stretches(atlas.t_axes()[image], level.scale_t, atlas.sizes()[index].height, marks.rows, margin);
 
+  // Blending the rows' peaks gives no less than the peak of their blend.
+  const int first_row = static_cast<int>(rows.front().low);
   std::vector<float> along_rows;
-  for (int row = first_row; row <= last_row; ++row) {
+  for (int row = first_row; row <= static_cast<int>(std::ceil(rows.back().high)); ++row) {
     for (const Stretch stretch : columns) {
       along_rows.push_back(
           peak(stretch, [&](int column) { return static_cast<float>(atlas.alpha(level, column, row)); }));
     }
   }
-  const bool transposed = image.s[1] == 0;
-  std::vector<float> peaks(static_cast<std::size_t>(side) * side);
-  for (int j = 0; j < side; ++j) {
-    for (int i = 0; i < side; ++i) {
-      peaks[transposed ? i * side + j : j * side + i] =
-          peak(rows[j], [&](int row) { return along_rows[(row - first_row) * side + i]; });
+  for (int j = 0; j < marks.rows; ++j) {
+    for (int i = 0; i < marks.columns; ++i) {
+      const float alpha =
+          peak(rows[j], [&](int row) { return along_rows[(row - first_row) * marks.columns + i]; });
+      if (material.blended() ? alpha > 0 : alpha + kAlphaMargin >= 255 * material.cutoff) marks.at(i, j) = 1;
     }
   }
-  return peaks;
+}
+
+Grid coarsened(Grid& fine, int columns, int rows) {
+  Grid coarse{columns, rows};
+  const int column_shift = std::countr_zero(static_cast<unsigned>(fine.columns / columns));
+  const int row_shift = std::countr_zero(static_cast<unsigned>(fine.rows / rows));
+  for (int j = 0; j < fine.rows; ++j) {
+    for (int i = 0; i < fine.columns; ++i) coarse.at(i >> column_shift, j >> row_shift) |= fine.at(i, j);
+  }
+  return coarse;
 }
 
 bool on_border(const OutlineEdge& edge) {
@@ -102,59 +131,97 @@ bool on_border(const OutlineEdge& edge) {
   return along_side(0) || along_side(1);
 }
 
-/// kMayBeCut for each cell that the outline comes near or leaves outside.
-std::vector<int> cut_flags(const std::optional<Cutout>& cutout, int side) {
-  std::vector<int> flags(static_cast<std::size_t>(side) * side);
-  if (!cutout) return flags;
-  const auto last = static_cast<float>(side - 1);
-  for (int cell = 0; cell < side * side; ++cell) {
-    const auto centre = [&](int index) { return lanes::splat(static_cast<float>(index) / last); };
-    const bool inside = lanes::any(lanes::inside(cutout->outline, centre(cell % side), centre(cell / side)));
-    flags[cell] = inside ? 0 : Occupancy::kMayBeCut;
-  }
-  const int steps = 4 * side;
+/// Marks the cells that the outline passes near.
+Grid near_outline(const Outline& outline, const Atlas::Axis& s, const Atlas::Axis& t, int columns, int rows) {
+  Grid marks{columns, rows};
   constexpr float kReach = 0.25F;  // In cells: more than half a step, so the marks leave no gap.
-  for (const OutlineEdge& edge : cutout->outline) {
+  for (const OutlineEdge& edge : outline) {
+    const float du = edge.high[0] - edge.low[0];
+    const float dv = edge.high[1] - edge.low[1];
+    const int steps =
+        1 + static_cast<int>(4 * std::max(std::abs(du), dv) * static_cast<float>(std::max(columns, rows)));
     for (int step = 0; step <= steps && !on_border(edge); ++step) {
-      const auto cell = [&](int axis, float offset) {
-        const float along = static_cast<float>(step) / static_cast<float>(steps);
-        const float position = edge.low[axis] + (edge.high[axis] - edge.low[axis]) * along;
-        return static_cast<int>(std::lround(position * last + offset));
+      const float along = static_cast<float>(step) / static_cast<float>(steps);
+      const auto cell = [&](const Atlas::Axis& axis, int cells, float offset) {
+        const float texels = axis.origin - axis.low() + axis.per_u * (edge.low[0] + du * along) +
+                             axis.per_v * (edge.low[1] + dv * along);
+        return std::clamp(
+            static_cast<int>(texels / (axis.high() - axis.low()) * static_cast<float>(cells) + offset), 0,
+            cells - 1);
       };
-      for (const float du : {-kReach, kReach}) {
-        for (const float dv : {-kReach, kReach})
-          flags[cell(1, dv) * side + cell(0, du)] = Occupancy::kMayBeCut;
+      for (const float ds : {-kReach, kReach}) {
+        for (const float dt : {-kReach, kReach}) marks.at(cell(s, columns, ds), cell(t, rows, dt)) = 1;
       }
     }
   }
-  return flags;
+  return marks;
+}
+
+/// Of the cells in `showing`, those that are not wholly inside the cutout.
+Grid may_be_cut(const Material& material, std::size_t image, Grid showing) {
+  if (!material.cutout) return {showing.columns, showing.rows};
+  const Atlas::Axis& s = material.atlas->s_axes()[image];
+  const Atlas::Axis& t = material.atlas->t_axes()[image];
+  Grid near = near_outline(material.cutout->outline, s, t, showing.columns, showing.rows);
+  const auto centre = [](const Atlas::Axis& axis, int cell, int cells) {
+    return lanes::splat(axis.low() + (axis.high() - axis.low()) * (static_cast<float>(cell) + 0.5F) /
+                                         static_cast<float>(cells));
+  };
+  for (int j = 0; j < showing.rows; ++j) {
+    bool inside = false;
+    for (int i = 0; i < showing.columns; ++i) {
+      if (near.at(i, j) != 0) continue;
+      // Only the outline can part a cell from its neighbour.
+      if (i == 0 || near.at(i - 1, j) != 0) {
+        const auto point = lanes::mesh_point(*material.atlas, lanes::splat(static_cast<std::int32_t>(image)),
+                                             centre(s, i, showing.columns), centre(t, j, showing.rows));
+        inside = lanes::any(lanes::inside(material.cutout->outline, point));
+      }
+      if (inside) showing.at(i, j) = 0;
+    }
+  }
+  return showing;
+}
+
+/// Turns marks into distances from them, in two sweeps (Rosenfeld and Pfaltz, 1966).
+Grid distances(Grid grid) {
+  for (std::uint8_t& cell : grid.cells) cell = cell != 0 ? 0 : Occupancy::kFarthest;
+  const int last = grid.columns - 1;
+  for (int sweep = 0; sweep < 2; ++sweep) {
+    for (int j = 0; j < grid.rows; ++j) {
+      std::uint8_t* row = &grid.at(0, j);
+      const std::uint8_t* before = &grid.at(0, std::max(j - 1, 0));
+      int left = Occupancy::kFarthest;
+      for (int i = 0; i <= last; ++i) {
+        const int neighbour =
+            std::min({before[std::max(i - 1, 0)], before[i], before[std::min(i + 1, last)]});
+        left = std::min(std::min<int>(row[i], neighbour + 1), left + 1);
+        row[i] = static_cast<std::uint8_t>(left);
+      }
+    }
+    std::reverse(grid.cells.begin(), grid.cells.end());
+  }
+  return grid;
 }
 
 }  // namespace
 
 Occupancy occupancy_of(const Material& material, const Workers& workers) {
-  const Atlas& atlas = *material.atlas;
-  Occupancy occupancy;
-  occupancy.side_bits = choose_side_bits(atlas);
-  const int side = occupancy.side();
-  const int words_per_grid = side * side / Occupancy::kCellsPerWord;
-  occupancy.cells.resize(atlas.images().size() * atlas.level_count() * words_per_grid);
-
-  const std::vector<int> cut = cut_flags(material.cutout, side);
-  const auto may_show = [&](float alpha) {
-    return material.blended() ? alpha > 0 : alpha + kAlphaMargin >= 255 * material.cutoff;
-  };
-  workers.for_each(atlas.images().size(), [&](std::size_t image, int /*worker*/) {
-    std::vector<float> coarser(cut.size());
-    for (int level = atlas.level_count() - 1; level >= 0; --level) {
-      std::vector<float> peaks = peak_alphas(material, atlas.images()[image], level, side);
-      std::int32_t* words = &occupancy.cells[(image * atlas.level_count() + level) * words_per_grid];
-      for (std::size_t cell = 0; cell < cut.size(); ++cell) {
-        const int flags =
-            may_show(std::max(peaks[cell], coarser[cell])) ? Occupancy::kMayShow | cut[cell] : 0;
-        words[cell / Occupancy::kCellsPerWord] |= flags << 2 * (cell % Occupancy::kCellsPerWord);
-      }
-      coarser = std::move(peaks);
+  const std::size_t images = material.atlas->image_count();
+  Occupancy occupancy{plan_levels(*material.atlas), {}};
+  const Occupancy::Level& last = occupancy.levels.back();
+  occupancy.cells.resize(last.first_cell + images * last.cells + sizeof(std::int32_t));
+  workers.for_each(images, [&](std::size_t image, int /*worker*/) {
+    Grid showing{occupancy.levels[0].columns, occupancy.levels[0].rows};
+    for (int number = 0; number < material.atlas->level_count(); ++number) {
+      const Occupancy::Level& level = occupancy.levels[number];
+      showing = coarsened(showing, level.columns, level.rows);
+      mark_showing(material, image, number, showing);
+      const Grid to_showing = distances(showing);
+      const Grid to_cut = distances(may_be_cut(material, image, showing));
+      std::transform(to_showing.cells.begin(), to_showing.cells.end(), to_cut.cells.begin(),
+                     &occupancy.cells[level.first_cell + image * level.cells],
+                     [](int low, int high) { return low | high << 4; });
     }
   });
   return occupancy;

@@ -9,19 +9,22 @@ namespace placard::raster {
 
 struct Material;
 
-/// A coarse grid over the unit square, for each image and mip level, that says which fragments can be dropped
-/// unsampled and which need no cutout test. It errs only towards doing the work.
+/// Maps of each image that say where fragments can be dropped unsampled, and where they need no cutout test.
+/// They err only towards doing the work. Map k serves quads that read no level deeper than k.
+///
+/// A map divides the image's range of s and t into equal cells. Each holds two distances, in king's moves: in
+/// its low four bits, to the nearest cell in which alpha may matter; in its high four, to the nearest such
+/// cell that is not wholly inside the cutout.
 struct Occupancy {
-  static constexpr int kMayShow = 1;   ///< Alpha may matter here, at this level or on the way to the next.
-  static constexpr int kMayBeCut = 2;  ///< The cell is not wholly inside the cutout.
-  static constexpr int kCellsPerWord = 16;
+  static constexpr int kFarthest = 15;
 
-  /// (u, v) lies in the cell nearest to (u, v) * (side - 1).
-  [[nodiscard]] int side() const { return 1 << side_bits; }
+  /// Map k of every image, one after another from `first_cell`.
+  struct Level {
+    std::int32_t first_cell, cells, columns, rows;
+  };
 
-  int side_bits = 0;
-  /// Two bits a cell, by image, level, row and column.
-  std::vector<std::int32_t> cells;
+  std::vector<Level> levels;
+  std::vector<std::uint8_t> cells;  ///< With room to read a word at the last.
 };
 
 Occupancy occupancy_of(const Material& material, const Workers& workers);

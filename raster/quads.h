@@ -56,6 +56,8 @@ struct Linear {
   T per_x, per_y, constant;
 };
 
+inline constexpr std::int32_t kLodVaries = -1;
+
 /// Cards projected and ready to fill.
 struct Quads {
   std::size_t count = 0;
@@ -63,10 +65,16 @@ struct Quads {
   Column<std::int32_t> left, top, right, bottom;
   /// Positive inside. `per_x` is never zero.
   std::array<Linear<Column<double>>, 4> edges;
-  /// A pixel lies (across / q, upward / q) texels from its image's corner.
-  Linear<Column<float>> across, upward, q;
+  /// A pixel reads the texture at (s / q, t / q), in level 0's texels, kept within its image's limits.
+  Linear<Column<float>> s, t, q;
+  Column<float> s_low, s_high, t_low, t_high;
   Linear<Column<float>> nearness;
   Column<float> nearest, farthest;
+  /// The most that s / q and t / q can change when both x and y change by a pixel.
+  Column<float> s_step, t_step;
+  Column<std::int32_t> first_level;  ///< The texture's place in the atlas's levels.
+  /// In 1/256 of a level: that of every pixel, or kLodVaries; and no less than that of any pixel.
+  Column<std::int32_t> lod, deepest_lod;
   Paint paint;
 
   [[nodiscard]] Box bounds(std::size_t lane) const {

@@ -16,10 +16,11 @@ using namespace HWY_NAMESPACE;  // NOLINT(*-using-namespace)
 
 class ReferencePainter final : public Painter {
  public:
-  void begin(const Box& area, const Projection& projection) override {
+  void begin(const Box& area, const Projection& projection, Color background) override {
     area_ = area;
     range_ = DepthRange::of(projection);
-    pixels_.assign(static_cast<std::size_t>(area.width()) * area.height(), {});
+    pixels_.assign(static_cast<std::size_t>(area.width()) * area.height(),
+                   {splat(std::bit_cast<std::int32_t>(background))});
     drew_ = false;
   }
 
@@ -38,14 +39,11 @@ class ReferencePainter final : public Painter {
     }
   }
 
-  bool finish(Color background, const ImageView& out) override {
+  bool finish(const ImageView& out) override {
     for (int y = 0; y < out.height; ++y) {
       for (int x = 0; x < out.width; ++x) {
         const Pixel& pixel = at(area_.left + x, area_.top + y);
-        const std::int32_t backdrop =
-            pixel.nearness == kNothingDrawn ? std::bit_cast<std::int32_t>(background) : pixel.color;
-        out.row(y)[x] =
-            std::bit_cast<Color>(hn::GetLane(unveil(&pixel.veil, splat(pixel.alpha), splat(backdrop))));
+        out.row(y)[x] = std::bit_cast<Color>(hn::GetLane(pixel.veil.over(pixel.color)));
       }
     }
     return drew_;
@@ -53,11 +51,10 @@ class ReferencePainter final : public Painter {
 
  private:
   struct Pixel {
-    float nearness = kNothingDrawn;
-    std::int32_t order = 0;
-    std::int32_t color = 0;
-    float alpha = 0;
-    Veil veil = kClearVeil;
+    Ints color;
+    Floats nearness = splat(kNothingDrawn);
+    Ints order = splat(0);
+    Veil veil = Veil::clear();
   };
 
   Pixel& at(int x, int y) {
@@ -70,32 +67,26 @@ class ReferencePainter final : public Painter {
     const Floats nearness = DepthPlane::of(quads, read).at(offset);
     Pixel& pixel = at(x, y);
     if (!any(range_.contains(nearness))) return;
-    if (!in_front(hn::GetLane(nearness), quads.paint.order[lane], pixel.nearness, pixel.order)) return;
+    if (!any(in_front(nearness, read(quads.paint.order), pixel.nearness, pixel.order))) return;
 
-    const Surface surface =
-        Surface::of(quads, read, ImageLanes::of(material.atlas->images()[quads.paint.image[lane]]));
-    const ImagePoint point = surface.at(offset);
-    if (any(uses_cutout(quads, read, surface, material)) &&
-        !any(inside(material.cutout->outline, surface.u(point), surface.v(point)))) {
+    const Surface surface = Surface::of(quads, read);
+    const TexturePoint point = surface.at(offset);
+    if (quads.deepest_lod[lane] < cutout_lod_limit(material) &&
+        !any(inside(material.cutout->outline,
+                    mesh_point(*material.atlas, read(quads.paint.image), point.s, point.t)))) {
       return;
     }
 
-    const Ints lod = LodRule::of(material).at(surface.squared_step(point));
-    const Tinted color = tinted(
-        sample(material, surface.s(point), surface.t(point), level_address(surface.image.first_level, lod)),
-        read(quads.paint.tint));
-    if (!any(shows(color, material))) return;
+    const Ints lod = LodRule::of(material).at(quads.lod[lane], surface, point);
+    const Sample sample = Sampler(material).at(point.s, point.t, level_address(read(quads.first_level), lod));
+    const Tint tint = Tint::of(read(quads.paint.tint));
+    if (hn::GetLane(tint.alpha(sample)) < material.least_alpha()) return;
     drew_ = true;
 
     if (!material.blended()) {
-      pixel.nearness = hn::GetLane(nearness);
-      pixel.order = quads.paint.order[lane];
-      pixel.color = hn::GetLane(opaque_color(color));
-    } else if (pixel.veil.transmittance() >= kLeastTransmittance) {
-      const auto [r, g, b, dimming, alpha] = glaze(color, material.alpha);
-      add_behind(pixel.veil,
-                 std::array{hn::GetLane(r), hn::GetLane(g), hn::GetLane(b), hn::GetLane(dimming)}.data());
-      pixel.alpha = add_alpha(pixel.alpha, hn::GetLane(alpha));
+      pixel = {tint.opaque(sample), nearness, read(quads.paint.order)};
+    } else if (!any(pixel.veil.closed())) {
+      pixel.veil.add_behind(sample, tint, tint.alpha(sample), material.alpha);
     }
   }
 

@@ -13,17 +13,19 @@
 HWY_BEFORE_NAMESPACE();
 namespace placard::raster::HWY_NAMESPACE {
 
-/// Row box.top + k covers the frame's pixels with begin[k] <= x < end[k].
+/// Row `top` + k covers the pixels with begin[k] <= x < end[k], where x is relative to the quad's left bound.
 struct RowSpans {
-  std::array<std::int32_t, kTileHeight + kBatch> begin, end;
+  Padded<float, kTileHeight> begin, end;
 
-  HWY_INLINE void find(const Quads& quads, std::size_t lane, const Box& box) {
-    const Span limits{splat(1.0 * box.left), splat(1.0 * box.right)};
-    for (int row = 0; row < box.height(); row += kDoubleLanes) {
-      const Span span =
-          covered_span(quads, OneQuad{lane}, hn::Iota(kD, 0) + splat(1.0 * (box.top + row)), limits);
-      store(span.begin, &begin[row]);
-      store(span.end, &end[row]);
+  HWY_INLINE void find(const Quads& quads, std::size_t lane, int top, int bottom) {
+    const Box bounds = quads.bounds(lane);
+    const Span limits{splat(1.0 * bounds.left), splat(1.0 * bounds.right)};
+    for (int row = 0; row < bottom - top; row += kDoubleLanes) {
+      const Doubles y = hn::Iota(kD, 0) + splat(1.0 * (top + row));
+      const Span span = covered_span(quads, OneQuad{lane}, y, limits);
+      const DoubleMask in_bounds = hn::And(y >= splat(1.0 * bounds.top), y < splat(1.0 * bounds.bottom));
+      store(span.begin - limits.begin, &begin[row]);
+      store(hn::IfThenElseZero(in_bounds, span.end - limits.begin), &end[row]);
     }
   }
 };

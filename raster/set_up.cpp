@@ -1,8 +1,6 @@
 // From cards to quads. Everything stays homogeneous (Olano and Greer, "Triangle Scan Conversion using 2D
 // Homogeneous Coordinates", 1997), so a card that reaches behind the eye needs no new vertices.
 
-#include <limits>
-
 #include "raster/canvas.h"
 #include "raster/dispatch.h"
 
@@ -10,7 +8,7 @@
 #define HWY_TARGET_INCLUDE "raster/set_up.cpp"
 #include <hwy/foreach_target.h>
 
-#include "raster/lanes-inl.h"
+#include "raster/fragment-inl.h"
 
 HWY_BEFORE_NAMESPACE();
 namespace placard::raster::HWY_NAMESPACE {
@@ -114,8 +112,37 @@ HWY_INLINE Doubles magnitude(const Triple& plane) {
   return hn::Abs(plane.x) + hn::Abs(plane.y) + hn::Abs(plane.z);
 }
 
-HWY_INLINE void set_up_lanes(const Cards& cards, const Projection& projection, Doubles image_width,
-                             Doubles image_height, Quads& quads, std::size_t i) {
+/// An Atlas::Axis for each card.
+struct AxisColumns {
+  Column<float> origin, per_u, per_v;
+
+  HWY_INLINE void fill(const AxisLanes& axis, std::size_t i) {
+    store(axis.origin, &origin[i]);
+    store(axis.per_u, &per_u[i]);
+    store(axis.per_v, &per_v[i]);
+  }
+  [[nodiscard]] HWY_INLINE Triple plane(const Triple& u, const Triple& v, const Triple& q, Doubles scale,
+                                        std::size_t i) const {
+    return u * (load_widened(&per_u[i]) * scale) + v * (load_widened(&per_v[i]) * scale) +
+           q * (load_widened(&origin[i]) * scale);
+  }
+};
+
+HWY_INLINE void find_images(const Atlas& atlas, Ints image, AxisColumns& s_axes, AxisColumns& t_axes,
+                            Quads& quads, std::size_t i) {
+  const AxisLanes s = AxisLanes::of(atlas.s_axes(), image);
+  const AxisLanes t = AxisLanes::of(atlas.t_axes(), image);
+  s_axes.fill(s, i);
+  t_axes.fill(t, i);
+  store(hn::Min(s.origin, s.end()), &quads.s_low[i]);
+  store(hn::Max(s.origin, s.end()), &quads.s_high[i]);
+  store(hn::Min(t.origin, t.end()), &quads.t_low[i]);
+  store(hn::Max(t.origin, t.end()), &quads.t_high[i]);
+  store(s.first_level, &quads.first_level[i]);
+}
+
+HWY_INLINE void find_planes(const Cards& cards, const Projection& projection, const AxisColumns& s_axes,
+                            const AxisColumns& t_axes, Quads& quads, std::size_t i) {
   const Triple origin = to_clip(cards.corner, i, projection, 1);
   const Triple across = to_clip(cards.across, i, projection, 0);
   const Triple upward = to_clip(cards.upward, i, projection, 0);
@@ -141,8 +168,8 @@ HWY_INLINE void set_up_lanes(const Cards& cards, const Projection& projection, D
   const Doubles q_range = hn::Abs(q.x) * (bounds.right - bounds.left) +
                           hn::Abs(q.y) * (bounds.bottom - bounds.top) + hn::Abs(q.z);
   const Doubles scale = facing / q_range;
-  const Triple texels_across = u * (scale * image_width);
-  const Triple texels_upward = v * (scale * image_height);
+  const Triple s = s_axes.plane(u, v, q, scale, i);
+  const Triple t = t_axes.plane(u, v, q, scale, i);
   const Triple nearness = projection.perspective ? q * (splat(1.0) / determinant)
                                                  : (u * depth_across + v * depth_upward + q * depth) *
                                                        (splat(-1.0) / determinant);
@@ -152,12 +179,11 @@ HWY_INLINE void set_up_lanes(const Cards& cards, const Projection& projection, D
                                    hn::Min(corners[2].nearness, corners[3].nearness));
 
   // A flat card divides by zero above; its infinities and NaNs fail these comparisons.
-  const DoubleMask drawn =
-      hn::And(magnitude(texels_across) + magnitude(texels_upward) < splat(kSteepestPlane),
-              magnitude(nearness) < splat(kSteepestNearness));
+  const DoubleMask drawn = hn::And(magnitude(s) + magnitude(t) < splat(kSteepestPlane),
+                                   magnitude(nearness) < splat(kSteepestNearness));
   const Triple none{splat(0.0), splat(0.0), splat(0.0)};
-  store_linear(select(drawn, texels_across, none), quads.across, i);
-  store_linear(select(drawn, texels_upward, none), quads.upward, i);
+  store_linear(select(drawn, s, none), quads.s, i);
+  store_linear(select(drawn, t, none), quads.t, i);
   store_linear(select(drawn, q * scale, none), quads.q, i);
   store_linear(select(drawn, nearness, none), quads.nearness, i);
   store(nearest, &quads.nearest[i]);
@@ -168,21 +194,58 @@ HWY_INLINE void set_up_lanes(const Cards& cards, const Projection& projection, D
   store(bounds.bottom, &quads.bottom[i]);
 }
 
+/// Where q varies by less than this over a quad's bounds, the level of detail at its centre serves for all of
+/// it, and is within 1/40 of a level.
+constexpr float kFlatEnough = 1.0F / 64;
+
+HWY_INLINE void find_detail(const LodRule& rule, Quads& quads, std::size_t i) {
+  const ManyQuads read{i};
+  const Surface surface = Surface::of(quads, read);
+  const Floats zero = splat(0.0F);
+  const Floats half = splat(0.5F);
+  const Offset last{to_floats(read(quads.right) - read(quads.left) - splat(1)),
+                    to_floats(read(quads.bottom) - read(quads.top) - splat(1))};
+
+  // Every factor of a step is greatest at an end of its range.
+  const Floats w = surface.w_at({hn::IfThenElseZero(surface.q.per_x < zero, last.x),
+                                 hn::IfThenElseZero(surface.q.per_y < zero, last.y)});
+  const Steps low = surface.steps(surface.s_low, surface.t_low);
+  const Steps high = surface.steps(surface.s_high, surface.t_high);
+  const auto larger = [](Floats a, Floats b) HWY_ATTR { return hn::Max(hn::Abs(a), hn::Abs(b)); };
+  const Steps most{larger(low.s_per_x, high.s_per_x), larger(low.t_per_x, high.t_per_x),
+                   larger(low.s_per_y, high.s_per_y), larger(low.t_per_y, high.t_per_y)};
+  // The second term covers rounding in the planes.
+  const Floats noise = w * splat(0x1p-20F);
+  store((most.s_per_x + most.s_per_y) * w + noise * larger(surface.s_low, surface.s_high), &quads.s_step[i]);
+  store((most.t_per_x + most.t_per_y) * w + noise * larger(surface.t_low, surface.t_high), &quads.t_step[i]);
+
+  const Steps central =
+      surface.steps((surface.s_low + surface.s_high) * half, (surface.t_low + surface.t_high) * half);
+  const Ints central_lod = rule.at(central, surface.w_at({last.x * half, last.y * half}));
+  const Floats q_change = hn::Abs(surface.q.per_x) * last.x + hn::Abs(surface.q.per_y) * last.y;
+  const Mask flat = hn::Or(q_change < splat(kFlatEnough), splat(rule.gain) == zero);
+  store(select(flat, central_lod, splat(kLodVaries)), &quads.lod[i]);
+  store(select(flat, central_lod, rule.at(most, w)), &quads.deepest_lod[i]);
+}
+
 }  // namespace
 
-void set_up(const Cards& cards, const Projection& projection, const Atlas& atlas, Quads& quads) {
+void set_up(const Cards& cards, const Projection& projection, const Material& material, Quads& quads) {
   quads.count = cards.count;
   quads.paint = cards.paint;
-  Column<float> widths{};
-  Column<float> heights{};
-  for (std::size_t i = 0; i < cards.count; ++i) {
-    const Atlas::Mapping& image = atlas.images()[cards.paint.image[i]];
-    widths[i] = image.width;
-    heights[i] = image.height;
+  AxisColumns s_axes;  // NOLINT(*-member-init)
+  AxisColumns t_axes;  // NOLINT(*-member-init)
+  for (std::size_t i = 0; i < cards.count; i += kLanes) {
+    // Spare lanes may hold image numbers of another atlas.
+    const Ints image = select(first_lanes(static_cast<int>(cards.count - i)), load(&cards.paint.image[i]),
+                              splat(cards.paint.image[0]));
+    store(image, &quads.paint.image[i]);
+    find_images(*material.atlas, image, s_axes, t_axes, quads, i);
   }
-  for (std::size_t i = 0; i < cards.count; i += kDoubleLanes) {
-    set_up_lanes(cards, projection, load_widened(&widths[i]), load_widened(&heights[i]), quads, i);
-  }
+  for (std::size_t i = 0; i < cards.count; i += kDoubleLanes)
+    find_planes(cards, projection, s_axes, t_axes, quads, i);
+  const LodRule rule = LodRule::of(material);
+  for (std::size_t i = 0; i < cards.count; i += kLanes) find_detail(rule, quads, i);
 }
 
 }  // namespace placard::raster::HWY_NAMESPACE

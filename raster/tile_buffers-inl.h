@@ -15,136 +15,124 @@
 HWY_BEFORE_NAMESPACE();
 namespace placard::raster::HWY_NAMESPACE {
 
-/// A pixel's index is y * kTileWidth + x, from the tile's top left.
-inline constexpr int kTilePixels = kTileWidth * kTileHeight;
+/// Pixels are stored in blocks of 4x4, so that a vector is a compact patch that a small or ragged shape fills
+/// well.
+inline constexpr int kBlockSide = 4;
+inline constexpr int kBlockPixels = kBlockSide * kBlockSide;
+inline constexpr int kBlocksAcross = kTileWidth / kBlockSide;
+inline constexpr int kBlocksDown = kTileHeight / kBlockSide;
+inline constexpr int kTileBlocks = kBlocksAcross * kBlocksDown;
+inline constexpr int kTilePixels = kTileBlocks * kBlockPixels;
 
-/// With room for a vector that starts at the last element.
-template <class T, int kCount>
-struct alignas(64) Padded : std::array<T, kCount + kBatch> {};
+/// Where the tile's pixel (x, y) is stored: the sum of a part for each.
+HWY_INLINE Ints column_index(Ints x) { return hn::ShiftLeft<4>(hn::ShiftRight<2>(x)) + (x & splat(3)); }
+HWY_INLINE Ints row_index(Ints y) {
+  return hn::ShiftLeft<std::countr_zero(unsigned{kBlocksAcross * kBlockPixels})>(hn::ShiftRight<2>(y)) +
+         hn::ShiftLeft<2>(y & splat(3));
+}
 
-class TileBuffers {
- public:
+/// The blocks that a box of the tile's pixels touches.
+HWY_INLINE Box blocks_of(const Box& box) {
+  return {box.left / kBlockSide, box.top / kBlockSide, (box.right + kBlockSide - 1) / kBlockSide,
+          (box.bottom + kBlockSide - 1) / kBlockSide};
+}
+
+struct TileBuffers {
+  /// No fragment is in front of this. It marks pixels outside the area, and those whose veil has closed.
+  static constexpr float kClosed = std::numeric_limits<float>::infinity();
+
   /// Clearing waits for the first quad, since many tiles get none.
-  void begin(int width, int height) {
-    width_ = width;
-    height_ = height;
-    cleared_ = veiled_ = drew_ = false;
+  void begin(const Box& new_area, Color new_background) {
+    area = new_area;
+    background = std::bit_cast<std::int32_t>(new_background);
+    cleared = veiled = drew = false;
   }
 
   /// Call before adding fragments.
   HWY_INLINE void prepare(bool blended) {
-    if (!cleared_) {
-      nearness_.fill(kNothingDrawn);
-      block_floor_.fill(kNothingDrawn);
-      stale_.fill(0);
-      cleared_ = true;
-    }
-    if (blended && !veiled_) {
-      veils_.fill(kClearVeil);
-      alpha_.fill(0);
-      veiled_ = true;
-    }
+    if (!cleared) clear();
+    if (blended && !veiled) veils.fill(Veil::clear());
+    veiled = veiled || blended;
   }
 
-  [[nodiscard]] HWY_INLINE const float* nearness() const { return nearness_.data(); }
-
-  HWY_INLINE void write(int pixel, float nearness, std::int32_t order, std::int32_t color) {
-    if (!in_front(nearness, order, nearness_[pixel], order_[pixel])) return;
-    nearness_[pixel] = nearness;
-    order_[pixel] = order;
-    color_[pixel] = color;
-    stale_[block_of(pixel)] = 1;
-    drew_ = true;
+  [[nodiscard]] HWY_INLINE Box local(const Box& box) const {
+    return {box.left - area.left, box.top - area.top, box.right - area.left, box.bottom - area.top};
   }
 
-  HWY_INLINE void blend(int pixel, float nearness, std::int32_t order, const float* glaze, float alpha) {
-    if (!in_front(nearness, order, nearness_[pixel], order_[pixel])) return;
-    add_behind(veils_[pixel], glaze);
-    alpha_[pixel] = add_alpha(alpha_[pixel], alpha);
-    drew_ = true;
-    if (veils_[pixel].transmittance() < kLeastTransmittance) close(pixel);
+  /// Of the blocks from `first` on, at most `count`, those with a pixel that is not in front of `nearest`.
+  [[nodiscard]] HWY_INLINE Mask open_blocks(int first, int count, float nearest) const {
+    return hn::And(load(&floors[first]) <= splat(nearest), first_lanes(count));
   }
 
-  /// Whether every pixel of the blocks under `box` holds something nearer than `nearest`.
-  HWY_INLINE bool hides(const Box& box, float nearest) {
-    if (!cleared_) return false;
-    for (int row = box.top / kBlock; row * kBlock < box.bottom; ++row) {
-      for (int column = box.left / kBlock; column * kBlock < box.right; ++column) {
-        const int block = row * kBlocksAcross + column;
-        if (block_floor_[block] > nearest) continue;
-        if (stale_[block] == 0) return false;
-        stale_[block] = 0;
-        block_floor_[block] = farthest_in_block(column, row);
-        if (block_floor_[block] <= nearest) return false;
+  [[nodiscard]] HWY_INLINE bool hides(const Box& box, float nearest) const {
+    if (!cleared) return false;
+    const Box blocks = blocks_of(local(box));
+    for (int column = blocks.left; column < blocks.right; column += kLanes) {
+      for (int row = blocks.top; row < blocks.bottom; ++row) {
+        if (any(open_blocks(row * kBlocksAcross + column, blocks.right - column, nearest))) return false;
       }
     }
     return true;
   }
 
-  bool finish(Color background, const ImageView& out) {
-    const Ints backdrop = splat(std::bit_cast<std::int32_t>(background));
-    Padded<std::int32_t, kTileWidth> row;  // NOLINT(*-member-init)
-    for (int y = 0; y < height_; ++y) {
-      auto* target = width_ % kLanes == 0 ? reinterpret_cast<std::int32_t*>(out.row(y)) : row.data();
-      for (int x = 0; x < width_; x += kLanes)
-        store(drew_ ? resolved(y * kTileWidth + x, backdrop) : backdrop, target + x);
-      if (target == row.data()) std::memcpy(static_cast<void*>(out.row(y)), target, width_ * sizeof(Color));
-    }
-    return drew_;
+  HWY_INLINE void raise_floor(int block) {
+    Floats farthest = load(&nearness[block * kBlockPixels]);
+    for (int k = kLanes; k < kBlockPixels; k += kLanes)
+      farthest = hn::Min(farthest, load(&nearness[block * kBlockPixels + k]));
+    floors[block] = hn::GetLane(hn::MinOfLanes(kF, farthest));
   }
+
+  bool finish(const ImageView& out) {
+    for (int pixel = 0; veiled && drew && pixel < kTilePixels; pixel += kLanes) {
+      store(veils[pixel / kLanes].over(load(&color[pixel])), &color[pixel]);
+    }
+    const int whole_blocks = out.width / kBlockSide;
+    for (int y = 0; y < out.height; ++y) {
+      auto* row = reinterpret_cast<std::int32_t*>(out.row(y));
+      if (!drew) {
+        std::fill_n(out.row(y), out.width, std::bit_cast<Color>(background));
+        continue;
+      }
+      const std::int32_t* source = &color[hn::GetLane(row_index(splat(y)))];
+      for (int block = 0; block < whole_blocks; ++block, row += kBlockSide, source += kBlockPixels) {
+        std::memcpy(row, source, kBlockSide * sizeof(Color));
+      }
+      if (out.width % kBlockSide != 0) std::memcpy(row, source, out.width % kBlockSide * sizeof(Color));
+    }
+    return drew;
+  }
+
+  Padded<float, kTilePixels> nearness{};
+  Padded<std::int32_t, kTilePixels> order{};
+  Padded<std::int32_t, kTilePixels> color{};
+  /// No pixel of a block is farther than its floor.
+  Padded<float, kTileBlocks> floors{};
+  std::array<Veil, kTilePixels / kLanes> veils{};
+  Box area;
+  std::int32_t background = 0;
+  bool cleared = false;
+  bool veiled = false;
+  bool drew = false;
 
  private:
-  static constexpr int kBlock = 8;
-  static constexpr int kBlocksAcross = kTileWidth / kBlock;
-  static constexpr int kBlocks = kBlocksAcross * kTileHeight / kBlock;
-  /// Nearness that no fragment passes, for closed pixels that show a tested fragment or the background.
-  static constexpr float kClosedOnColor = std::numeric_limits<float>::max();
-  static constexpr float kClosedOnBackground = std::numeric_limits<float>::infinity();
-
-  static HWY_INLINE unsigned block_of(unsigned pixel) {
-    return pixel / (kTileWidth * kBlock) * kBlocksAcross + pixel % kTileWidth / kBlock;
-  }
-
-  HWY_INLINE void close(int pixel) {
-    nearness_[pixel] = nearness_[pixel] == kNothingDrawn ? kClosedOnBackground : kClosedOnColor;
-    stale_[block_of(pixel)] = 1;
-  }
-
-  /// A block on the frame's edge counts only its pixels inside the frame, or it could never hide anything.
-  [[nodiscard]] HWY_INLINE float farthest_in_block(int column, int row) const {
-    const hn::CappedTag<float, kBlock> d;
-    const auto unbounded = hn::Set(d, kClosedOnBackground);
-    auto farthest = unbounded;
-    for (int x = column * kBlock; x < std::min((column + 1) * kBlock, width_);
-         x += static_cast<int>(hn::Lanes(d))) {
-      auto strip = unbounded;
-      for (int y = row * kBlock; y < std::min((row + 1) * kBlock, height_); ++y) {
-        strip = hn::Min(strip, hn::Load(d, &nearness_[y * kTileWidth + x]));
-      }
-      farthest = hn::Min(farthest, hn::IfThenElse(hn::FirstN(d, width_ - x), strip, unbounded));
+  void clear() {
+    nearness.fill(kNothingDrawn);
+    color.fill(background);
+    floors.fill(kNothingDrawn);
+    // Left open, the spare pixels of blocks on the area's edge would be drawn, or keep those blocks from
+    // closing.
+    const Box blocks = blocks_of(local(area));
+    const auto close = [&](int x, int y) HWY_ATTR {
+      nearness[hn::GetLane(column_index(splat(x)) + row_index(splat(y)))] = kClosed;
+    };
+    for (int x = area.width(); x < blocks.right * kBlockSide; ++x) {
+      for (int y = 0; y < area.height(); ++y) close(x, y);
     }
-    return hn::GetLane(hn::MinOfLanes(d, farthest));
+    for (int y = area.height(); y < blocks.bottom * kBlockSide; ++y) {
+      for (int x = 0; x < blocks.right * kBlockSide; ++x) close(x, y);
+    }
+    cleared = true;
   }
-
-  [[nodiscard]] HWY_INLINE Ints resolved(int pixel, Ints background) const {
-    const Mask has_color = hn::Abs(load(&nearness_[pixel])) <= splat(kClosedOnColor);
-    const Ints backdrop = hn::IfThenElse(hn::RebindMask(kI, has_color), load(&color_[pixel]), background);
-    return veiled_ ? unveil(&veils_[pixel], load(&alpha_[pixel]), backdrop) : backdrop;
-  }
-
-  Padded<float, kTilePixels> nearness_{};
-  Padded<std::int32_t, kTilePixels> order_{};
-  Padded<std::int32_t, kTilePixels> color_{};
-  Padded<Veil, kTilePixels> veils_{};
-  Padded<float, kTilePixels> alpha_{};
-  /// No pixel of the block is farther than its floor; a stale block's floor may be raised.
-  std::array<float, kBlocks> block_floor_{};
-  std::array<std::uint16_t, kBlocks> stale_{};
-  int width_ = 0;
-  int height_ = 0;
-  bool cleared_ = false;
-  bool veiled_ = false;
-  bool drew_ = false;
 };
 
 }  // namespace placard::raster::HWY_NAMESPACE

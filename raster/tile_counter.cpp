@@ -11,8 +11,8 @@
 #define HWY_TARGET_INCLUDE "raster/tile_counter.cpp"
 #include <hwy/foreach_target.h>
 
+#include "raster/composite-inl.h"
 #include "raster/row_spans-inl.h"
-#include "raster/sample-inl.h"
 
 HWY_BEFORE_NAMESPACE();
 namespace placard::raster::HWY_NAMESPACE {
@@ -27,7 +27,7 @@ std::vector<Outline> outline_each(const std::vector<MeshTriangle>& triangles) {
 
 class TileCounter final : public Counter {
  public:
-  void begin(const Box& area, const Projection& projection) override {
+  void begin(const Box& area, const Projection& projection, Color /*background*/) override {
     area_ = area;
     range_ = DepthRange::of(projection);
   }
@@ -56,33 +56,36 @@ class TileCounter final : public Counter {
   void count_quad(const Quads& quads, std::size_t lane, const Box& box, const Material& material) {
     const OneQuad read{lane};
     const DepthPlane depth = DepthPlane::of(quads, read);
-    const Surface surface =
-        Surface::of(quads, read, ImageLanes::of(material.atlas->images()[quads.paint.image[lane]]));
+    const Surface surface = Surface::of(quads, read);
     const LodRule lod_rule = LodRule::of(material);
-    const auto& triangles =
-        any(uses_cutout(quads, read, surface, material)) ? triangles_of(*material.cutout) : quad_triangles_;
-    spans_.find(quads, lane, box);
+    const Sampler sampler(material);
+    const Tint tint = Tint::of(read(quads.paint.tint));
+    const bool cut = quads.deepest_lod[lane] < cutout_lod_limit(material);
+    const auto& triangles = cut ? triangles_of(*material.cutout) : quad_triangles_;
+    spans_.find(quads, lane, box.top, box.bottom);
 
     // Adds to `touched_` the strip's columns in which each triangle has a pixel.
     const auto count_lanes = [&](int x, int y, int column) HWY_ATTR {
       const Ints xs = hn::Iota(kI, 0) + splat(x);
       const Offset offset{to_floats(xs - read(quads.left)), to_floats(splat(y) - read(quads.top))};
       const Mask in_span =
-          hn::AndNot(less(xs, splat(spans_.begin[y - box.top])), less(xs, splat(spans_.end[y - box.top])));
-      const Mask covered = hn::And(in_span, range_.contains(depth.at(offset)));
+          hn::And(offset.x >= splat(spans_.begin[y - box.top]), offset.x < splat(spans_.end[y - box.top]));
+      const Mask covered = hn::And(hn::And(in_span, less(xs, splat(box.right))),
+                                   hn::AndNot(less(xs, splat(box.left)), range_.contains(depth.at(offset))));
       if (!any(covered)) return;
-      const ImagePoint point = surface.at(offset);
+      const TexturePoint point = surface.at(offset);
+      const MeshLanes uv = mesh_point(*material.atlas, read(quads.paint.image), point.s, point.t);
       Mask in_mesh = hn::FirstN(kF, 0);
       for (std::size_t k = 0; k < triangles.size(); ++k) {
-        const Mask in_triangle = hn::And(covered, inside(triangles[k], surface.u(point), surface.v(point)));
+        const Mask in_triangle = hn::And(covered, inside(triangles[k], uv));
         touched_[k] |= lane_bits(kF, in_triangle) << column;
         in_mesh = hn::Or(in_mesh, in_triangle);
       }
-      const Ints address = level_address(surface.image.first_level, lod_rule.at(surface.squared_step(point)));
-      const Tinted color =
-          tinted(sample(material, surface.s(point), surface.t(point), address), read(quads.paint.tint));
+      const Ints address =
+          level_address(read(quads.first_level), lod_rule.at(quads.lod[lane], surface, point));
+      const Mask shows = tint.alpha(sampler.at(point.s, point.t, address)) >= splat(material.least_alpha());
       counts_.fragments += hn::CountTrue(kF, in_mesh);
-      counts_.alpha_passed += hn::CountTrue(kF, hn::And(in_mesh, shows(color, material)));
+      counts_.alpha_passed += hn::CountTrue(kF, hn::And(in_mesh, shows));
     };
 
     for (int top = box.top & ~1; top < box.bottom; top += 2) {
