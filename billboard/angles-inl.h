@@ -14,7 +14,7 @@
 HWY_BEFORE_NAMESPACE();
 namespace placard::billboard::HWY_NAMESPACE {
 
-using namespace raster::HWY_NAMESPACE;  // NOLINT(*-using-namespace)
+using namespace raster::HWY_NAMESPACE;
 
 /// c[0] + x * (c[1] + x * ...).
 template <std::size_t kCount>

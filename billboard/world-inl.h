@@ -13,7 +13,7 @@
 HWY_BEFORE_NAMESPACE();
 namespace placard::billboard::HWY_NAMESPACE {
 
-using namespace raster::HWY_NAMESPACE;  // NOLINT(*-using-namespace)
+using namespace raster::HWY_NAMESPACE;
 
 HWY_INLINE Triple lanes_of(const Vec3& vector) { return {splat(vector.x), splat(vector.y), splat(vector.z)}; }
 

@@ -88,9 +88,9 @@ struct Veil {
       return hn::Min((veiled + through * behind) * straighten, splat(255.0F));
     };
     const Ints color = pack_rgb(straight(r, channel<0>(backdrop)), straight(g, channel<1>(backdrop)),
-                                straight(b, channel<2>(backdrop))) |
-                       hn::ShiftLeft<24>(round_to_ints(total_alpha * splat(255.0F)));
-    return select(total_alpha > splat(0.0F), color, backdrop);
+                                straight(b, channel<2>(backdrop)));
+    const Ints alpha_level = round_to_ints(total_alpha * splat(255.0F));
+    return select(less(splat(0), alpha_level), color | hn::ShiftLeft<24>(alpha_level), backdrop);
   }
 };
 

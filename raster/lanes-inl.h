@@ -232,7 +232,7 @@ HWY_INLINE Words load_records(const Record* table, Ints index) {
     };
     return {word(0), word(1), word(2), word(3)};
   }
-  std::array<std::int32_t, kLanes> indices;  // NOLINT(*-member-init)
+  std::array<std::int32_t, kLanes> indices;
   store(index, indices.data());
   return load_words(table, indices.data());
 }

@@ -12,7 +12,7 @@
 namespace placard::raster {
 namespace {
 
-using namespace HWY_NAMESPACE;  // NOLINT(*-using-namespace)
+using namespace HWY_NAMESPACE;
 
 class ReferencePainter final : public Painter {
  public:

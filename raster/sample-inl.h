@@ -63,7 +63,7 @@ class Sampler {
   }
 
   [[nodiscard]] HWY_INLINE Sample at(Floats s, Floats t, Ints address) const {
-    Lookup lookup;  // NOLINT(*-member-init)
+    Lookup lookup;
     look_up(s, t, address, lookup);
     return read(lookup);
   }

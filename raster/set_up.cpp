@@ -233,8 +233,8 @@ HWY_INLINE void find_detail(const LodRule& rule, Quads& quads, std::size_t i) {
 void set_up(const Cards& cards, const Projection& projection, const Material& material, Quads& quads) {
   quads.count = cards.count;
   quads.paint = cards.paint;
-  AxisColumns s_axes;  // NOLINT(*-member-init)
-  AxisColumns t_axes;  // NOLINT(*-member-init)
+  AxisColumns s_axes;
+  AxisColumns t_axes;
   for (std::size_t i = 0; i < cards.count; i += kLanes) {
     // Spare lanes may hold image numbers of another atlas.
     const Ints image = select(first_lanes(static_cast<int>(cards.count - i)), load(&cards.paint.image[i]),

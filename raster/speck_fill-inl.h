@@ -126,9 +126,9 @@ class SpeckFill {
   }
 
   HWY_INLINE void find_spans(const Quads& quads, std::size_t first, const Boxes& boxes, int rows) {
-    std::array<std::int32_t, kLanes> left;   // NOLINT(*-member-init)
-    std::array<std::int32_t, kLanes> right;  // NOLINT(*-member-init)
-    std::array<std::int32_t, kLanes> top;    // NOLINT(*-member-init)
+    std::array<std::int32_t, kLanes> left;
+    std::array<std::int32_t, kLanes> right;
+    std::array<std::int32_t, kLanes> top;
     store(boxes.left, left.data());
     store(boxes.left + boxes.width, right.data());
     store(boxes.top, top.data());

@@ -1,0 +1,31 @@
+placard_program(placard-tests
+  billboard/blank_frame_test.cpp
+  billboard/camera_test.cpp
+  billboard/clean_test.cpp
+  billboard/cutout_test.cpp
+  billboard/facing_test.cpp
+  billboard/identities_test.cpp
+  billboard/io/csv_test.cpp
+  billboard/io/image_file_test.cpp
+  billboard/io/scene_file_test.cpp
+  billboard/renderer_test.cpp
+  billboard/selection_test.cpp
+  cli/cli_test.cpp
+  raster/blend_test.cpp
+  raster/coverage_test.cpp
+  raster/mips_test.cpp
+  raster/sampling_test.cpp
+  support/folder.cpp
+  support/pictures.cpp
+  support/random_scene.cpp)
+if(PLACARD_OPENGL)
+  target_sources(placard-tests PRIVATE golden/opengl_test.cpp)
+endif()
+target_link_libraries(placard-tests PRIVATE placard::golden GTest::gtest_main fmt::fmt nlohmann_json::nlohmann_json)
+target_compile_definitions(placard-tests PRIVATE
+  PLACARD_PROGRAM="$<TARGET_FILE:placard>" PLACARD_HAS_OPENGL=$<BOOL:${PLACARD_OPENGL}>)
+add_dependencies(placard-tests placard)
+
+include(GoogleTest)
+gtest_discover_tests(placard-tests DISCOVERY_MODE PRE_TEST
+  PROPERTIES ENVIRONMENT "LSAN_OPTIONS=suppressions=${CMAKE_CURRENT_SOURCE_DIR}/support/driver_leaks.txt")

@@ -30,12 +30,12 @@ std::size_t edit_distance(std::string_view a, std::string_view b) {
 
 std::string_view nearest_word(std::string_view word, std::span<const std::string_view> known) {
   const std::string lowered = lower_case(word.substr(0, 64));
-  // Of two equally near words, the one that shares more of its beginning is the likelier.
+  // A shared beginning counts in a word's favour, so that abbreviations find it.
   const auto remoteness = [&](std::string_view candidate) {
     const auto shared =
         std::mismatch(lowered.begin(), lowered.end(), candidate.begin(), candidate.end()).first -
         lowered.begin();
-    return static_cast<std::ptrdiff_t>(2 * edit_distance(lowered, candidate)) - shared;
+    return static_cast<std::ptrdiff_t>(edit_distance(lowered, candidate)) - shared;
   };
   return *std::min_element(known.begin(), known.end(),
                            [&](auto a, auto b) { return remoteness(a) < remoteness(b); });

@@ -1,0 +1,92 @@
+#include "placard/files.h"
+#include "tests/support/folder.h"
+#include "tests/support/pictures.h"
+#include "tests/support/random_scene.h"
+
+namespace placard::test {
+namespace {
+
+using namespace std::string_literals;
+
+/// A PNG of one row, stored without compression. The reader checks no sums.
+std::string png(int width, int depth, int color_type, const std::string& row, const std::string& extra = "") {
+  const auto word = [](std::size_t value) {
+    return std::string{static_cast<char>(value >> 24), static_cast<char>(value >> 16),
+                       static_cast<char>(value >> 8), static_cast<char>(value)};
+  };
+  const auto chunk = [&](const std::string& name, const std::string& data) {
+    return word(data.size()) + name + data + word(0);
+  };
+  const auto size = static_cast<char>(row.size() + 1);
+  return "\x89PNG\r\n\x1a\n" +
+         chunk("IHDR", word(width) + word(1) +
+                           std::string{static_cast<char>(depth), static_cast<char>(color_type), 0, 0, 0}) +
+         (extra.empty() ? "" : chunk("PLTE", extra) + chunk("tRNS", "\x40")) +
+         chunk("IDAT",
+               std::string{0x78, 1, 1, size, 0, static_cast<char>(~size), static_cast<char>(0xff), 0} + row +
+                   word(0)) +
+         chunk("IEND", "");
+}
+
+Image loaded(const std::string& bytes) {
+  const Folder folder;
+  folder.write("art.png", bytes);
+  return load_image(folder / "art.png");
+}
+
+TEST(ImageFile, ReadsEveryKindOfPng) {
+  // 0x00ff is 0.99 of a level, which truncation would lose.
+  EXPECT_EQ(loaded(png(1, 16, 6, "\x00\xff\x80\x80\xff\x00\xff\xff"s)).at(0, 0), (Color{1, 128, 254, 255}));
+  EXPECT_EQ(loaded(png(1, 8, 4, "\x10\x20")).at(0, 0), (Color{16, 16, 16, 32}));
+  EXPECT_EQ(loaded(png(1, 8, 2, "\x01\x02\x03")).at(0, 0), (Color{1, 2, 3, 255}));
+  const Image paletted = loaded(png(2, 2, 3, "\x10", "\x01\x02\x03\x04\x05\x06"));
+  EXPECT_EQ(paletted.at(0, 0), (Color{1, 2, 3, 64}));
+  EXPECT_EQ(paletted.at(1, 0), (Color{4, 5, 6, 255}));
+}
+
+TEST(ImageFile, APngComesBackExactly) {
+  Dice dice(1);
+  const Folder folder;
+  for (const Image& image : {random_texture(dice, 301, 200), Image(1, 1, kRed)}) {
+    save_image(image, folder / "out.PNG");
+    EXPECT_TRUE(same_pixels(load_image(folder / "out.PNG"), image));
+  }
+}
+
+TEST(ImageFile, AJpegComesBackNearly) {
+  const Folder folder;
+  save_image(Image(16, 16, {200, 100, 50, 255}), folder / "out.jpg");
+  EXPECT_NEAR(load_image(folder / "out.jpg").at(3, 3).g, 100, 2);
+}
+
+TEST(ImageFile, EveryTruncationIsRefused) {
+  Dice dice(1);
+  const Folder folder;
+  for (const std::string name : {"whole.png", "whole.jpg"}) {
+    save_image(random_texture(dice, 12, 12), folder / name);
+    const std::string bytes = folder.read(name);
+    // A PNG's last four bytes are the checksum of an empty chunk.
+    for (std::size_t size = 0; size + 4 < bytes.size(); size += 7) {
+      EXPECT_TRUE(mentions(refusal([&] { loaded(bytes.substr(0, size)); }),
+                           {"art.png", size < 8 ? "is " : "truncated"}))
+          << name << " cut to " << size;
+    }
+  }
+}
+
+TEST(ImageFile, SizeIsCheckedBeforeDecoding) {
+  EXPECT_TRUE(mentions(refusal([] { loaded(png(16385, 8, 6, "")); }), {"16385x1", "limit of 16384"}));
+  EXPECT_TRUE(mentions(refusal([] { loaded(png(2000000000, 8, 6, "")); }), {"2000000000x1", "limit"}));
+}
+
+TEST(SaveFile, ReplacesWhatALinkPointsToAndLeavesNoDraft) {
+  const Folder folder;
+  folder.write("real.txt", "old");
+  std::filesystem::create_symlink("real.txt", folder / "link.txt");
+  save_file("new", folder / "link.txt");
+  EXPECT_EQ(folder.read("real.txt"), "new");
+  EXPECT_EQ(std::distance(std::filesystem::directory_iterator(folder.path()), {}), 2);
+}
+
+}  // namespace
+}  // namespace placard::test

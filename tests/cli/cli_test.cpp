@@ -1,0 +1,142 @@
+#include <fmt/core.h>
+#include <sys/wait.h>
+
+#include <cstdlib>
+#include <nlohmann/json.hpp>
+
+#include "placard/files.h"
+#include "tests/support/folder.h"
+#include "tests/support/pictures.h"
+#include "tests/support/random_scene.h"
+
+namespace placard::test {
+namespace {
+
+class Cli : public testing::Test {
+ protected:
+  Cli() {
+    Dice dice(1);
+    save_image(random_texture(dice, 64, 64), folder / "leaf.png");
+    write_scene("one.json", R"({"eye": [0, 0.5, 1], "target": [0, 0.5, 0]})");
+    write_scene("three.json",
+                R"([{"eye": [0, 0, 3], "target": [0, 0, 0]}, {"eye": [0, 1, 2], "target": [0, 0, 0]},
+                                  {"eye": [0, 0, 3], "target": [0, 0, 9]}])");
+  }
+
+  void write_scene(std::string_view name, std::string_view camera) {
+    folder.write(
+        name,
+        fmt::format(
+            R"({{"size": [90, 70], "camera": {}, "layers": [{{"asset": "leaf.png", "instances": [{{"position": [0, 0, 0]}}]}}]}})",
+            camera));
+  }
+
+  /// Returns the exit status. `shell` comes before the command.
+  int run(std::string_view arguments, std::string_view shell = "") {
+    const std::string command = fmt::format("cd '{}' && ({} '{}' {}) >.out 2>.err", folder.path().string(),
+                                            shell, PLACARD_PROGRAM, arguments);
+    const int status = std::system(command.c_str());
+    out = folder.read(".out");
+    err = folder.read(".err");
+    return WEXITSTATUS(status);
+  }
+
+  Image frame(std::string_view name, std::size_t index) {
+    Scene scene = load_scene(folder / name);
+    scene.cameras = {scene.cameras.at(index)};
+    return render(scene);
+  }
+
+  Folder folder;
+  std::string out, err;
+};
+
+TEST_F(Cli, RendersWhatTheLibraryDoesOnEachListedIsa) {
+  ASSERT_EQ(run("info --json"), 0);
+  const auto isas = nlohmann::json::parse(out).at("isas").get<std::vector<std::string>>();
+  ASSERT_EQ(isas.back(), "scalar");
+  for (const std::string& isa : isas) {
+    ASSERT_EQ(run("render one.json -o a.png --threads 3 --isa " + isa), 0) << err;
+    EXPECT_EQ(out + err, "");
+    EXPECT_TRUE(same_pixels(load_image(folder / "a.png"), frame("one.json", 0)));
+  }
+}
+
+TEST_F(Cli, NumbersFramesAndExplainsBlankOnes) {
+  ASSERT_EQ(run("render three.json -o f_%03d.png --frames 1:3 --json"), 0) << err;
+  EXPECT_FALSE(std::filesystem::exists(folder / "f_000.png"));
+  EXPECT_TRUE(same_pixels(load_image(folder / "f_001.png"), frame("three.json", 1)));
+  EXPECT_TRUE(mentions(err, {"three.json", "frame 2", "behind the camera"}));
+  EXPECT_EQ(nlohmann::json::parse(out).at("frames").at(1).at("path"), "f_002.png");
+}
+
+TEST_F(Cli, StreamsRawRegions) {
+  ASSERT_EQ(run("render --region 30,10,40,25 three.json -o - --frames :2 --reference"), 0) << err;
+  std::string expected;
+  for (const std::size_t index : {0, 1}) {
+    const Image part = cropped(frame("three.json", index), {30, 10, 40, 25});
+    expected.append(reinterpret_cast<const char*>(part.pixels().data()), part.pixels().size_bytes());
+  }
+  EXPECT_TRUE(out == expected);
+}
+
+TEST_F(Cli, WritesStats) {
+  ASSERT_EQ(run("render one.json -o a.png --stats s.json"), 0) << err;
+  const auto stats = nlohmann::json::parse(folder.read("s.json"));
+  // The card is 1 unit wide at depth 1: 35 / tan(25 degrees) = 75.06 pixels, of which 76 by 70 centres are in
+  // view.
+  EXPECT_EQ(stats.at("fragments"), 76 * 70);
+  EXPECT_EQ(stats.at("alpha_passed"), drawn_count(frame("one.json", 0)));
+  EXPECT_GT(stats.at("shaded_lanes"), 76 * 70);
+}
+
+TEST_F(Cli, BadInputExitsTwoAndLeavesTheOutputAlone) {
+  write_scene("typo.json", R"({"eye": [0, 0, 3], "taget": [0, 0, 0]})");
+  folder.write("kept.png", "old");
+  const std::initializer_list<std::pair<std::string, std::string>> cases{
+      {"typo.json", "typo.json: camera: unknown key"},
+      {"gone.json", "gone.json: cannot be read"},
+      {"three.json", "3 frames"},
+      {"three.json --frames 2:4", "0:3"},
+      {"three.json --frames 1", "A:B"},
+      {"one.json --region 0,0,91,1", "90x70"},
+      {"one.json --region 1,2,3", "--region"},
+      {"one.json --isa mmx", "scalar"},
+      {"one.json --threads 0", "--threads"},
+      {"one.json --stats gone/s.json", "no folder"},
+      {"one.json --wings", "--wings"}};
+  for (const auto& [arguments, cause] : cases) {
+    EXPECT_EQ(run("render -o kept.png " + arguments), 2) << arguments;
+    EXPECT_TRUE(mentions(err, {cause}));
+    EXPECT_EQ(folder.read("kept.png"), "old");
+  }
+  EXPECT_EQ(run("render one.json -o a.gif"), 2);
+  EXPECT_EQ(run(""), 2);
+}
+
+TEST_F(Cli, AFullDiskExitsThreeAndLeavesTheOutputAlone) {
+  EXPECT_EQ(run("render one.json -o - >/dev/full"), 3);
+  EXPECT_TRUE(mentions(err, {"standard output", "No space"}));
+
+  folder.write("out/kept.png", "old");
+  EXPECT_EQ(run("render one.json -o out/kept.png", "ulimit -f 1;"), 3);
+  EXPECT_TRUE(mentions(err, {"out/kept.png", "cannot be written"}));
+  EXPECT_EQ(folder.read("out/kept.png"), "old");
+  EXPECT_EQ(std::distance(std::filesystem::directory_iterator(folder / "out"), {}), 1);
+}
+
+TEST_F(Cli, BenchTimesEveryCameraBesideThePeer) {
+  ASSERT_EQ(run("bench three.json --seconds 0 --json"), 0) << err;
+  const auto report = nlohmann::json::parse(out);
+  EXPECT_EQ(report.at("placard").at("samples_ms").size(), 3U);
+  EXPECT_EQ(report.at("peers").size(), PLACARD_HAS_OPENGL) << err;
+}
+
+TEST_F(Cli, BenchWithoutADriverSaysWhatIsMissing) {
+  ASSERT_EQ(run("bench one.json --seconds 0", "__EGL_VENDOR_LIBRARY_FILENAMES=/nonexistent"), 0) << err;
+  EXPECT_TRUE(mentions(out, {"Placard"}));
+  EXPECT_TRUE(mentions(err, {"no peer was timed", "OpenGL"}));
+}
+
+}  // namespace
+}  // namespace placard::test
