@@ -53,11 +53,14 @@ double FrameTimes::median() const {
 double FrameTimes::fastest() const { return *std::min_element(samples.begin(), samples.end()); }
 double FrameTimes::slowest() const { return *std::max_element(samples.begin(), samples.end()); }
 
+FrameTimes time_frames(const std::function<void(const Camera&)>& draw, const Scene& scene, double seconds) {
+  return time_cameras(
+      scene.cameras, seconds, [](const Camera& /*camera*/) {}, draw);
+}
+
 FrameTimes time_frames(Renderer& renderer, const Scene& scene, double seconds) {
   Image frame(scene.width, scene.height);
-  return time_cameras(
-      scene.cameras, seconds, [](const Camera& /*camera*/) {},
-      [&](const Camera& camera) { renderer.render(camera, frame.view()); });
+  return time_frames([&](const Camera& camera) { renderer.render(camera, frame.view()); }, scene, seconds);
 }
 
 FrameTimes time_frames(GlRenderer& renderer, const Scene& scene, double seconds) {

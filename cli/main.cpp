@@ -94,7 +94,7 @@ int run(int argc, char** argv) {
 }  // namespace placard::cli
 
 int main(int argc, char** argv) {
-  using namespace placard::cli;  // NOLINT(*-using-namespace)
+  using namespace placard::cli;
   try {
     placard::io::survive_file_size_limit();
     return run(argc, argv);

@@ -23,9 +23,7 @@ class Object {
   /// A linked program. `defines` goes before each source.
   Object(std::string_view defines, std::string_view vertex_source, std::string_view fragment_source);
 
-  operator GLuint() const {
-    return *name_;
-  }  // NOLINT(*-explicit-constructor): stands in for the name in calls
+  operator GLuint() const { return *name_; }
 
  private:
   std::shared_ptr<GLuint> name_;

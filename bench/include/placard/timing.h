@@ -1,5 +1,6 @@
 #pragma once
 
+#include <functional>
 #include <string>
 #include <vector>
 
@@ -17,8 +18,10 @@ struct FrameTimes {
   [[nodiscard]] double slowest() const;
 };
 
-/// Times everything from a camera to finished pixels. Each camera is drawn at least once, for at least
-/// `seconds`.
+/// Times `draw` for each camera at least once, and for at least `seconds`, after one frame to warm up.
+FrameTimes time_frames(const std::function<void(const Camera&)>& draw, const Scene& scene, double seconds);
+
+/// Times everything from a camera to finished pixels.
 FrameTimes time_frames(Renderer& renderer, const Scene& scene, double seconds);
 
 /// Times only the driver's drawing: culling, sorting, uploading, compiling and reading back are free.

@@ -1,0 +1,163 @@
+// placard-benchmarks FOLDER: times the workloads in a folder, such as `placard-scenes workloads` writes.
+
+#include <benchmark/benchmark.h>
+
+#include <cstring>
+#include <iostream>
+#include <numeric>
+
+#include "bench/scenes/scenes.h"
+#include "billboard/instance_batch.h"
+#include "billboard/vectors.h"
+#include "placard/files.h"
+#include "placard/timing.h"
+#include "raster/workers.h"
+
+namespace placard {
+namespace {
+
+constexpr double kSeconds = 1;
+
+using Timer = std::function<FrameTimes(const Scene&, benchmark::State&)>;
+
+/// One iteration is a pass over the cameras, and its time is their median frame's.
+void add(const std::string& name, const std::filesystem::path& path, const Timer& timer) {
+  benchmark::RegisterBenchmark(name.c_str(),
+                               [=](benchmark::State& state) {
+                                 const Scene scene = load_scene(path);
+                                 while (state.KeepRunning())
+                                   state.SetIterationTime(timer(scene, state).median() / 1000);
+                               })
+      ->UseManualTime()
+      ->Iterations(1)
+      ->Unit(benchmark::kMillisecond);
+}
+
+Timer placard_timer(const RenderOptions& options, const std::function<void(Scene&)>& change = {}) {
+  return [=](Scene scene, benchmark::State& state) {
+    if (change) change(scene);
+    Renderer renderer(scene, options);
+    state.SetLabel(std::string(name_of(renderer.isa())));
+    return time_frames(renderer, scene, kSeconds);
+  };
+}
+
+FrameTimes time_peer(const Scene& scene, benchmark::State& state) {
+  const GlOptions best = fastest_gl_options(scene);
+  GlRenderer renderer(scene, best);
+  state.SetLabel(describe(best) + " on " + GlRenderer::driver());
+  return time_frames(renderer, scene, kSeconds);
+}
+
+/// The least that any renderer must do: write the frame, and read every instance once.
+FrameTimes time_floor(const Scene& scene, benchmark::State& /*state*/) {
+  const raster::Workers workers(raster::default_thread_count());
+  std::size_t instances = 0;
+  for (const Layer& layer : scene.layers) instances += layer.instances.size();
+  const std::vector<std::uint64_t> words(instances * sizeof(billboard::InstanceBatch) / billboard::kBatch / 8,
+                                         1);
+  Image frame(scene.width, scene.height);
+  const std::size_t parts = 64;
+  const auto part_of = [&](auto all, std::size_t k) {
+    return all.subspan(all.size() * k / parts, all.size() / parts);
+  };
+  return time_frames(
+      [&](const Camera& /*camera*/) {
+        workers.for_each(parts, [&](std::size_t k, int /*worker*/) {
+          const auto read = part_of(std::span(words), k);
+          const auto written = std::as_writable_bytes(part_of(frame.pixels(), k));
+          std::memset(written.data(), static_cast<int>(std::reduce(read.begin(), read.end())),
+                      written.size());
+        });
+        benchmark::ClobberMemory();
+      },
+      scene, kSeconds);
+}
+
+void prepare_clean(Scene& scene) {
+  for (Layer& layer : scene.layers) {
+    auto asset = std::make_shared<Asset>(*layer.asset);
+    asset->prepare = Prepare::kClean;
+    layer.asset = asset;
+  }
+}
+
+/// Adds nine copies of every instance, copy k moved by `move(position, k)`.
+void multiply(Scene& scene, const std::function<Vec3(const Vec3&, int)>& move) {
+  for (Layer& layer : scene.layers) {
+    const std::size_t count = layer.instances.size();
+    for (std::size_t i = 0; i < 9 * count; ++i) {
+      layer.instances.push_back(layer.instances[i % count]);
+      layer.instances.back().position =
+          move(layer.instances.back().position, 1 + static_cast<int>(i / count));
+    }
+  }
+}
+
+void add_outside(Scene& scene) {
+  const LookAt camera = std::get<LookAt>(scene.cameras[0]);
+  const Vec3 back = unit({camera.eye.x, 0, camera.eye.z});
+  // Each is folded across the upright plane through the eye, so the copies start just behind the camera.
+  multiply(scene, [&](const Vec3& position, int k) {
+    return position - back * (dot(position - camera.eye, back) +
+                              (1 + k) * std::abs(dot(position - camera.eye, back)) + 20);
+  });
+}
+
+/// Stands a wall behind everything and, if `crowded`, nine times as many billboards behind that.
+void add_wall(Scene& scene, bool crowded) {
+  const LookAt camera = std::get<LookAt>(scene.cameras[0]);
+  const Vec3 forward = unit(camera.target - camera.eye);
+  double deepest = 0;
+  for (const Layer& layer : scene.layers) {
+    for (const Instance& instance : layer.instances)
+      deepest = std::max(deepest, length(instance.position - camera.eye));
+  }
+  if (crowded)
+    multiply(scene,
+             [&](const Vec3& position, int k) { return position + forward * (deepest * (2.5 + 0.1 * k)); });
+  Asset wall;
+  wall.texture = std::make_shared<Image>(1, 1, scene.background);
+  wall.height = 4 * deepest;
+  wall.bottom = -2 * deepest;
+  scene.layers.push_back(
+      {std::make_shared<Asset>(wall), {{camera.eye + forward * (deepest + 20)}}, Facing::kScreen});
+}
+
+void add_all(const std::filesystem::path& folder) {
+  for (const std::string_view workload : scenes::kWorkloads) {
+    const std::string name(workload);
+    const std::filesystem::path path = folder / (name + ".json");
+    add(name + "/placard", path, placard_timer({}));
+    add(name + "/opengl", path, time_peer);
+    add(name + "/floor", path, time_floor);
+    add(name + "/one_thread", path, placard_timer({.threads = 1}));
+    add(name + "/clean", path, placard_timer({}, prepare_clean));
+    add(name + "/10x_outside", path, placard_timer({}, add_outside));
+    add(name + "/wall", path, placard_timer({}, [](Scene& scene) { add_wall(scene, false); }));
+    add(name + "/10x_behind_wall", path, placard_timer({}, [](Scene& scene) { add_wall(scene, true); }));
+    for (const Isa isa : supported_isas()) {
+      if (isa != supported_isas().front())
+        add(name + "/" + std::string(name_of(isa)), path, placard_timer({.isa = isa}));
+    }
+  }
+}
+
+}  // namespace
+}  // namespace placard
+
+int main(int argc, char** argv) try {
+  benchmark::Initialize(&argc, argv);
+  if (argc != 2) {
+    std::cerr << "usage: placard-benchmarks FOLDER [--benchmark_...]\n";
+    return 2;
+  }
+  placard::set_peer_threads(placard::raster::default_thread_count());
+  placard::add_all(argv[1]);
+  benchmark::RunSpecifiedBenchmarks();
+  benchmark::Shutdown();
+  return 0;
+} catch (const std::exception& error) {
+  std::cerr << "placard-benchmarks: " << error.what() << "\n";
+  return 1;
+}

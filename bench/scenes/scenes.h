@@ -1,0 +1,21 @@
+#pragma once
+
+#include <array>
+#include <cstdint>
+#include <filesystem>
+#include <string_view>
+
+// Each writes ordinary scene files, with art that it paints itself.
+
+namespace placard::scenes {
+
+inline constexpr std::array<std::string_view, 6> kWorkloads{"closeup", "forest",  "aerial",
+                                                            "meadow",  "markers", "smoke"};
+
+/// Writes NAME.json for each of kWorkloads: 1920x1080, with 24 frames of a moving camera.
+void write_workloads(const std::filesystem::path& folder, std::uint64_t seed);
+
+/// Writes demo.json: a forest around a lake.
+void write_demo(const std::filesystem::path& folder, std::uint64_t seed);
+
+}  // namespace placard::scenes
