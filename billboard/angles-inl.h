@@ -17,9 +17,9 @@ namespace placard::billboard::HWY_NAMESPACE {
 using namespace raster::HWY_NAMESPACE;
 
 /// c[0] + x * (c[1] + x * ...).
-template <std::size_t kCount>
-HWY_INLINE Doubles polynomial(Doubles x, const std::array<double, kCount>& c) {
-  Doubles sum = splat(c[kCount - 1]);
+template <class V, class T, std::size_t kCount>
+HWY_INLINE V polynomial(V x, const std::array<T, kCount>& c) {
+  V sum = splat(c[kCount - 1]);
   for (std::size_t k = kCount - 1; k-- > 0;) sum = splat(c[k]) + x * sum;
   return sum;
 }
@@ -45,20 +45,19 @@ HWY_INLINE Rotation rotation_of(Doubles degrees) {
   return {sign * hn::IfThenElse(odd, cos, sin), sign * hn::IfThenElse(odd, hn::Neg(sin), cos)};
 }
 
-/// atan2 in degrees, good to 1e-7 and exact at multiples of 45. x and y must not both be zero.
-HWY_INLINE Doubles angle_of(Doubles y, Doubles x) {
-  constexpr std::array<double, 10> kAtan{1.0,       -1.0 / 3, 1.0 / 5,   -1.0 / 7, 1.0 / 9,
-                                         -1.0 / 11, 1.0 / 13, -1.0 / 15, 1.0 / 17, -1.0 / 19};
-  const Doubles small = hn::Min(hn::Abs(x), hn::Abs(y));
-  const Doubles large = hn::Max(hn::Abs(x), hn::Abs(y));
-  const DoubleMask near_diagonal = small > large * splat(0.4140625);
-  const Doubles t = hn::IfThenElse(near_diagonal, small - large, small) /
-                    hn::IfThenElse(near_diagonal, small + large, large);
-  Doubles angle = hn::IfThenElseZero(near_diagonal, splat(45.0)) +
-                  t * polynomial(t * t, kAtan) * splat(180 / std::numbers::pi);
-  angle = hn::IfThenElse(hn::Abs(y) > hn::Abs(x), splat(90.0) - angle, angle);
-  angle = hn::IfThenElse(x < splat(0.0), splat(180.0) - angle, angle);
-  return hn::IfThenElse(y < splat(0.0), hn::Neg(angle), angle);
+/// atan2 in degrees, good to 0.0001 and exact at multiples of 45. x and y must not both be zero.
+HWY_INLINE Floats angle_of(Floats y, Floats x) {
+  constexpr std::array<float, 6> kAtan{1.0F, -1.0F / 3, 1.0F / 5, -1.0F / 7, 1.0F / 9, -1.0F / 11};
+  const Floats small = hn::Min(hn::Abs(x), hn::Abs(y));
+  const Floats large = hn::Max(hn::Abs(x), hn::Abs(y));
+  const Mask near_diagonal = small > large * splat(0.4140625F);
+  const Floats t = hn::IfThenElse(near_diagonal, small - large, small) /
+                   hn::IfThenElse(near_diagonal, small + large, large);
+  Floats angle = hn::IfThenElseZero(near_diagonal, splat(45.0F)) +
+                 t * polynomial(t * t, kAtan) * splat(static_cast<float>(180 / std::numbers::pi));
+  angle = hn::IfThenElse(hn::Abs(y) > hn::Abs(x), splat(90.0F) - angle, angle);
+  angle = hn::IfThenElse(x < splat(0.0F), splat(180.0F) - angle, angle);
+  return hn::IfThenElse(y < splat(0.0F), hn::Neg(angle), angle);
 }
 
 }  // namespace placard::billboard::HWY_NAMESPACE

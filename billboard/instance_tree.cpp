@@ -129,7 +129,9 @@ InstanceTree::InstanceTree(std::span<const Instance> instances, std::int32_t fir
   batches_.resize(batches_for(instances.size()));
   std::vector<Bounds> level(batches_.size());
   for (std::size_t slot = 0; slot < order.size(); ++slot) {
-    const Instance& instance = instances[order[slot]];
+    Instance instance = instances[order[slot]];
+    // Whole turns would take single precision's bits from image selection.
+    if (std::abs(instance.yaw) > 360) instance.yaw = std::fmod(instance.yaw, 360.0F);
     batches_[slot / kBatch].set(slot % kBatch, instance,
                                 first_order + static_cast<std::int32_t>(order[slot]));
     level[slot / kBatch].include({instance.position, instance.position, reach_of(instance, shape)});

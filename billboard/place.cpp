@@ -19,7 +19,7 @@ namespace {
 /// A direction that leans out of the view plane by less than this is in it, and keeps its position's depth.
 constexpr double kLeastLean = 0x1p-26;
 /// Nearer than this, squared, a position is at the eye.
-constexpr double kAtEye = 0x1p-200;
+constexpr double kAtEye = 0x1p-160;
 
 HWY_INLINE Triple normalized(const Triple& vector) {
   return vector * (splat(1.0) / hn::Sqrt(dot(vector, vector)));
@@ -39,32 +39,32 @@ Vec3 right_at_pole(const Vec3& axis, const View& view) {
   return dot(right, right) >= kParallel ? right : view.up - axis * dot(view.up, axis);
 }
 
-struct Frame {
-  Triple right, up;
-};
-
-HWY_INLINE Frame frame_of(const Triple& normal, Doubles yaw, const Shape& shape, const View& view) {
-  const Triple axis = lanes_of(shape.axis);
-  if (shape.facing == Facing::kScreen) return {lanes_of(view.right), lanes_of(view.up)};
-  if (shape.facing == Facing::kFixed) {
-    const Rotation turn = rotation_of(yaw);
-    return {{turn.cos, splat(0.0), hn::Neg(turn.sin)}, axis};
-  }
-  Triple side = cross(axis, normal);
-  const DoubleMask at_pole = dot(side, side) < splat(kParallel) * dot(normal, normal);
-  if (!hn::AllFalse(kD, at_pole)) side = select(at_pole, lanes_of(right_at_pole(shape.axis, view)), side);
-  const Triple right = normalized(side);
-  return {right, shape.upright() ? axis : cross(normalized(normal), right)};
+/// The right vector of a billboard that turns about the axis, not yet of unit length.
+HWY_INLINE Triple side_of(const Triple& normal, Doubles squared_length, const Shape& shape,
+                          const View& view) {
+  const Triple side = cross(lanes_of(shape.axis), normal);
+  const DoubleMask at_pole = dot(side, side) < splat(kParallel) * squared_length;
+  return HWY_LIKELY(hn::AllFalse(kD, at_pole))
+             ? side
+             : select(at_pole, lanes_of(right_at_pole(shape.axis, view)), side);
 }
 
-HWY_INLINE Doubles image_by_view(const Triple& normal, Doubles yaw, int image_count) {
-  const DoubleMask overhead =
-      normal.x * normal.x + normal.z * normal.z < splat(kParallel) * dot(normal, normal);
-  const Doubles azimuth = angle_of(hn::IfThenZeroElse(overhead, hn::Neg(normal.z)),
-                                   hn::IfThenElse(overhead, splat(1.0), normal.x));
-  const Doubles count = splat(1.0 * image_count);
-  const Doubles index = hn::Floor((azimuth - yaw) * count / splat(360.0) + splat(0.5));
-  return index - count * hn::Floor(index / count);
+/// The level part of each direction to the viewer.
+struct Bearings {
+  Column<float> x, minus_z;
+
+  HWY_INLINE void set(const Triple& normal, Doubles squared_length, std::size_t i) {
+    const Doubles squared_level = normal.x * normal.x + normal.z * normal.z;
+    const DoubleMask overhead = squared_level < splat(kParallel) * squared_length;
+    store(hn::IfThenElse(overhead, splat(1.0), normal.x), &x[i]);
+    store(hn::IfThenZeroElse(overhead, hn::Neg(normal.z)), &minus_z[i]);
+  }
+};
+
+HWY_INLINE Ints image_by_view(Floats azimuth, Floats yaw, int image_count) {
+  const Floats count = splat(static_cast<float>(image_count));
+  const Floats index = hn::Floor((azimuth - yaw) * count / splat(360.0F) + splat(0.5F));
+  return truncate(index - count * hn::Floor(index / count));
 }
 
 /// As (x, y, depth).
@@ -91,40 +91,80 @@ HWY_INLINE void store_view(const Triple& vector, raster::ViewColumns& out, std::
   store(vector.z, &out.depth[i]);
 }
 
+/// A triple for each vector of a batch.
+using Triples = std::array<Triple, kBatch / kDoubleLanes>;
+
+/// Right and up vectors in view space, and the bearings that select images.
+HWY_INLINE void face(const InstanceBatch& batch, std::size_t vectors, const Shape& shape, const View& view,
+                     Triples& rights, Triples& ups, Bearings& bearings) {
+  Triples normals;
+  for (std::size_t k = 0; k < vectors; ++k) {
+    const std::size_t i = k * kDoubleLanes;
+    const Triple normal = toward_viewer(from_eye(batch.position, i, view.eye), shape.facing, view);
+    const Doubles squared_length = dot(normal, normal);
+    if (shape.image_count > 1) bearings.set(normal, squared_length, i);
+    if (shape.facing != Facing::kScreen && shape.facing != Facing::kFixed)
+      rights[k] = side_of(normal, squared_length, shape, view);
+    normals[k] = normal;
+  }
+  for (std::size_t k = 0; k < vectors; ++k) {
+    if (shape.facing == Facing::kScreen) {
+      rights[k] = lanes_of(view.right);
+    } else if (shape.facing == Facing::kFixed) {
+      const Rotation turn = rotation_of(load_widened(&batch.yaw[k * kDoubleLanes]));
+      rights[k] = {turn.cos, splat(0.0), hn::Neg(turn.sin)};
+    } else {
+      rights[k] = normalized(rights[k]);
+    }
+  }
+  const bool shared_up = shape.upright() || shape.facing == Facing::kScreen;
+  const Triple up = direction_to_view(lanes_of(shape.upright() ? shape.axis : view.up), view);
+  for (std::size_t k = 0; k < vectors; ++k) {
+    ups[k] = shared_up ? up : direction_to_view(cross(normalized(normals[k]), rights[k]), view);
+    rights[k] = direction_to_view(rights[k], view);
+  }
+}
+
 }  // namespace
 
 void place(const InstanceBatch& batch, std::size_t count, const Shape& shape, const View& view,
            raster::Cards& cards) {
-  cards.count = count;
-  cards.paint = batch.paint;
-  for (std::size_t i = 0; i < count; i += kDoubleLanes) {
-    const Triple offset = from_eye(batch.position, i, view.eye);
-    const Triple normal = toward_viewer(offset, shape.facing, view);
-    const Doubles yaw = load_widened(&batch.yaw[i]);
-    const Frame frame = frame_of(normal, yaw, shape, view);
-    Triple right = direction_to_view(frame.right, view);
-    Triple up = direction_to_view(frame.up, view);
+  const std::size_t vectors = (count + kDoubleLanes - 1) / kDoubleLanes;
+  Triples rights;
+  Triples ups;
+  Bearings bearings{};
+  face(batch, vectors, shape, view, rights, ups, bearings);
 
-    const Doubles roll = load_widened(&batch.roll[i]);
-    if (!hn::AllTrue(kD, roll == splat(0.0))) {
-      const Rotation turn = rotation_of(roll);
-      const Triple rolled_right = right * turn.cos + up * turn.sin;
-      up = up * turn.cos - right * turn.sin;
-      right = rolled_right;
-    }
+  for (std::size_t k = 0; k < vectors; ++k) {
+    const Doubles roll = load_widened(&batch.roll[k * kDoubleLanes]);
+    if (hn::AllTrue(kD, roll == splat(0.0))) continue;
+    const Rotation turn = rotation_of(roll);
+    const Triple right = rights[k];
+    rights[k] = right * turn.cos + ups[k] * turn.sin;
+    ups[k] = ups[k] * turn.cos - right * turn.sin;
+  }
 
-    const Triple position = to_view(offset, view);
+  for (std::size_t k = 0; k < vectors; ++k) {
+    const std::size_t i = k * kDoubleLanes;
+    const Triple position = to_view(from_eye(batch.position, i, view.eye), view);
     const Doubles unit = unit_size(position.z, shape.units, view.projection);
     const Doubles scale_y = load_widened(&batch.scale_y[i]) * unit;
-    const Triple across = right * (splat(shape.width) * (load_widened(&batch.scale_x[i]) * unit));
-    store_view(position - across * splat(0.5) + up * (splat(shape.bottom) * scale_y), cards.corner, i);
+    const Triple across = rights[k] * (splat(shape.width) * (load_widened(&batch.scale_x[i]) * unit));
+    store_view(position - across * splat(0.5) + ups[k] * (splat(shape.bottom) * scale_y), cards.corner, i);
     store_view(across, cards.across, i);
-    store_view(up * (splat(shape.height) * scale_y), cards.upward, i);
+    store_view(ups[k] * (splat(shape.height) * scale_y), cards.upward, i);
+  }
 
-    const Doubles given = load_widened(&batch.paint.image[i]);
-    const Doubles by_view =
-        shape.image_count > 1 ? image_by_view(normal, yaw, shape.image_count) : splat(0.0);
-    store(hn::IfThenElse(given < splat(0.0), by_view, given), &cards.paint.image[i]);
+  cards.count = count;
+  for (std::size_t i = 0; i < count; i += kLanes) {
+    const Ints given = load(&batch.paint.image[i]);
+    const Ints by_view = shape.image_count == 1
+                             ? splat(0)
+                             : image_by_view(angle_of(load(&bearings.minus_z[i]), load(&bearings.x[i])),
+                                             load(&batch.yaw[i]), shape.image_count);
+    store(select(less(given, splat(0)), by_view, given), &cards.paint.image[i]);
+    store(load(&batch.paint.tint[i]), &cards.paint.tint[i]);
+    store(load(&batch.paint.order[i]), &cards.paint.order[i]);
   }
 }
 

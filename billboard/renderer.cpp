@@ -30,6 +30,23 @@ int choose_threads(const RenderOptions& options) {
   return options.reference ? 1 : options.threads.value_or(raster::default_thread_count());
 }
 
+struct TileSize {
+  int width = raster::kTileWidth;
+  int height = raster::kTileHeight;
+};
+
+/// Large tiles cut fewer billboards in two; small ones share out evenly among threads.
+TileSize tile_size_for(const Box& area, int threads) {
+  constexpr int kTilesPerThread = 24;
+  constexpr int kLeastSide = 32;
+  TileSize size;
+  while (threads > 1 && size.width > kLeastSide &&
+         area.width() * area.height() / (size.width * size.height) < kTilesPerThread * threads) {
+    (size.width > size.height ? size.width : size.height) /= 2;
+  }
+  return size;
+}
+
 /// What one thread needs for a tile.
 struct Scratch {
   explicit Scratch(Isa isa) : walk(isa), painter(raster::make_tile_painter(isa)) {}
@@ -74,17 +91,16 @@ struct Renderer::State {
   /// Calls `job(tile, scratch, worker)` for each tile of the frame's grid that overlaps `area`, cut to it.
   template <class Job>
   void for_each_tile(const Box& area, const Job& job) {
-    using raster::kTileHeight;
-    using raster::kTileWidth;
-    const int first_column = area.left / kTileWidth;
-    const int first_row = area.top / kTileHeight;
-    const int columns = (area.right - 1) / kTileWidth - first_column + 1;
-    const int rows = (area.bottom - 1) / kTileHeight - first_row + 1;
+    const TileSize size = tile_size_for(area, workers.count());
+    const int first_column = area.left / size.width;
+    const int first_row = area.top / size.height;
+    const int columns = (area.right - 1) / size.width - first_column + 1;
+    const int rows = (area.bottom - 1) / size.height - first_row + 1;
     workers.for_each(static_cast<std::size_t>(columns) * rows, [&](std::size_t item, int worker) {
-      const int left = (first_column + static_cast<int>(item) % columns) * kTileWidth;
-      const int top = (first_row + static_cast<int>(item) / columns) * kTileHeight;
+      const int left = (first_column + static_cast<int>(item) % columns) * size.width;
+      const int top = (first_row + static_cast<int>(item) / columns) * size.height;
       if (!scratch[worker]) scratch[worker] = std::make_unique<Scratch>(isa);
-      job(intersection(area, {left, top, left + kTileWidth, top + kTileHeight}), *scratch[worker], worker);
+      job(intersection(area, {left, top, left + size.width, top + size.height}), *scratch[worker], worker);
     });
   }
 

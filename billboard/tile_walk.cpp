@@ -1,18 +1,22 @@
 #include "billboard/tile_walk.h"
 
+#include <hwy/cache_control.h>
+
 #include <algorithm>
 #include <bit>
 
 namespace placard::billboard {
 namespace {
 
-/// Tested cards under this many pixels tall hide too little of each other to be worth sorting.
-constexpr double kUnsortedHeight = 16;
+// Heights in pixels. Tested cards under the first hide too little of each other to be worth sorting; under
+// the second, too little to be worth keeping in order across layers.
+constexpr double kUnsortedHeight = 24;
+constexpr double kRegroupedHeight = 64;
 
-/// Orders floats as unsigned integers. Adding zero makes -0 and +0 one value.
-std::uint32_t sortable(float value) {
-  const auto bits = std::bit_cast<std::uint32_t>(value + 0.0F);
-  return (bits >> 31) != 0 ? ~bits : bits | 0x80000000U;
+/// Orders by depth and then by `tie`. Adding zero makes -0 and +0 one value.
+std::uint64_t turn_of(float depth, std::uint32_t tie) {
+  const auto bits = std::bit_cast<std::uint32_t>(depth + 0.0F);
+  return std::uint64_t{(bits >> 31) != 0 ? ~bits : bits | 0x80000000U} << 32 | tie;
 }
 
 }  // namespace
@@ -22,8 +26,9 @@ void TileWalk::draw(std::span<const PreparedLayer> layers, const View& view, con
   layers_ = layers;
   view_ = &view;
   canvas_ = &canvas;
-  waiting_.clear();
-  staged_count_ = 0;
+  nodes_.clear();
+  instances_.clear();
+  staged_.clear();
   lines_.clear();
   for (const PreparedLayer& layer : layers) lines_.emplace_back(layer.shape, view, area);
   draw_pass(false);
@@ -31,22 +36,24 @@ void TileWalk::draw(std::span<const PreparedLayer> layers, const View& view, con
 }
 
 void TileWalk::draw_pass(bool blended) {
+  may_regroup_ = false;
   for (std::uint32_t layer = 0; layer < layers_.size(); ++layer) {
     if (layers_[layer].material->blended() == blended) open(layer, layers_[layer].tree.top_level(), 0);
   }
-  while (!waiting_.empty()) {
-    std::pop_heap(waiting_.begin(), waiting_.end());
-    const Visit visit = waiting_.back();
-    waiting_.pop_back();
-    if (canvas_->hides({visit.left, visit.top, visit.right, visit.bottom}, visit.nearest)) continue;
-    if (visit.level == 0) {
-      stage(visit);
-    } else if (visit.level == 1) {
-      open_leaf(visit);
+  while (!nodes_.empty()) {
+    const WaitingNode node = nodes_.pop();
+    if (!nodes_.empty()) prefetch(nodes_.top());
+    while (!instances_.empty() && instances_.top().turn < node.turn) stage(instances_.pop());
+    // What is staged may hide a whole branch, which is worth a short batch to find out.
+    if (node.level > 1) draw_staged();
+    if (canvas_->hides(node.box, node.nearest)) continue;
+    if (node.level > 1) {
+      open(node.layer, node.level - 1, node.index);
     } else {
-      open(visit.layer, visit.level - 1, visit.index);
+      open_leaf(node);
     }
   }
+  while (!instances_.empty()) stage(instances_.pop());
   draw_staged();
 }
 
@@ -56,11 +63,20 @@ void TileWalk::open(std::uint32_t layer, int level, std::size_t batch) {
   if (count == 0) return;
   for (std::uint32_t seen = sighters_.nodes(tree.nodes(level, batch), count, lines_[layer], sightings_);
        seen != 0; seen &= seen - 1) {
-    enqueue(layer, level, batch, std::countr_zero(seen), 0);
+    const std::size_t lane = std::countr_zero(seen);
+    nodes_.push({turn_of(sightings_.depth[lane], 0), layer, static_cast<std::uint32_t>(batch * kBatch + lane),
+                 level, sightings_.nearest[lane], sightings_.box(lane)});
   }
 }
 
-void TileWalk::open_leaf(const Visit& leaf) {
+/// A leaf is read once a frame, from main memory, so the next one is asked for while this one is drawn.
+void TileWalk::prefetch(const WaitingNode& node) const {
+  if (node.level != 1) return;
+  const auto* bytes = reinterpret_cast<const char*>(&layers_[node.layer].tree.batches()[node.index]);
+  for (std::size_t offset = 0; offset < sizeof(InstanceBatch); offset += 64) hwy::Prefetch(bytes + offset);
+}
+
+void TileWalk::open_leaf(const WaitingNode& leaf) {
   const PreparedLayer& layer = layers_[leaf.layer];
   const InstanceBatch& batch = layer.tree.batches()[leaf.index];
   const std::size_t count = layer.tree.batch_size(0, leaf.index);
@@ -72,8 +88,10 @@ void TileWalk::open_leaf(const Visit& leaf) {
   const double zoom = layer.shape.units == Units::kPixels
                           ? 1
                           : projection.focal_y * (projection.perspective ? leaf.nearest : 1);
+  const double height = (reach.high - reach.low) * zoom;
   const bool blended = layer.material->blended();
-  if (!blended && (reach.high - reach.low) * zoom < kUnsortedHeight) {
+  may_regroup_ = !blended && height < kRegroupedHeight;
+  if (!blended && height < kUnsortedHeight) {
     canvas_->draw(projector_.quads(batch, count, layer, *view_), *layer.material);
     return;
   }
@@ -82,36 +100,34 @@ void TileWalk::open_leaf(const Visit& leaf) {
     const std::size_t lane = std::countr_zero(seen);
     // At equal depth, an earlier tested card is in front, and so is a later blended one.
     const auto order = static_cast<std::uint32_t>(batch.paint.order[lane]);
-    enqueue(leaf.layer, 0, leaf.index, lane, blended ? ~order : order + 1);
+    instances_.push({turn_of(sightings_.depth[lane], blended ? ~order : order + 1), leaf.layer,
+                     static_cast<std::uint32_t>(leaf.index * kBatch + lane)});
   }
 }
 
-void TileWalk::enqueue(std::uint32_t layer, int level, std::size_t batch, std::size_t lane,
-                       std::uint32_t tie) {
-  const raster::Box box = sightings_.box(lane);
-  if (canvas_->hides(box, sightings_.nearest[lane])) return;
-  const auto narrow = [](int value) { return static_cast<std::int16_t>(value); };
-  waiting_.push_back({std::uint64_t{sortable(sightings_.depth[lane])} << 32 | tie, layer,
-                      static_cast<std::uint32_t>(batch * kBatch + lane), sightings_.nearest[lane],
-                      narrow(level), narrow(box.left), narrow(box.top), narrow(box.right),
-                      narrow(box.bottom)});
-  std::push_heap(waiting_.begin(), waiting_.end());
-}
-
-void TileWalk::stage(const Visit& instance) {
-  if (instance.layer != staged_layer_) draw_staged();
-  staged_layer_ = instance.layer;
-  const InstanceBatch& batch = layers_[instance.layer].tree.batches()[instance.index / kBatch];
-  const std::size_t lane = instance.index % kBatch;
-  staged_.set(staged_count_++, batch[lane], batch.paint.order[lane]);
-  if (staged_count_ == kBatch) draw_staged();
+void TileWalk::stage(const WaitingInstance& instance) {
+  if (!may_regroup_ && !staged_.empty() && staged_.back().layer != instance.layer) draw_staged();
+  staged_.push_back(instance);
+  if (staged_.size() == kBatch) draw_staged();
 }
 
 void TileWalk::draw_staged() {
-  if (staged_count_ == 0) return;
-  const PreparedLayer& layer = layers_[staged_layer_];
-  canvas_->draw(projector_.quads(staged_, staged_count_, layer, *view_), *layer.material);
-  staged_count_ = 0;
+  while (!staged_.empty()) {
+    const std::uint32_t chosen = staged_.front().layer;
+    const PreparedLayer& layer = layers_[chosen];
+    std::size_t count = 0;
+    std::size_t others = 0;
+    for (const WaitingInstance& instance : staged_) {
+      if (instance.layer != chosen) {
+        staged_[others++] = instance;
+        continue;
+      }
+      const InstanceBatch& batch = layer.tree.batches()[instance.index / kBatch];
+      gathered_.set(count++, batch[instance.index % kBatch], batch.paint.order[instance.index % kBatch]);
+    }
+    staged_.resize(others);
+    canvas_->draw(projector_.quads(gathered_, count, layer, *view_), *layer.material);
+  }
 }
 
 }  // namespace placard::billboard

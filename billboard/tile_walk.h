@@ -4,6 +4,7 @@
 #include <span>
 #include <vector>
 
+#include "billboard/min_heap.h"
 #include "billboard/prepared_layer.h"
 #include "billboard/sight.h"
 
@@ -20,31 +21,35 @@ class TileWalk {
             raster::Canvas& canvas);
 
  private:
-  /// A node, or at level 0 an instance, that is waiting for its turn.
-  struct Visit {
+  /// Turns go by depth, and among instances at one depth by which of them lies in front.
+  struct WaitingNode {
     std::uint64_t turn;
     std::uint32_t layer, index;
+    int level;
     float nearest;
-    std::int16_t level;
-    std::int16_t left, top, right, bottom;
-
-    bool operator<(const Visit& other) const { return turn > other.turn; }
+    raster::Box box;
+  };
+  struct WaitingInstance {
+    std::uint64_t turn;
+    std::uint32_t layer, index;
   };
 
   void draw_pass(bool blended);
   void open(std::uint32_t layer, int level, std::size_t batch);
-  void open_leaf(const Visit& leaf);
-  void enqueue(std::uint32_t layer, int level, std::size_t batch, std::size_t lane, std::uint32_t tie);
-  void stage(const Visit& instance);
+  void open_leaf(const WaitingNode& leaf);
+  void prefetch(const WaitingNode& node) const;
+  void stage(const WaitingInstance& instance);
   void draw_staged();
 
   Projector projector_;
   Sightings sightings_{};
-  InstanceBatch staged_{};
-  std::size_t staged_count_ = 0;
-  std::uint32_t staged_layer_ = 0;
+  InstanceBatch gathered_{};
   Sighters sighters_;
-  std::vector<Visit> waiting_;
+  MinHeap<WaitingNode> nodes_;
+  MinHeap<WaitingInstance> instances_;
+  std::vector<WaitingInstance> staged_;
+  /// Whether instances of different layers may change places, as small tested ones may at little cost.
+  bool may_regroup_ = false;
   std::vector<Sightline> lines_;
   std::span<const PreparedLayer> layers_;
   const View* view_ = nullptr;

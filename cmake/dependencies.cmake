@@ -17,6 +17,15 @@ target_compile_definitions(placard_highway INTERFACE
   HWY_COMPILE_ALL_ATTAINABLE
   "HWY_DISABLED_TARGETS=(~(HWY_AVX3|HWY_AVX2|HWY_SSE4|HWY_NEON|HWY_SCALAR))")
 
+# By default GCC copies a struct of vectors through memory in small pieces, and does not interleave long chains.
+if(CMAKE_CXX_COMPILER_ID STREQUAL "GNU")
+  target_compile_options(placard_highway INTERFACE
+    --param=sra-max-scalarization-size-Ospeed=4096 -fschedule-insns -fsched-pressure)
+  if(CMAKE_SYSTEM_PROCESSOR MATCHES "x86_64|AMD64")
+    target_compile_options(placard_highway INTERFACE -mmove-max=512 -mstore-max=512)
+  endif()
+endif()
+
 if(PLACARD_OPENGL)
   pkg_check_modules(epoxy REQUIRED IMPORTED_TARGET epoxy)
 endif()

@@ -1,6 +1,9 @@
-// Fills one quad at a time, with a patch of its pixels in each vector. Each stage narrows a list in a short
-// loop without branches: blocks that are not hidden, blocks that are not empty, patches with a pixel in
-// front.
+// Finds the patches of one quad that are worth sampling. Each stage narrows a list in a short loop without
+// branches: blocks that are not hidden, blocks that are not empty, patches with a pixel in front, and patches
+// in which such a pixel may show.
+//
+// Most patches are never tested against the quad's edges. A pixel outside them reads the border of the image,
+// so where the occupancy map shows nothing on the border, the pixel's alpha rejects it.
 
 #if defined(PLACARD_RASTER_BLOCK_FILL_INL_H) == defined(HWY_TARGET_TOGGLE)
 #ifdef PLACARD_RASTER_BLOCK_FILL_INL_H
@@ -9,258 +12,216 @@
 #define PLACARD_RASTER_BLOCK_FILL_INL_H
 #endif
 
-#include "raster/occupancy-inl.h"
-#include "raster/row_spans-inl.h"
-#include "raster/tile_buffers-inl.h"
+#include <span>
+
+#include "raster/patch_shader-inl.h"
 
 HWY_BEFORE_NAMESPACE();
 namespace placard::raster::HWY_NAMESPACE {
 
 class BlockFill {
  public:
-  explicit BlockFill(TileBuffers& tile) : tile_(tile) {}
+  explicit BlockFill(TileBuffers& tile) : shader_(tile), tile_(tile) {}
 
-  /// `box` is the quad's bounds within the tile's area.
-  HWY_INLINE void draw(const Quads& quads, std::size_t lane, const Box& box, const Material& material,
-                       const MapChoices& maps, DepthRange range) {
-    const Quad quad{quads, lane, material, range};
-    int count = list_open_blocks(blocks_of(tile_.local(box)), quads.nearest[lane]);
-    if (count > 0 && material.occupancy) count = drop_empty_blocks(quad, maps, count);
+  HWY_NOINLINE void draw(const DrawCall& call, std::size_t lane) {
+    const Quads& quads = call.quads;
+    int count = list_open_blocks(blocks_of(tile_.local(intersection(quads.bounds(lane), tile_.area))),
+                                 quads.nearest[lane]);
     if (count == 0) return;
-    find_spans(quad, row_of(blocks_[0]), row_of(blocks_[count - 1]) + 1);
+    const Quad quad{call,
+                    OneQuad{lane},
+                    {to_floats(splat(tile_.area.left - quads.left[lane])),
+                     to_floats(splat(tile_.area.top - quads.top[lane]))}};
+    if (call.material.occupancy) count = drop_empty_blocks(quad, count);
+    rows_with_spans_ = 0;
     for (int first = 0; first < count; first += kBlocksAtOnce) {
-      const int patches = list_open_patches(quad, first, std::min(first + kBlocksAtOnce, count));
+      const std::span<const std::int32_t> blocks(&blocks_[first], std::min(kBlocksAtOnce, count - first));
+      const int patches =
+          call.parallel ? find_patches<true>(quad, blocks) : find_patches<false>(quad, blocks);
       if (patches == 0) continue;
-      look_up(quad, patches);
-      if (material.blended() ? blend(quad, patches) : test(quad, patches)) {
-        for (int k = 0; k < patches; ++k) tile_.raise_floor(patches_[k].pixel / kBlockPixels);
-      }
+      trim(quad, patches);
+      shader_.shade(call, quad.read, patches_, patches);
     }
   }
 
  private:
-  /// Few enough that their lookups stay in the nearest cache.
-  static constexpr int kBlocksAtOnce = 32;
-  static constexpr int kPatchesPerBlock = kBlockPixels / kLanes;
-  static constexpr int kMaxPatches = kBlocksAtOnce * kPatchesPerBlock;
-  /// A listed block has this added if it needs no cutout test.
-  static constexpr int kUncut = 1 << 16;
+  static constexpr int kBlocksAtOnce = Patches::kCapacity * kLanes / kBlockPixels;
+  /// Lists hold the first pixel of each block or patch, and these flags for the tests that it can do without.
+  static constexpr int kNoEdgeTest = kTilePixels;
+  static constexpr int kNoMeshTest = 2 * kTilePixels;
 
   struct Quad {
-    const Quads& quads;
-    std::size_t lane;
-    const Material& material;
-    DepthRange range;
-
-    [[nodiscard]] HWY_INLINE OneQuad read() const { return {lane}; }
+    const DrawCall& call;
+    OneQuad read;
+    Offset tile_corner;
   };
 
-  struct Patch {
-    int pixel;
-    int uncut;
-  };
+  /// The planes of one quad, in registers.
+  template <bool kParallel>
+  struct Planes {
+    DepthPlane depth;
+    Surface surface;
+    Offset tile_corner;
 
-  static HWY_INLINE int block_of(int listed) { return listed & (kUncut - 1); }
-  static HWY_INLINE int row_of(int listed) { return block_of(listed) / kBlocksAcross; }
+    static HWY_INLINE Planes of(const Quad& quad) {
+      return {DepthPlane::of(quad.call.quads, quad.read), Surface::of(quad.call.quads, quad.read),
+              quad.tile_corner};
+    }
+    [[nodiscard]] HWY_INLINE Offset offset(std::size_t pixel) const {
+      const Offset in_tile = patch_position(pixel);
+      return {in_tile.x + tile_corner.x, in_tile.y + tile_corner.y};
+    }
+    [[nodiscard]] HWY_INLINE Floats nearness(std::size_t pixel) const {
+      return kParallel ? depth.nearest : depth.at(offset(pixel));
+    }
+    [[nodiscard]] HWY_INLINE TexturePoint point(std::size_t pixel) const {
+      return kParallel ? surface.at(offset(pixel), splat(1.0F)) : surface.at(offset(pixel));
+    }
+  };
 
   HWY_INLINE int list_open_blocks(const Box& blocks, float nearest) {
+    const TileBuffers& tile = tile_;
     int count = 0;
-    for (int row = blocks.top; row < blocks.bottom; ++row) {
-      for (int column = blocks.left; column < blocks.right; column += kLanes) {
-        const int first = row * kBlocksAcross + column;
-        const Packer pack(tile_.open_blocks(first, blocks.right - column, nearest));
-        store(pack.lanes() + splat(first), &blocks_[count]);
+    for (int column = blocks.left; column < blocks.right; column += kLanes) {
+      const Mask in_box = first_lanes(blocks.right - column);
+      for (int first = blocks.top * kBlocksAcross + column; first < blocks.bottom * kBlocksAcross;
+           first += kBlocksAcross) {
+        const Packer pack(hn::And(tile.open_blocks(first, splat(nearest)), in_box));
+        store(hn::ShiftLeft<4>(pack.lanes() + splat(first)), &blocks_[count]);
         count += pack.count();
       }
     }
     return count;
   }
 
-  /// The top left pixel of the tile, relative to the quad.
-  [[nodiscard]] HWY_INLINE Offset tile_offset(const Quad& quad) const {
-    return {to_floats(splat(tile_.area.left - quad.quads.left[quad.lane])),
-            to_floats(splat(tile_.area.top - quad.quads.top[quad.lane]))};
-  }
-
-  HWY_NOINLINE int drop_empty_blocks(const Quad& quad, const MapChoices& maps, int count) {
-    const OneQuad read = quad.read();
-    const Surface surface = Surface::of(quad.quads, read);
-    const MapLanes map = MapLanes::of(*quad.material.occupancy, maps, read);
-    // A block's pixels are within one and a half steps of its centre; the rest is margin.
-    const Floats cells =
-        hn::Max(read(quad.quads.s_step) * map.cells_per_s, read(quad.quads.t_step) * map.cells_per_t);
-    const Ints reach =
-        truncate(hn::Min(cells * splat(1.52F) + splat(2.01F), splat(Occupancy::kFarthest + 1.0F)));
-    const Box bounds = quad.quads.bounds(quad.lane);
-    const Offset last{to_floats(splat(bounds.width() - 1)), to_floats(splat(bounds.height() - 1))};
-    const Offset origin = tile_offset(quad);
-    const Offset first_centre{origin.x + splat(1.5F), origin.y + splat(1.5F)};
+  HWY_INLINE int drop_empty_blocks(const Quad& quad, int count) {
+    const DrawCall& call = quad.call;
+    const Surface surface = Surface::of(call.quads, quad.read);
+    const MapLanes map = MapLanes::of(call.maps, quad.read);
+    const Offset first_centre{quad.tile_corner.x + splat(1.5F), quad.tile_corner.y + splat(1.5F)};
     for (int i = 0; i < count; i += kLanes) {
-      const Ints block = load(&blocks_[i]);
+      const Ints pixel = load(&blocks_[i]);
       const Floats x =
-          to_floats(block & splat(kBlocksAcross - 1)) * splat(1.0F * kBlockSide) + first_centre.x;
-      const Floats y =
-          to_floats(hn::AndNot(splat(kBlocksAcross - 1), block)) * splat(1.0F * kBlockSide / kBlocksAcross) +
-          first_centre.y;
-      store(map.cell_of(surface, surface.at({clamp(x, splat(0.0F), last.x), clamp(y, splat(0.0F), last.y)})),
-            &cells_[i]);
+          to_floats(pixel & splat(kBlockRowPixels - 1)) * splat(1.0F * kBlockSide / kBlockPixels);
+      const Floats y = to_floats(pixel & splat(kTilePixels - kBlockRowPixels)) *
+                       splat(1.0F * kBlockSide / kBlockRowPixels);
+      store(map.cell_of(surface, surface.at({x + first_centre.x, y + first_centre.y})), &cells_[i]);
     }
+    const std::uint8_t* cells = call.material.occupancy->cells.data();
+    for (int i = 0; i < count; i += kLanes) store(load_bytes(cells, load(&cells_[i])), &cells_[i]);
+    const Ints reach = quad.read(call.maps.block_reach);
     int kept = 0;
     for (int i = 0; i < count; i += kLanes) {
-      const Surroundings near = map.around(load(&cells_[i]), reach);
-      const Packer pack(hn::And(near.may_show, first_lanes(count - i)));
-      store(pack(load(&blocks_[i]) + select(near.may_be_cut, splat(0), splat(kUncut))), &blocks_[kept]);
+      const Ints distances = load(&cells_[i]);
+      const Packer pack(
+          hn::And(less(distances & splat(Occupancy::kFarthest), reach), first_lanes(count - i)));
+      const Mask near_limit = less(hn::ShiftRight<4>(distances) & splat(Occupancy::kFarthest), reach);
+      store(pack(load(&blocks_[i]) + select(near_limit, splat(0), splat(kNoEdgeTest | kNoMeshTest))),
+            &blocks_[kept]);
       kept += pack.count();
     }
     return kept;
   }
 
-  /// Leaves, for each pixel of a block in these rows, its offset's y and its row's span.
-  HWY_NOINLINE void find_spans(const Quad& quad, int first_row, int end_row) {
-    spans_.find(quad.quads, quad.lane, tile_.area.top + first_row * kBlockSide,
-                tile_.area.top + end_row * kBlockSide);
-    const auto rows = hn::IndicesFromVec(kF, hn::ShiftRight<2>(hn::Iota(kI, 0)));
-    for (int pixel = 0; pixel < (end_row - first_row) * kBlockPixels; pixel += kLanes) {
-      const int at = first_row * kBlockPixels + pixel;
-      store(hn::TableLookupLanes(load(&spans_.begin[pixel / kBlockSide]), rows), &span_begin_[at]);
-      store(hn::TableLookupLanes(load(&spans_.end[pixel / kBlockSide]), rows), &span_end_[at]);
+  /// Fills `patches_`, and returns their number.
+  template <bool kParallel>
+  HWY_NOINLINE int find_patches(const Quad& quad, std::span<const std::int32_t> blocks) {
+    const auto planes = Planes<kParallel>::of(quad);
+    const Material& material = quad.call.material;
+    const int count = list_open_patches(planes, quad.read(quad.call.quads.paint.order), blocks);
+    // Looking up each pixel's cell pays where it saves reading two levels, and the alpha test idles many
+    // patches.
+    if (material.occupancy && !material.blended() && quad.call.quads.deepest_lod[quad.read.lane] > 0) {
+      return drop_empty_patches(planes, MapLanes::of(quad.call.maps, quad.read), *material.occupancy, count);
     }
-  }
-
-  /// Where each pixel lies in the first row, and in the first column, of blocks.
-  static constexpr auto kColumnOfPixel = [] {
-    std::array<float, std::size_t{kBlocksAcross} * kBlockPixels> x{};
-    for (std::size_t k = 0; k < x.size(); ++k)
-      x[k] = static_cast<float>(static_cast<int>(k / kBlockPixels * kBlockSide + k % kBlockSide));
-    return x;
-  }();
-  static constexpr auto kRowOfPixel = [] {
-    std::array<float, std::size_t{kBlocksDown} * kBlockPixels> y{};
-    for (std::size_t k = 0; k < y.size(); ++k) y[k] = static_cast<float>(static_cast<int>(k / kBlockSide));
-    return y;
-  }();
-
-  /// The pixel's place among those of the first column of blocks.
-  static HWY_INLINE unsigned in_first_column(unsigned pixel) {
-    return pixel / (kBlocksAcross * kBlockPixels) * kBlockPixels + pixel % kBlockPixels;
-  }
-  static HWY_INLINE Offset offset_of(unsigned pixel, Offset origin) {
-    return {load(&kColumnOfPixel[pixel % kColumnOfPixel.size()]) + origin.x,
-            load(&kRowOfPixel[in_first_column(pixel)]) + origin.y};
-  }
-
-  /// Lists the patches with a covered pixel in front, and leaves kNothingDrawn as the nearness of the others.
-  HWY_NOINLINE int list_open_patches(const Quad& quad, int first, int end) {
-    const DepthPlane depth = DepthPlane::of(quad.quads, quad.read());
-    const Ints order = quad.read()(quad.quads.paint.order);
-    const Offset origin = tile_offset(quad);
-    const DepthRange range = quad.range;
-    const bool clipped =
-        quad.quads.nearest[quad.lane] > range.nearest || quad.quads.farthest[quad.lane] < range.farthest;
-    const TileBuffers& tile = tile_;
-    int count = 0;
-    for (int k = first; k < end; ++k) {
-      const int listed = blocks_[k];
-      for (int patch = 0; patch < kPatchesPerBlock; ++patch) {
-        const int pixel = block_of(listed) * kBlockPixels + patch * kLanes;
-        const Offset offset = offset_of(pixel, origin);
-        const Floats nearness = depth.at(offset);
-        const unsigned row = in_first_column(pixel);
-        Mask open = hn::And(hn::And(offset.x >= load(&span_begin_[row]), offset.x < load(&span_end_[row])),
-                            in_front(nearness, order, load(&tile.nearness[pixel]), load(&tile.order[pixel])));
-        if (HWY_UNLIKELY(clipped)) open = hn::And(open, range.contains(nearness));
-        patches_[count] = {pixel, listed & kUncut};
-        nearness_[count] = hn::IfThenElse(open, nearness, splat(kNothingDrawn));
-        count += any(open) ? 1 : 0;
-      }
-    }
+    for (int k = 0; k < count; ++k) patches_.points[k] = planes.point(patches_.pixel(k));
     return count;
   }
 
-  HWY_NOINLINE void look_up(const Quad& quad, int count) {
-    const OneQuad read = quad.read();
-    const Material& material = quad.material;
-    const Surface surface = Surface::of(quad.quads, read);
-    const Offset origin = tile_offset(quad);
-    for (int k = 0; k < count; ++k) points_[k] = surface.at(offset_of(patches_[k].pixel, origin));
-
-    for (int k = 0; k < count && quad.quads.deepest_lod[quad.lane] < cutout_lod_limit(material); ++k) {
-      if (patches_[k].uncut != 0) continue;
-      const MeshLanes point =
-          mesh_point(*material.atlas, read(quad.quads.paint.image), points_[k].s, points_[k].t);
-      nearness_[k] =
-          hn::IfThenElse(inside(material.cutout->outline, point), nearness_[k], splat(kNothingDrawn));
+  template <bool kParallel>
+  HWY_INLINE int list_open_patches(const Planes<kParallel>& planes, Ints order,
+                                   std::span<const std::int32_t> blocks) {
+    const TileBuffers& tile = tile_;
+    std::size_t count = 0;
+    for (const std::int32_t block : blocks) {
+      const std::size_t first_pixel = static_cast<unsigned>(block) % kTilePixels & -kBlockPixels;
+      for (int part = 0; part < kBlockPixels; part += kLanes) {
+        const std::size_t pixel = first_pixel + part;
+        const Floats nearness = planes.nearness(pixel);
+        const Mask open = in_front(nearness, order, load(&tile.nearness[pixel]), load(&tile.order[pixel]));
+        patches_.nearness[count] = hn::IfThenElse(open, nearness, splat(kNothingDrawn));
+        patches_.pixels[count] = block + part;
+        count += any(open) ? 1 : 0;
+      }
     }
-
-    const Sampler sampler(material);
-    const Ints first_level = read(quad.quads.first_level);
-    if (const std::int32_t lod = quad.quads.lod[quad.lane]; lod != kLodVaries) {
-      const Ints address = level_address(first_level, splat(lod));
-      for (int k = 0; k < count; ++k) sampler.look_up(points_[k].s, points_[k].t, address, lookups_[k]);
-      return;
-    }
-    const LodRule rule = LodRule::of(material);
-    for (int k = 0; k < count; ++k) addresses_[k] = level_address(first_level, rule.at(surface, points_[k]));
-    for (int k = 0; k < count; ++k) sampler.look_up(points_[k].s, points_[k].t, addresses_[k], lookups_[k]);
+    return static_cast<int>(count);
   }
 
-  /// Returns whether any pixel came nearer.
-  HWY_NOINLINE bool test(const Quad& quad, int count) {
-    const Sampler sampler(quad.material);
-    const Tint tint = Tint::of(quad.read()(quad.quads.paint.tint));
-    const Ints order = quad.read()(quad.quads.paint.order);
-    const Floats least_alpha = splat(quad.material.least_alpha());
-    TileBuffers& tile = tile_;
-    Mask drew = first_lanes(0);
+  template <bool kParallel>
+  HWY_INLINE int drop_empty_patches(const Planes<kParallel>& planes, const MapLanes& map,
+                                    const Occupancy& occupancy, int count) {
+    for (int k = 0; k < count; ++k) patches_.points[k] = planes.point(patches_.pixel(k));
     for (int k = 0; k < count; ++k) {
-      const int pixel = patches_[k].pixel;
-      const Sample sample = sampler.read(lookups_[k]);
-      const Mask passes = hn::And(tint.alpha(sample) >= least_alpha, nearness_[k] > splat(kNothingDrawn));
-      store(hn::IfThenElse(passes, nearness_[k], load(&tile.nearness[pixel])), &tile.nearness[pixel]);
-      store(select(passes, order, load(&tile.order[pixel])), &tile.order[pixel]);
-      store(select(passes, tint.opaque(sample), load(&tile.color[pixel])), &tile.color[pixel]);
-      drew = hn::Or(drew, passes);
+      store(select(patches_.open(k), map.cell_of(planes.surface, patches_.points[k]),
+                   splat(Occupancy::kEmptyCell)),
+            &cells_[k * kLanes]);
     }
-    tile.drew = tile.drew || any(drew);
-    return any(drew);
+    const std::uint8_t* cells = occupancy.cells.data();
+    std::size_t kept = 0;
+    for (int k = 0; k < count; ++k) {
+      std::uint8_t flags = 0;
+      for (int lane = 0; lane < kLanes; ++lane)
+        flags |= cells[static_cast<unsigned>(cells_[k * kLanes + lane])];
+      patches_.pixels[kept] =
+          patches_.pixels[k] | (~flags & Occupancy::kMayBeCut) * (kNoMeshTest / Occupancy::kMayBeCut);
+      patches_.points[kept] = TexturePoint(patches_.points[k]);
+      patches_.nearness[kept] = patches_.nearness[k];
+      kept += (flags & Occupancy::kMayShow) / Occupancy::kMayShow;
+    }
+    return static_cast<int>(kept);
   }
 
-  /// Returns whether any pixel is closed.
-  HWY_NOINLINE bool blend(const Quad& quad, int count) {
-    const Sampler sampler(quad.material);
-    const Tint tint = Tint::of(quad.read()(quad.quads.paint.tint));
-    const AlphaMode mode = quad.material.alpha;
-    TileBuffers& tile = tile_;
-    Floats most_alpha = splat(0.0F);
-    Mask closed = first_lanes(0);
-    for (int k = 0; k < count; ++k) {
-      const unsigned pixel = patches_[k].pixel;
-      const Sample sample = sampler.read(lookups_[k]);
-      const Floats alpha = hn::IfThenElseZero(nearness_[k] > splat(kNothingDrawn), tint.alpha(sample));
-      Veil& veil = tile.veils[pixel / kLanes];
-      veil.add_behind(sample, tint, alpha, mode);
-      most_alpha = hn::Max(most_alpha, alpha);
-      closed = hn::Or(closed, veil.closed());
+  /// Takes out the pixels beyond the quad's edges, its cutout, and the near and far planes.
+  HWY_INLINE void trim(const Quad& quad, int count) {
+    const DrawCall& call = quad.call;
+    const Ints exempt = splat(call.clipped ? 0 : kNoEdgeTest);
+    std::uint32_t tested = 0;
+    for (int k = 0; k < count; k += kLanes)
+      tested |= lane_bits(kI, (load(&patches_.pixels[k]) & exempt) == splat(0)) << k;
+    for (tested &= ~0U >> (32 - count); tested != 0; tested &= tested - 1) {
+      const int k = std::countr_zero(tested);
+      Mask kept = hn::And(call.range.contains(patches_.nearness[k]), within_edges(quad, patches_.pixel(k)));
+      if ((patches_.pixels[k] & kNoMeshTest) == 0 &&
+          call.quads.deepest_lod[quad.read.lane] < cutout_lod_limit(call.material)) {
+        const TexturePoint& point = patches_.points[k];
+        const MeshLanes uv =
+            mesh_point(*call.material.atlas, quad.read(call.quads.paint.image), point.s, point.t);
+        kept = hn::And(kept, inside(call.material.cutout->outline, uv));
+      }
+      patches_.nearness[k] = hn::IfThenElse(kept, patches_.nearness[k], splat(kNothingDrawn));
     }
-    tile.drew = tile.drew || any(most_alpha > splat(0.0F));
-    if (!any(closed)) return false;
-    for (int k = 0; k < count; ++k) {
-      const unsigned pixel = patches_[k].pixel;
-      store(hn::IfThenElse(tile.veils[pixel / kLanes].closed(), splat(TileBuffers::kClosed),
-                           load(&tile.nearness[pixel])),
-            &tile.nearness[pixel]);
+  }
+
+  HWY_INLINE Mask within_edges(const Quad& quad, std::size_t pixel) {
+    const std::size_t row = pixel / kBlockRowPixels;
+    float* begin = span_begins_[row].data();
+    float* end = span_ends_[row].data();
+    if ((rows_with_spans_ >> row & 1) == 0) {
+      find_row_spans(quad.call.quads, quad.read.lane, tile_.area.top + static_cast<int>(row) * kBlockSide,
+                     kBlockSide, begin, end);
+      rows_with_spans_ |= 1U << row;
     }
-    return true;
+    const int part = static_cast<int>(pixel % kBlockPixels);
+    const Floats x = patch_position(pixel).x + quad.tile_corner.x;
+    return hn::And(x >= by_row(begin, part), x < by_row(end, part));
   }
 
   Padded<std::int32_t, kTileBlocks> blocks_{}, cells_{};
-  RowSpans spans_{};
-  Padded<float, kRowOfPixel.size()> span_begin_{}, span_end_{};
-  std::array<Floats, kMaxPatches> nearness_{};
-  std::array<TexturePoint, kMaxPatches> points_{};
-  std::array<Ints, kMaxPatches> addresses_{};
-  std::array<Lookup, kMaxPatches> lookups_{};
-  std::array<Patch, kMaxPatches> patches_{};
+  Patches patches_{};
+  PatchShader shader_;
+  /// For each row of blocks, the spans of its rows of pixels, found when first needed.
+  std::array<std::array<float, std::max(kBlockSide, kDoubleLanes)>, kBlocksDown> span_begins_{}, span_ends_{};
+  std::uint32_t rows_with_spans_ = 0;
   TileBuffers& tile_;
 };
 

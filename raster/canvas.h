@@ -9,9 +9,9 @@
 
 namespace placard::raster {
 
-/// A frame is drawn in tiles of this size, each by one thread, whose buffers stay in its cache.
-inline constexpr int kTileWidth = 128;
-inline constexpr int kTileHeight = 64;
+/// A frame is drawn in tiles of at most this size, each by one thread, whose buffers stay in its cache.
+inline constexpr int kTileWidth = 256;
+inline constexpr int kTileHeight = 128;
 
 /// Projects cards. One that cannot cover any pixel gets empty bounds.
 using SetUp = void (*)(const Cards& cards, const Projection& projection, const Material& material,

@@ -64,14 +64,17 @@ struct Veil {
 
   static HWY_INLINE Veil clear() { return {splat(0.0F), splat(0.0F), splat(0.0F), splat(1.0F), splat(0.0F)}; }
 
+  /// How much of its alpha a fragment takes from what lies behind it.
+  static HWY_INLINE Floats hiding(AlphaMode mode) { return splat(mode == AlphaMode::kBlend ? 1.0F : 0.0F); }
+
   /// Puts fragments behind the veil. `tinted_alpha` is 0 in lanes that have none.
-  HWY_INLINE void add_behind(const Sample& sample, const Tint& tint, Floats tinted_alpha, AlphaMode mode) {
-    const Floats opacity = tinted_alpha / splat(static_cast<float>(kFullProduct));
+  HWY_INLINE void add_behind(const Sample& sample, const Tint& tint, Floats tinted_alpha, Floats hiding) {
+    const Floats opacity = tinted_alpha * splat(static_cast<float>(1 / kFullProduct));
     const Floats weight = transmittance * opacity;
     r = r + to_floats(sample.r) * tint.r * weight;
     g = g + to_floats(sample.g) * tint.g * weight;
     b = b + to_floats(sample.b) * tint.b * weight;
-    if (mode == AlphaMode::kBlend) transmittance = transmittance - weight;
+    transmittance = transmittance - weight * hiding;
     alpha = alpha + opacity * (splat(1.0F) - alpha);
   }
 

@@ -35,24 +35,38 @@ struct ManyQuads {
 };
 
 /// The pixels of a row with begin <= x < end.
+template <class V>
 struct Span {
-  Doubles begin, end;
+  V begin, end;
 };
 
-/// Narrows `span` to the pixels of row `y` inside the quad's edges. A pixel centre exactly on a left edge is
-/// in, and on a right edge out. For snapped corners the crossings round to the same pixel as exact ones
-/// would.
-template <class Read>
-HWY_INLINE Span covered_span(const Quads& quads, Read read, Doubles y, Span span) {
-  const Span limits = span;
-  for (const auto& edge : quads.edges) {
-    const Doubles per_x = read(edge.per_x);
-    const Doubles crossing = hn::Neg(read(edge.per_y) * y + read(edge.constant)) / per_x;
-    const DoubleMask is_left = per_x > splat(0.0);
+/// Narrows `span` to the pixels of row `y` inside the edges. A pixel centre exactly on a left edge is in, and
+/// on a right edge out. For snapped corners the crossings round to the same pixel as exact ones would.
+template <class T, class Read, class V>
+HWY_INLINE Span<V> covered_span(const std::array<Linear<Column<T>>, 4>& edges, Read read, V y, Span<V> span) {
+  const Span<V> limits = span;
+  for (const auto& edge : edges) {
+    const V per_x = read(edge.per_x);
+    const V crossing = hn::Neg(read(edge.per_y) * y + read(edge.constant)) / per_x;
+    const auto is_left = per_x > splat(T{0});
     span.begin = hn::IfThenElse(is_left, hn::Max(span.begin, crossing), span.begin);
     span.end = hn::IfThenElse(is_left, span.end, hn::Min(span.end, crossing));
   }
   return {hn::Ceil(hn::Min(span.begin, limits.end)), hn::Ceil(hn::Max(span.end, limits.begin))};
+}
+
+/// The spans of `count` rows of one quad, from `top` on, relative to its left bound. It writes whole vectors.
+HWY_INLINE void find_row_spans(const Quads& quads, std::size_t lane, int top, int count, float* begin,
+                               float* end) {
+  const Box bounds = quads.bounds(lane);
+  const Span<Doubles> limits{splat(1.0 * bounds.left), splat(1.0 * bounds.right)};
+  for (int row = 0; row < count; row += kDoubleLanes) {
+    const Doubles y = hn::Iota(kD, 0) + splat(1.0 * (top + row));
+    const Span<Doubles> span = covered_span(quads.edges, OneQuad{lane}, y, limits);
+    const DoubleMask in_bounds = hn::And(y >= splat(1.0 * bounds.top), y < splat(1.0 * bounds.bottom));
+    store(span.begin - limits.begin, begin + row);
+    store(hn::IfThenElseZero(in_bounds, span.end - limits.begin), end + row);
+  }
 }
 
 /// A pixel's position relative to its quad's top left bound.

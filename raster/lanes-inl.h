@@ -219,48 +219,51 @@ HWY_INLINE Ints load_bytes(const std::uint8_t* table, Ints index) {
   return hn::GatherOffset(kI, reinterpret_cast<const std::int32_t*>(table), index);
 }
 
+HWY_INLINE bool all_equal(Ints value) { return hn::AllTrue(kI, value == splat(hn::GetLane(value))); }
+
+template <class Record>
+HWY_INLINE Words splat_words(const Record& record) {
+  static_assert(sizeof(Record) == 16);
+  const auto word = [&](std::size_t k) HWY_ATTR {
+    std::int32_t value = 0;
+    std::memcpy(&value, reinterpret_cast<const char*>(&record) + k * sizeof value, sizeof value);
+    return splat(value);
+  };
+  return {word(0), word(1), word(2), word(3)};
+}
+
 /// As `load_words`, for lanes that often agree.
 template <class Record>
 HWY_INLINE Words load_records(const Record* table, Ints index) {
-  static_assert(sizeof(Record) == 16);
-  const std::int32_t first = hn::GetLane(index);
-  if (HWY_LIKELY(hn::AllTrue(kI, index == splat(first)))) {
-    const auto word = [&](std::size_t k) HWY_ATTR {
-      std::int32_t value = 0;
-      std::memcpy(&value, reinterpret_cast<const char*>(table + first) + k * sizeof value, sizeof value);
-      return splat(value);
-    };
-    return {word(0), word(1), word(2), word(3)};
-  }
+  if (HWY_LIKELY(all_equal(index))) return splat_words(table[hn::GetLane(index)]);
   std::array<std::int32_t, kLanes> indices;
   store(index, indices.data());
   return load_words(table, indices.data());
 }
 
-/// The numbers of the lanes that a mask chooses, first to last, and then any.
-HWY_INLINE Ints chosen_lanes(Mask mask) {
-#if HWY_TARGET == HWY_AVX3 || HWY_TARGET == HWY_SCALAR
-  return hn::Compress(hn::Iota(kI, 0), hn::RebindMask(kI, mask));
+/// The numbers of the set bits, first to last, and then any.
+HWY_INLINE Ints chosen_lanes(std::uint32_t bits) {
+#if HWY_TARGET == HWY_AVX3
+  return Ints{_mm512_maskz_compress_epi32(bits, hn::Iota(kI, 0).raw)};
 #else
   // Under GCC, Highway 1.0's Compress copies its whole table to the stack on every call.
   static constexpr auto kTable = [] {
     std::array<std::array<std::uint8_t, kLanes>, 1 << kLanes> table{};
-    for (unsigned bits = 0; bits < table.size(); ++bits) {
-      for (unsigned rest = bits, k = 0; rest != 0; rest &= rest - 1)
-        table[bits][k++] = std::countr_zero(rest);
+    for (unsigned row = 0; row < table.size(); ++row) {
+      for (unsigned rest = row, k = 0; rest != 0; rest &= rest - 1) table[row][k++] = std::countr_zero(rest);
     }
     return table;
   }();
-  return hn::PromoteTo(kI, hn::LoadU(hn::Rebind<std::uint8_t, hn::ScalableTag<std::int32_t>>(),
-                                     kTable[lane_bits(kF, mask)].data()));
+  return hn::PromoteTo(
+      kI, hn::LoadU(hn::Rebind<std::uint8_t, hn::ScalableTag<std::int32_t>>(), kTable[bits].data()));
 #endif
 }
 
 /// Moves the lanes that a mask chooses to the front, with one shuffle pattern for any number of vectors.
 class Packer {
  public:
-  explicit HWY_INLINE Packer(Mask keep)
-      : lanes_(chosen_lanes(keep)), count_(static_cast<int>(hn::CountTrue(kF, keep))) {}
+  explicit HWY_INLINE Packer(std::uint32_t bits) : lanes_(chosen_lanes(bits)), count_(std::popcount(bits)) {}
+  explicit HWY_INLINE Packer(Mask keep) : Packer(lane_bits(kF, keep)) {}
 
   /// The numbers of the chosen lanes.
   [[nodiscard]] HWY_INLINE Ints lanes() const { return lanes_; }

@@ -19,6 +19,9 @@ constexpr float kCellMargin = 1.0F / 64;
 constexpr float kTexelMargin = 1.0F / 64;
 constexpr float kAlphaMargin = 0.25F;
 
+/// Down to the level before this, a level's two maps are the same.
+constexpr int kFirstSeparateLevel = 2;
+
 /// One byte for each cell, row by row.
 struct Grid {
   int columns, rows;
@@ -28,26 +31,31 @@ struct Grid {
 };
 
 /// About a cell for each texel of the level, within limits that keep the maps in cache and quick to make.
-std::vector<Occupancy::Level> plan_levels(const Atlas& atlas) {
+std::vector<Occupancy::Map> plan_maps(const Atlas& atlas) {
   const auto mean_extent = [](const std::vector<Atlas::Axis>& axes) {
     double sum = 0;
     for (const Atlas::Axis& axis : axes) sum += axis.high() - axis.low();
     return static_cast<unsigned>(sum / static_cast<double>(axes.size()) * 1.25);
   };
   const unsigned fewest = atlas.image_count() <= 1024 ? 16 : 4;
-  std::vector<Occupancy::Level> levels;
-  std::int32_t next = 0;
-  for (int level = 0; level < atlas.level_count(); ++level) {
+  std::vector<Occupancy::Map> maps;
+  std::int32_t next = Occupancy::kEmptyCell + 1;
+  for (int map = 0; map < 2 * atlas.level_count(); ++map) {
+    const int level = map / 2;
+    if (map % 2 == 1 && level < kFirstSeparateLevel) {
+      maps.push_back(maps.back());
+      continue;
+    }
     const auto side = [&](const std::vector<Atlas::Axis>& axes) {
       return static_cast<std::int32_t>(
-          std::clamp(std::bit_floor(mean_extent(axes) >> std::max(level, 1)), fewest, 256U));
+          std::clamp(std::bit_floor(mean_extent(axes) >> std::max(level - 1, 0)), fewest, 256U));
     };
     const std::int32_t columns = side(atlas.s_axes());
     const std::int32_t rows = side(atlas.t_axes());
-    levels.push_back({next, columns * rows, columns, rows});
+    maps.push_back({next, columns * rows, columns, rows});
     next += columns * rows * static_cast<std::int32_t>(atlas.image_count());
   }
-  return levels;
+  return maps;
 }
 
 /// A stretch of one texture axis, in texels with their centres at whole numbers.
@@ -86,7 +94,7 @@ float peak(Stretch stretch, const Value& value) {
 }
 
 /// Marks the cells in which one level's filtered alpha may matter.
-void mark_showing(const Material& material, std::size_t image, int level_number, Grid& marks) {
+Grid mark_showing(const Material& material, std::size_t image, int level_number, Grid marks) {
   const Atlas& atlas = *material.atlas;
   const std::size_t index = atlas.s_axes()[image].first_level + level_number;
   const Atlas::Level& level = atlas.levels()[index];
@@ -112,10 +120,13 @@ void mark_showing(const Material& material, std::size_t image, int level_number,
       if (material.blended() ? alpha > 0 : alpha + kAlphaMargin >= 255 * material.cutoff) marks.at(i, j) = 1;
     }
   }
+  return marks;
 }
 
-Grid coarsened(Grid& fine, int columns, int rows) {
-  Grid coarse{columns, rows};
+/// Adds the marks of a grid whose cells divide this one's.
+Grid merged(Grid coarse, Grid& fine) {
+  const int columns = coarse.columns;
+  const int rows = coarse.rows;
   const int column_shift = std::countr_zero(static_cast<unsigned>(fine.columns / columns));
   const int row_shift = std::countr_zero(static_cast<unsigned>(fine.rows / rows));
   for (int j = 0; j < fine.rows; ++j) {
@@ -183,6 +194,15 @@ Grid may_be_cut(const Material& material, std::size_t image, Grid showing) {
   return showing;
 }
 
+/// Adds the marks that `showing` has in its outermost cells.
+Grid with_border(Grid marks, Grid showing) {
+  for (int j = 0; j < marks.rows; ++j) {
+    const int step = j == 0 || j == marks.rows - 1 ? 1 : marks.columns - 1;
+    for (int i = 0; i < marks.columns; i += step) marks.at(i, j) |= showing.at(i, j);
+  }
+  return marks;
+}
+
 /// Turns marks into distances from them, in two sweeps (Rosenfeld and Pfaltz, 1966).
 Grid distances(Grid grid) {
   for (std::uint8_t& cell : grid.cells) cell = cell != 0 ? 0 : Occupancy::kFarthest;
@@ -208,20 +228,29 @@ Grid distances(Grid grid) {
 
 Occupancy occupancy_of(const Material& material, const Workers& workers) {
   const std::size_t images = material.atlas->image_count();
-  Occupancy occupancy{plan_levels(*material.atlas), {}};
-  const Occupancy::Level& last = occupancy.levels.back();
+  Occupancy occupancy{plan_maps(*material.atlas), {}};
+  const Occupancy::Map& last = occupancy.maps.back();
   occupancy.cells.resize(last.first_cell + images * last.cells + sizeof(std::int32_t));
   workers.for_each(images, [&](std::size_t image, int /*worker*/) {
-    Grid showing{occupancy.levels[0].columns, occupancy.levels[0].rows};
-    for (int number = 0; number < material.atlas->level_count(); ++number) {
-      const Occupancy::Level& level = occupancy.levels[number];
-      showing = coarsened(showing, level.columns, level.rows);
-      mark_showing(material, image, number, showing);
+    const auto write = [&](const Occupancy::Map& map, const Grid& showing) {
       const Grid to_showing = distances(showing);
-      const Grid to_cut = distances(may_be_cut(material, image, showing));
-      std::transform(to_showing.cells.begin(), to_showing.cells.end(), to_cut.cells.begin(),
-                     &occupancy.cells[level.first_cell + image * level.cells],
-                     [](int low, int high) { return low | high << 4; });
+      Grid cut = may_be_cut(material, image, showing);
+      const Grid to_limit = distances(with_border(cut, showing));
+      std::uint8_t* cells = &occupancy.cells[map.first_cell + image * map.cells];
+      for (int k = 0; k < map.cells; ++k) {
+        cells[k] = to_showing.cells[k] | showing.cells[k] * Occupancy::kMayShow | to_limit.cells[k] << 4 |
+                   cut.cells[k] * Occupancy::kMayBeCut;
+      }
+    };
+    Grid previous{occupancy.maps[0].columns, occupancy.maps[0].rows};
+    Grid so_far = previous;
+    for (int level = 0; level < material.atlas->level_count(); ++level) {
+      const Occupancy::Map& map = occupancy.maps[2 * level];
+      Grid own = mark_showing(material, image, level, {map.columns, map.rows});
+      so_far = merged(own, so_far);
+      write(map, so_far);
+      if (level >= kFirstSeparateLevel) write(occupancy.maps[2 * level + 1], merged(own, previous));
+      previous = std::move(own);
     }
   });
   return occupancy;

@@ -10,20 +10,24 @@ namespace placard::raster {
 struct Material;
 
 /// Maps of each image that say where fragments can be dropped unsampled, and where they need no cutout test.
-/// They err only towards doing the work. Map k serves quads that read no level deeper than k.
+/// They err only towards doing the work. Map 2k serves quads that read any levels down to k, and map 2k + 1
+/// those that read only k and the level before it.
 ///
 /// A map divides the image's range of s and t into equal cells. Each holds two distances, in king's moves: in
-/// its low four bits, to the nearest cell in which alpha may matter; in its high four, to the nearest such
-/// cell that is not wholly inside the cutout.
+/// bits 0 to 2, to the nearest cell in which alpha may matter; in bits 4 to 6, to the nearest such cell that
+/// is not wholly inside the cutout. The bit above each is set where it is zero.
 struct Occupancy {
-  static constexpr int kFarthest = 15;
+  static constexpr int kFarthest = 7;
+  static constexpr int kMayShow = 0x08;
+  static constexpr int kMayBeCut = 0x80;
+  static constexpr int kEmptyCell = 0;  ///< A cell of no map, with neither flag.
 
-  /// Map k of every image, one after another from `first_cell`.
-  struct Level {
+  /// That map of every image, one after another from `first_cell`.
+  struct Map {
     std::int32_t first_cell, cells, columns, rows;
   };
 
-  std::vector<Level> levels;
+  std::vector<Map> maps;
   std::vector<std::uint8_t> cells;  ///< With room to read a word at the last.
 };
 

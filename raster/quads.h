@@ -63,6 +63,8 @@ struct Quads {
   std::size_t count = 0;
   /// No pixel outside is covered. The planes below take positions relative to (left, top).
   Column<std::int32_t> left, top, right, bottom;
+  /// The longer side of the box around the corners, or infinity if some are behind the near plane.
+  Column<float> span;
   /// Positive inside. `per_x` is never zero.
   std::array<Linear<Column<double>>, 4> edges;
   /// A pixel reads the texture at (s / q, t / q), in level 0's texels, kept within its image's limits.

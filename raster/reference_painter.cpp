@@ -30,8 +30,8 @@ class ReferencePainter final : public Painter {
     for (std::size_t lane = 0; lane < quads.count; ++lane) {
       const Box box = intersection(quads.bounds(lane), area_);
       for (int y = box.top; y < box.bottom && !box.empty(); ++y) {
-        const Span span = covered_span(quads, OneQuad{lane}, splat(1.0 * y),
-                                       {splat(1.0 * box.left), splat(1.0 * box.right)});
+        const Span<Doubles> row{splat(1.0 * box.left), splat(1.0 * box.right)};
+        const Span<Doubles> span = covered_span(quads.edges, OneQuad{lane}, splat(1.0 * y), row);
         for (int x = static_cast<int>(hn::GetLane(span.begin)); x < hn::GetLane(span.end); ++x) {
           draw_fragment(quads, lane, material, x, y);
         }
@@ -78,7 +78,7 @@ class ReferencePainter final : public Painter {
     }
 
     const Ints lod = LodRule::of(material).at(quads.lod[lane], surface, point);
-    const Sample sample = Sampler(material).at(point.s, point.t, level_address(read(quads.first_level), lod));
+    const Sample sample = Sampler(material).at(level_address(read(quads.first_level), lod), point.s, point.t);
     const Tint tint = Tint::of(read(quads.paint.tint));
     if (hn::GetLane(tint.alpha(sample)) < material.least_alpha()) return;
     drew_ = true;
@@ -86,7 +86,7 @@ class ReferencePainter final : public Painter {
     if (!material.blended()) {
       pixel = {tint.opaque(sample), nearness, read(quads.paint.order)};
     } else if (!any(pixel.veil.closed())) {
-      pixel.veil.add_behind(sample, tint, tint.alpha(sample), material.alpha);
+      pixel.veil.add_behind(sample, tint, tint.alpha(sample), Veil::hiding(material.alpha));
     }
   }
 

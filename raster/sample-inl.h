@@ -8,6 +8,8 @@
 #define PLACARD_RASTER_SAMPLE_INL_H
 #endif
 
+#include <hwy/cache_control.h>
+
 #include "raster/lanes-inl.h"
 #include "raster/material.h"
 
@@ -26,63 +28,20 @@ struct Footprint {
   Ints left, right;  ///< The weights of each pair: the lower texel's in the low half.
 };
 
-/// All that a sample will read. Finding it and reading it are apart so that each can have a short loop of its
-/// own, in which the processor overlaps the work of several vectors.
 struct Lookup {
   Footprint fine, coarse;
-  bool two_levels;
 };
 
 /// An index into the atlas's levels, in 1/256.
 HWY_INLINE Ints level_address(Ints first_level, Ints lod) { return hn::ShiftLeft<8>(first_level) + lod; }
 
-class Sampler {
- public:
-  explicit Sampler(const Material& material)
-      : atlas_(material.atlas.get()),
-        levels_(atlas_->levels().data()),
-        pairs_(atlas_->pairs()),
-        nearest_(material.filter == Filter::kNearest),
-        may_leave_texture_(nearest_ || atlas_->overhangs()) {}
+/// One mip level for each lane, and its share of the weight.
+struct LevelLanes {
+  Words level;  ///< Atlas::Levels.
+  Ints share;   ///< In both halves.
 
-  /// (s, t) is in level 0's texels.
-  HWY_INLINE void look_up(Floats s, Floats t, Ints address, Lookup& out) const {
-    const Ints level = hn::ShiftRight<8>(address);
-    if (HWY_UNLIKELY(may_leave_texture_)) keep_inside(level, s, t);
-    const Ints coarse_share = scale_halves(whole_in_both(), address);
-    find_footprint(load_records(levels_, level), s, t, whole_in_both() - coarse_share, out.fine);
-    out.two_levels = !hn::AllTrue(kI, coarse_share == splat(0));
-    if (out.two_levels) find_footprint(load_records(levels_ + 1, level), s, t, coarse_share, out.coarse);
-  }
-
-  [[nodiscard]] HWY_INLINE Sample read(const Lookup& lookup) const {
-    const Sample fine = weigh(lookup.fine);
-    if (!lookup.two_levels) return fine;
-    const Sample coarse = weigh(lookup.coarse);
-    return {fine.r + coarse.r, fine.g + coarse.g, fine.b + coarse.b, fine.a + coarse.a};
-  }
-
-  [[nodiscard]] HWY_INLINE Sample at(Floats s, Floats t, Ints address) const {
-    Lookup lookup;
-    look_up(s, t, address, lookup);
-    return read(lookup);
-  }
-
- private:
-  static HWY_INLINE Ints whole_in_both() { return splat(kWeightSum << 16 | kWeightSum); }
-
-  HWY_INLINE void keep_inside(Ints level, Floats& s, Floats& t) const {
-    if (nearest_) {
-      s = hn::Floor(s) + splat(0.5F);
-      t = hn::Floor(t) + splat(0.5F);
-    }
-    const Words size = load_records(atlas_->sizes().data(), level);
-    s = clamp(s, splat(0.0F), floats_of(size.w0));
-    t = clamp(t, splat(0.0F), floats_of(size.w1));
-  }
-
-  /// Divides `share`, which is in both halves, among the texels around (s, t). `level` holds Atlas::Levels.
-  static HWY_INLINE void find_footprint(const Words& level, Floats s, Floats t, Ints share, Footprint& out) {
+  /// Divides the share among the texels around (s, t), which is in level 0's texels and inside the texture.
+  HWY_INLINE void look_up(Floats s, Floats t, Footprint& out) const {
     // Adding 2^23 rounds to a whole number in the low bits: the padded level's texel above a fraction of 8
     // bits.
     const Floats half_texel = splat(0x1p23F + 128);
@@ -92,11 +51,92 @@ class Sampler {
           out.pair.data());
     const Ints upper = scale_halves(share, y);
     const Ints both = join_halves(share - upper, upper);
-    out.right = scale_halves(both, x);
-    out.left = both - out.right;
+    const Ints right = scale_halves(both, x);
+    out.right = right;
+    out.left = both - right;
+  }
+};
+
+struct LevelPair {
+  LevelLanes fine, coarse;
+
+  static HWY_INLINE LevelPair of(const Words& fine, const Words& coarse, Ints address) {
+    const Ints whole = splat(kWeightSum << 16 | kWeightSum);
+    const Ints coarse_share = scale_halves(whole, address);
+    return {{fine, whole - coarse_share}, {coarse, coarse_share}};
   }
 
-  [[nodiscard]] HWY_INLINE Sample weigh(const Footprint& at) const {
+  HWY_INLINE void look_up(Floats s, Floats t, Lookup& out) const {
+    fine.look_up(s, t, out.fine);
+    coarse.look_up(s, t, out.coarse);
+  }
+};
+
+/// Finding a footprint and reading it are separate steps, so that each can have a short loop of its own: a
+/// processor overlaps the rounds of a short loop, but waits out the delays in a long one.
+class Sampler {
+ public:
+  explicit Sampler(const Material& material)
+      : atlas_(material.atlas.get()),
+        levels_(atlas_->levels().data()),
+        pairs_(atlas_->pairs()),
+        nearest_(material.filter == Filter::kNearest) {}
+
+  /// All the steps below.
+  [[nodiscard]] HWY_INLINE Sample at(Ints address, Floats s, Floats t) const {
+    if (may_leave_texture()) keep_inside(hn::ShiftRight<8>(address), s, t);
+    Lookup lookup;
+    look_up(address, s, t, lookup);
+    return read(lookup);
+  }
+
+  [[nodiscard]] HWY_INLINE bool may_leave_texture() const { return nearest_ || atlas_->overhangs(); }
+
+  /// `level` is any level of the texture.
+  HWY_INLINE void keep_inside(Ints level, Floats& s, Floats& t) const {
+    const Words size = load_records(atlas_->sizes().data(), level);
+    s = clamp(nearest_ ? hn::Floor(s) + splat(0.5F) : s, splat(0.0F), floats_of(size.w0));
+    t = clamp(nearest_ ? hn::Floor(t) + splat(0.5F) : t, splat(0.0F), floats_of(size.w1));
+  }
+
+  [[nodiscard]] HWY_INLINE LevelPair levels_at(std::int32_t first_level, std::int32_t lod) const {
+    const Atlas::Level* fine = levels_ + first_level + lod / 256;
+    return LevelPair::of(splat_words(fine[0]), splat_words(fine[1]), splat(lod));
+  }
+
+  HWY_INLINE void look_up(Ints address, Floats s, Floats t, Lookup& out) const {
+    const Ints level = hn::ShiftRight<8>(address);
+    if (HWY_LIKELY(all_equal(level))) {
+      const Atlas::Level* fine = levels_ + hn::GetLane(level);
+      LevelPair::of(splat_words(fine[0]), splat_words(fine[1]), address).look_up(s, t, out);
+    } else {
+      std::array<std::int32_t, kLanes> index;
+      store(level, index.data());
+      LevelPair::of(load_words(levels_, index.data()), load_words(levels_ + 1, index.data()), address)
+          .look_up(s, t, out);
+    }
+  }
+
+  /// An upright patch reads one row of pairs for each row of its own.
+  HWY_INLINE void prefetch(const Footprint& at) const {
+    for (int lane = 0; lane < kLanes; lane += 4)
+      hwy::Prefetch(pairs_ + at.pair[lane + std::min(kLanes - 1, 2)]);
+  }
+
+  template <bool kTwoLevels>
+  HWY_NOINLINE void read_all(const Lookup* lookups, int count, Sample* samples) const {
+    const Sampler copy = *this;  // In registers, where the stores below cannot reach it.
+    for (int k = 0; k < count; ++k)
+      samples[k] = kTwoLevels ? copy.read(lookups[k]) : copy.read(lookups[k].fine);
+  }
+
+  [[nodiscard]] HWY_INLINE Sample read(const Lookup& lookup) const {
+    const Sample fine = read(lookup.fine);
+    const Sample coarse = read(lookup.coarse);
+    return {fine.r + coarse.r, fine.g + coarse.g, fine.b + coarse.b, fine.a + coarse.a};
+  }
+
+  [[nodiscard]] HWY_INLINE Sample read(const Footprint& at) const {
     const Words texels = load_words(pairs_, at.pair.data());
     return {dot_halves(even_bytes(texels.w0), at.left) + dot_halves(even_bytes(texels.w2), at.right),
             dot_halves(odd_bytes(texels.w0), at.left) + dot_halves(odd_bytes(texels.w2), at.right),
@@ -104,10 +144,11 @@ class Sampler {
             dot_halves(odd_bytes(texels.w1), at.left) + dot_halves(odd_bytes(texels.w3), at.right)};
   }
 
+ private:
   const Atlas* atlas_;
   const Atlas::Level* levels_;
   const Atlas::TexelPair* pairs_;
-  bool nearest_, may_leave_texture_;
+  bool nearest_;
 };
 
 }  // namespace placard::raster::HWY_NAMESPACE

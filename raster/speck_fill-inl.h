@@ -10,22 +10,19 @@
 
 #include <utility>
 
-#include "raster/occupancy-inl.h"
-#include "raster/tile_buffers-inl.h"
+#include "raster/draw_call-inl.h"
 
 HWY_BEFORE_NAMESPACE();
 namespace placard::raster::HWY_NAMESPACE {
 
 class SpeckFill {
  public:
-  static constexpr int kLargestSide = 8;
-
   explicit SpeckFill(TileBuffers& tile) : tile_(tile) {}
 
-  /// Draws those of quads `first` to `first` + kLanes that are specks, and returns a bit for each that is
-  /// left.
-  HWY_NOINLINE std::uint32_t draw(const Quads& quads, std::size_t first, const Material& material,
-                                  const MapChoices& maps, DepthRange range) {
+  /// Draws those of quads `first` to `first` + kLanes that are specks, and returns a bit for each other one
+  /// that touches the tile.
+  HWY_INLINE std::uint32_t draw(const DrawCall& call, std::size_t first) {
+    const Quads& quads = call.quads;
     const ManyQuads read{first};
     const Box& area = tile_.area;
     const Ints left = hn::Max(read(quads.left), splat(area.left));
@@ -34,17 +31,14 @@ class SpeckFill {
     const Ints height = hn::Min(read(quads.bottom), splat(area.bottom)) - top;
     const Mask in_tile =
         hn::And(less(splat(0), hn::Min(width, height)), first_lanes(static_cast<int>(quads.count - first)));
-    const Mask small = hn::And(less(hn::Max(width, height), splat(kLargestSide + 1)),
-                               less(splat(kLodVaries), read(quads.lod)));
+    const Mask small =
+        hn::And(read(quads.span) <= splat(1.0F * kLargestSide), less(splat(kLodVaries), read(quads.lod)));
     const Mask specks = hn::And(in_tile, small);
-    if (material.blended() || static_cast<int>(hn::CountTrue(kF, specks)) < std::min(kLanes, 3))
-      return lane_bits(kF, in_tile);
+    if (call.material.blended() || !any(specks)) return lane_bits(kF, in_tile);
 
     tile_.prepare(false);
     const Ints none = splat(0);
-    const int count = list_fragments(quads, first, material, maps,
-                                     {left, top, select(specks, width, none), select(specks, height, none)});
-    if (count > 0) queue(quads, first, material, range, count);
+    queue(call, first, {left, top, select(specks, width, none), select(specks, height, none)});
     return lane_bits(kF, hn::AndNot(specks, in_tile));
   }
 
@@ -57,15 +51,22 @@ class SpeckFill {
     store(splat(t_[count - 1]), &t_[count]);
     store(splat(address_[count - 1]), &address_[count]);
     const Sampler sampler(material);
-    for (int i = 0; i < count; i += kLanes)
-      sampler.look_up(load(&s_[i]), load(&t_[i]), load(&address_[i]), lookups_[i / kLanes]);
+    for (int i = 0; i < count; i += kLanes) {
+      const Ints address = load(&address_[i]);
+      Floats s = load(&s_[i]);
+      Floats t = load(&t_[i]);
+      if (sampler.may_leave_texture()) sampler.keep_inside(hn::ShiftRight<8>(address), s, t);
+      sampler.look_up(address, s, t, lookups_[i / kLanes]);
+    }
 
+    sampler.read_all<true>(lookups_.data(), (count + kLanes - 1) / kLanes, samples_.data());
     const Floats least_alpha = splat(material.least_alpha());
     int passed = 0;
     for (int i = 0; i < count; i += kLanes) {
-      const Sample sample = sampler.read(lookups_[i / kLanes]);
+      const Sample& sample = samples_[i / kLanes];
       const Tint tint = Tint::of(load(&color_[i]));
-      const Packer pack(hn::And(tint.alpha(sample) >= least_alpha, first_lanes(count - i)));
+      const Mask kept = hn::And(load(&nearness_[i]) > splat(kNothingDrawn), first_lanes(count - i));
+      const Packer pack(hn::And(tint.alpha(sample) >= least_alpha, kept));
       store(pack.lanes() + splat(i), &listed_[passed]);
       store(tint.opaque(sample), &color_[i]);
       passed += pack.count();
@@ -74,150 +75,187 @@ class SpeckFill {
   }
 
  private:
+  /// Within this many pixels, single precision holds every term of an edge exactly.
+  static constexpr int kLargestSide = 10;
   static constexpr int kMostListed = kLanes * kLargestSide * kLargestSide;
   static constexpr int kDrainAt = 192;
   static constexpr int kCapacity = kDrainAt + kMostListed;
-  /// A listed fragment is its lane, then 8 bits each of the tile's x and y, then whether it may be cut.
+  /// A listed fragment is 8 bits each of its lane and of its Offset's x and y, and then this flag.
   static constexpr int kMayBeCut = 1 << 24;
 
   struct Boxes {
     Ints left, top, width, height;
   };
 
+  /// Reads into each lane the quad that a listed fragment names.
+  struct QuadOfFragment {
+    std::size_t first;
+    Ints code;
+
+    template <class T>
+    HWY_INLINE auto operator()(const Column<T>& column) const {
+      return hn::TableLookupLanes(load(&column[first]),
+                                  hn::IndicesFromVec(hn::ScalableTag<T>(), code & splat(255)));
+    }
+    [[nodiscard]] HWY_INLINE Ints x() const { return hn::ShiftRight<8>(code) & splat(255); }
+    [[nodiscard]] HWY_INLINE Ints y() const { return hn::ShiftRight<16>(code) & splat(255); }
+    [[nodiscard]] HWY_INLINE Offset offset() const { return {to_floats(x()), to_floats(y())}; }
+  };
+
   static HWY_INLINE int largest(Ints value) { return hn::GetLane(hn::MaxOfLanes(kI, value)); }
 
-  /// Lists the covered fragments that may show.
-  HWY_INLINE int list_fragments(const Quads& quads, std::size_t first, const Material& material,
-                                const MapChoices& maps, const Boxes& boxes) {
-    const int rows = largest(boxes.height);
-    const int columns = largest(boxes.width);
-    find_spans(quads, first, boxes, rows);
+  HWY_NOINLINE void queue(const DrawCall& call, std::size_t first, const Boxes& boxes) {
+    int count = list_covered(call.quads, first, boxes);
+    if (count == 0) return;
+    find_points(call, first, count);
+    if (call.material.occupancy) count = drop_empty(*call.material.occupancy, count);
+    if (count == 0) return;
+    store(splat(listed_[count - 1]), &listed_[count]);
+    find_the_rest(call, first, count);
+    apply_cutout(call, first, count);
+    waiting_ += count;
+    if (waiting_ >= kDrainAt) drain(call.material);
+  }
 
-    const ManyQuads read{first};
-    const Surface surface = Surface::of(quads, read);
-    const Offset corner{to_floats(boxes.left - read(quads.left)), to_floats(boxes.top - read(quads.top))};
-    const Ints corner_code = hn::Iota(kI, 0) + hn::ShiftLeft<8>(boxes.left - splat(tile_.area.left)) +
-                             hn::ShiftLeft<16>(boxes.top - splat(tile_.area.top));
-    const bool mapped = material.occupancy != nullptr;
-    const MapLanes map = mapped ? MapLanes::of(*material.occupancy, maps, read) : MapLanes{};
-    for (int row = 0; mapped && row < rows; ++row) {
-      Offset offset{corner.x, corner.y + to_floats(splat(row))};
-      for (int column = 0; column < columns; ++column, offset.x = offset.x + splat(1.0F)) {
-        cells_[row * kLargestSide + column] = map.cell_of(surface, surface.at(offset));
+  /// The edges, for positions that are Offsets.
+  HWY_INLINE void find_edges(const Quads& quads, std::size_t first) {
+    for (std::size_t i = first; i < first + kLanes; i += kDoubleLanes) {
+      const Doubles left = load_widened(&quads.left[i]);
+      const Doubles top = load_widened(&quads.top[i]);
+      for (std::size_t k = 0; k < 4; ++k) {
+        const Doubles per_x = load(&quads.edges[k].per_x[i]);
+        const Doubles per_y = load(&quads.edges[k].per_y[i]);
+        store(per_x, &edges_[k].per_x[i]);
+        store(per_y, &edges_[k].per_y[i]);
+        // In this order, a level edge's tilt is lost in the larger term instead of being all that is left.
+        store((per_x * left + load(&quads.edges[k].constant[i])) + per_y * top, &edges_[k].constant[i]);
       }
     }
-    int count = 0;
+  }
+
+  HWY_INLINE int list_covered(const Quads& quads, std::size_t first, const Boxes& boxes) {
+    const ManyQuads read{first};
+    const int rows = largest(boxes.height);
+    const int columns = largest(boxes.width);
+    const Ints left = boxes.left - read(quads.left);
+    const Ints top = boxes.top - read(quads.top);
+    find_edges(quads, first);
     for (int row = 0; row < rows; ++row) {
-      const Ints begin = load(&begin_[row * kLanes]) - boxes.left;
-      const Ints end =
-          select(less(splat(row), boxes.height), load(&end_[row * kLanes]) - boxes.left, splat(0));
-      Ints code = corner_code + splat(row << 16);
-      for (int column = 0; column < columns; ++column, code = code + splat(1 << 8)) {
-        const Surroundings cell = mapped ? map.around(cells_[row * kLargestSide + column], splat(1))
-                                         : Surroundings{first_lanes(kLanes), first_lanes(kLanes)};
-        const Packer pack(
-            hn::And(cell.may_show, hn::AndNot(less(splat(column), begin), less(splat(column), end))));
-        store(pack(code + hn::IfThenElseZero(hn::RebindMask(kI, cell.may_be_cut), splat(kMayBeCut))),
-              &listed_[count]);
+      const Floats right = to_floats(left + select(less(splat(row), boxes.height), boxes.width, splat(0)));
+      const Span<Floats> span =
+          covered_span(edges_, read, to_floats(top + splat(row)), Span<Floats>{to_floats(left), right});
+      const Ints begin = truncate(span.begin);
+      row_lengths_[row] = truncate(span.end) - begin;
+      row_starts_[row] =
+          hn::Iota(kI, kMayBeCut) + hn::ShiftLeft<8>(begin) + hn::ShiftLeft<16>(top + splat(row));
+    }
+    int count = 0;
+    for (int column = 0; column < columns; ++column) {
+      for (int row = 0; row < rows; ++row) {
+        const Packer pack(less(splat(column), row_lengths_[row]));
+        store(pack(row_starts_[row]) + splat(column << 8), &listed_[count]);
         count += pack.count();
       }
     }
     return count;
   }
 
-  HWY_INLINE void find_spans(const Quads& quads, std::size_t first, const Boxes& boxes, int rows) {
-    std::array<std::int32_t, kLanes> left;
-    std::array<std::int32_t, kLanes> right;
-    std::array<std::int32_t, kLanes> top;
-    store(boxes.left, left.data());
-    store(boxes.left + boxes.width, right.data());
-    store(boxes.top, top.data());
-    for (int row = 0; row < rows; ++row) {
-      for (int i = 0; i < kLanes; i += kDoubleLanes) {
-        const Span span = covered_span(quads, ManyQuads{first + i}, load_widened(&top[i]) + splat(1.0 * row),
-                                       {load_widened(&left[i]), load_widened(&right[i])});
-        store(span.begin, &begin_[row * kLanes + i]);
-        store(span.end, &end_[row * kLanes + i]);
-      }
+  HWY_INLINE void find_points(const DrawCall& call, std::size_t first, int count) {
+    store(splat(listed_[count - 1]), &listed_[count]);
+    const bool mapped = call.material.occupancy != nullptr;
+    float* s = &s_[waiting_];
+    float* t = &t_[waiting_];
+    for (int i = 0; i < count; i += kLanes) {
+      const QuadOfFragment read{first, load(&listed_[i])};
+      const Surface surface = Surface::of(call.quads, read);
+      const TexturePoint point = surface.at(read.offset());
+      if (mapped) store(MapLanes::of(call.maps, read).cell_of(surface, point), &cells_[i]);
+      store(point.s, s + i);
+      store(point.t, t + i);
     }
   }
 
-  /// Reads into each lane the quad that a listed fragment names.
-  struct QuadOfFragment {
-    std::size_t first;
-    Ints lanes;
-
-    template <class T>
-    HWY_INLINE auto operator()(const Column<T>& column) const {
-      return hn::TableLookupLanes(load(&column[first]), hn::IndicesFromVec(hn::ScalableTag<T>(), lanes));
-    }
-  };
-
-  HWY_INLINE void queue(const Quads& quads, std::size_t first, const Material& material, DepthRange range,
-                        int count) {
-    store(splat(listed_[count - 1]), &listed_[count]);
-    const Ints cut_below = splat(cutout_lod_limit(material));
+  HWY_INLINE int drop_empty(const Occupancy& occupancy, int count) {
+    const std::uint8_t* cells = occupancy.cells.data();
+    for (int i = 0; i < count; i += kLanes) store(load_bytes(cells, load(&cells_[i])), &cells_[i]);
+    float* s = &s_[waiting_];
+    float* t = &t_[waiting_];
+    int kept = 0;
     for (int i = 0; i < count; i += kLanes) {
-      const Ints code = load(&listed_[i]);
-      const QuadOfFragment read{first, code & splat(255)};
-      const Ints x = hn::ShiftRight<8>(code) & splat(255);
-      const Ints y = hn::ShiftRight<16>(code) & splat(255);
-      const Offset offset{to_floats(x + splat(tile_.area.left) - read(quads.left)),
-                          to_floats(y + splat(tile_.area.top) - read(quads.top))};
-      const TexturePoint point = Surface::of(quads, read).at(offset);
-      const Ints lod = read(quads.lod);
-      const Floats nearness = DepthPlane::of(quads, read).at(offset);
-      Mask kept = range.contains(nearness);
-      const Mask cut = hn::And(less(splat(kMayBeCut - 1), code), less(lod, cut_below));
-      if (any(cut)) {
-        const Mask in_mesh = inside(material.cutout->outline,
-                                    mesh_point(*material.atlas, read(quads.paint.image), point.s, point.t));
-        kept = hn::AndNot(hn::AndNot(in_mesh, cut), kept);
-      }
-      const int at = waiting_ + i;
-      store(column_index(x) + row_index(y), &pixel_[at]);
-      store(hn::IfThenElse(kept, nearness, splat(kNothingDrawn)), &nearness_[at]);
-      store(point.s, &s_[at]);
-      store(point.t, &t_[at]);
-      store(level_address(read(quads.first_level), lod), &address_[at]);
-      store(read(quads.paint.tint), &color_[at]);
-      store(read(quads.paint.order), &order_[at]);
+      const Ints flags = load(&cells_[i]);
+      const Packer pack(hn::And(less(splat(0), flags & splat(Occupancy::kMayShow)), first_lanes(count - i)));
+      const Ints uncut =
+          select(less(splat(0), flags & splat(Occupancy::kMayBeCut)), splat(0), splat(kMayBeCut));
+      store(pack(load(&listed_[i]) - uncut), &listed_[kept]);
+      store(pack(load(s + i)), s + kept);
+      store(pack(load(t + i)), t + kept);
+      kept += pack.count();
     }
-    waiting_ += count;
-    if (waiting_ >= kDrainAt) drain(material);
+    return kept;
+  }
+
+  HWY_INLINE void find_the_rest(const DrawCall& call, std::size_t first, int count) {
+    const Quads& quads = call.quads;
+    const int at = waiting_;
+    const Ints tile_left = splat(tile_.area.left);
+    const Ints tile_top = splat(tile_.area.top);
+    for (int i = 0; i < count; i += kLanes) {
+      const QuadOfFragment read{first, load(&listed_[i])};
+      const Floats nearness = DepthPlane::of(quads, read).at(read.offset());
+      store(hn::IfThenElse(call.range.contains(nearness), nearness, splat(kNothingDrawn)),
+            &nearness_[at + i]);
+      store(column_index(read.x() + read(quads.left) - tile_left) +
+                row_index(read.y() + read(quads.top) - tile_top),
+            &pixel_[at + i]);
+      store(level_address(read(quads.first_level), read(quads.lod)), &address_[at + i]);
+      store(read(quads.paint.tint), &color_[at + i]);
+      store(read(quads.paint.order), &order_[at + i]);
+    }
+  }
+
+  HWY_INLINE void apply_cutout(const DrawCall& call, std::size_t first, int count) {
+    const Material& material = call.material;
+    for (int i = 0; i < count && material.cutout; i += kLanes) {
+      const QuadOfFragment read{first, load(&listed_[i])};
+      if (!any(less(splat(kMayBeCut - 1), read.code))) continue;
+      const int at = waiting_ + i;
+      const Mask in_mesh =
+          inside(material.cutout->outline,
+                 mesh_point(*material.atlas, read(call.quads.paint.image), load(&s_[at]), load(&t_[at])));
+      const Mask cut = hn::AndNot(in_mesh, less(read(call.quads.lod), splat(cutout_lod_limit(material))));
+      store(hn::IfThenElse(cut, splat(kNothingDrawn), load(&nearness_[at])), &nearness_[at]);
+    }
   }
 
   /// Fragments of one vector may share a pixel, so they are written one at a time.
   HWY_INLINE void write(int passed) {
     TileBuffers& tile = tile_;
-    int written = 0;
     for (int k = 0; k < passed; ++k) {
       const int i = listed_[k];
       const int pixel = pixel_[i];
       const float nearness = nearness_[i];
       const float held = tile.nearness[pixel];
-      const bool wins = HWY_UNLIKELY(nearness == held)
-                            ? nearness != kNothingDrawn && order_[i] < tile.order[pixel]
-                            : nearness > held;
-      // A loser goes to a spare pixel, which spares a branch that cannot be predicted.
-      const int target = kTilePixels + ((pixel - kTilePixels) & -static_cast<int>(wins));
-      tile.nearness[target] = nearness;
-      tile.order[target] = order_[i];
-      tile.color[target] = color_[i];
-      written += static_cast<int>(wins);
+      const std::int32_t held_order = tile.order[pixel];
+      // All ones if the fragment is in front: a branch here could not be predicted.
+      const std::int32_t wins = -static_cast<std::int32_t>(
+          HWY_LIKELY(std::islessgreater(nearness, held)) ? nearness > held : order_[i] < held_order);
+      tile.nearness[pixel] = std::max(nearness, held);
+      tile.order[pixel] = held_order ^ ((held_order ^ order_[i]) & wins);
+      tile.color[pixel] ^= (tile.color[pixel] ^ color_[i]) & wins;
     }
-    tile.drew = tile.drew || written > 0;
-    written_since_floors_ += written;
-    if (written_since_floors_ < kTilePixels / 4) return;
-    for (int block = 0; block < kTileBlocks; ++block) tile.raise_floor(block);
+    tile.drew = tile.drew || passed > 0;
+    written_since_floors_ += passed;
+    if (written_since_floors_ < tile.area.width() * tile.area.height() / 2) return;
+    tile.raise_all_floors();
     written_since_floors_ = 0;
   }
 
-  std::array<Ints, std::size_t{kLargestSide} * kLargestSide> cells_{};
-  std::array<Lookup, kCapacity / kLanes + 1> lookups_{};
-  Padded<std::int32_t, std::size_t{kLanes} * kLargestSide> begin_{}, end_{};
-  Padded<std::int32_t, kCapacity> listed_{}, pixel_{}, address_{}, color_{}, order_{};
+  std::array<Linear<Column<float>>, 4> edges_{};
+  Padded<std::int32_t, kCapacity> listed_{}, cells_{}, pixel_{}, address_{}, color_{}, order_{};
   Padded<float, kCapacity> nearness_{}, s_{}, t_{};
+  std::array<Ints, kLargestSide> row_starts_{}, row_lengths_{};
+  std::array<Lookup, kCapacity / kLanes + 1> lookups_{};
+  std::array<Sample, kCapacity / kLanes + 1> samples_{};
   int waiting_ = 0;
   int written_since_floors_ = 0;
   TileBuffers& tile_;

@@ -11,6 +11,7 @@
 
 #include "raster/canvas.h"
 #include "raster/composite-inl.h"
+#include "raster/fragment-inl.h"
 
 HWY_BEFORE_NAMESPACE();
 namespace placard::raster::HWY_NAMESPACE {
@@ -22,13 +23,44 @@ inline constexpr int kBlockPixels = kBlockSide * kBlockSide;
 inline constexpr int kBlocksAcross = kTileWidth / kBlockSide;
 inline constexpr int kBlocksDown = kTileHeight / kBlockSide;
 inline constexpr int kTileBlocks = kBlocksAcross * kBlocksDown;
+inline constexpr int kBlockRowPixels = kBlocksAcross * kBlockPixels;
 inline constexpr int kTilePixels = kTileBlocks * kBlockPixels;
 
 /// Where the tile's pixel (x, y) is stored: the sum of a part for each.
 HWY_INLINE Ints column_index(Ints x) { return hn::ShiftLeft<4>(hn::ShiftRight<2>(x)) + (x & splat(3)); }
 HWY_INLINE Ints row_index(Ints y) {
-  return hn::ShiftLeft<std::countr_zero(unsigned{kBlocksAcross * kBlockPixels})>(hn::ShiftRight<2>(y)) +
+  return hn::ShiftLeft<std::countr_zero(unsigned{kBlockRowPixels})>(hn::ShiftRight<2>(y)) +
          hn::ShiftLeft<2>(y & splat(3));
+}
+
+/// The tile's x and y of the patch that starts at `pixel`.
+HWY_INLINE Offset patch_position(std::size_t pixel) {
+  struct Tables {
+    std::array<float, kBlockRowPixels> x, y;  ///< Of each pixel in the first row of blocks.
+    std::array<float, kBlocksDown> top;       ///< Of each row of blocks.
+  };
+  alignas(64) static constexpr Tables kTables = [] {
+    Tables tables{};
+    for (int k = 0; k < kBlockRowPixels; ++k) {
+      tables.x[k] = static_cast<float>(k >> 4 << 2 | (k & 3));
+      tables.y[k] = static_cast<float>(k >> 2 & 3);
+    }
+    for (int k = 0; k < kBlocksDown; ++k) tables.top[k] = static_cast<float>(k * kBlockSide);
+    return tables;
+  }();
+  const std::size_t in_row = pixel % kBlockRowPixels;
+  return {load(&kTables.x[in_row]), load(&kTables.y[in_row]) + splat(kTables.top[pixel / kBlockRowPixels])};
+}
+
+/// For the patch that starts at pixel `first` of a block, each lane's row's entry of `four`.
+HWY_INLINE Floats by_row(const float* four, int first) {
+#if HWY_TARGET == HWY_SCALAR
+  return splat(four[first / kBlockSide]);
+#else
+  const Ints rows = hn::ShiftRight<2>(hn::Iota(kI, first));
+  return floats_of(
+      hn::TableLookupBytes(bits_of(hn::LoadDup128(kF, four)), rows * splat(0x04040404) + splat(0x03020100)));
+#endif
 }
 
 /// The blocks that a box of the tile's pixels touches.
@@ -51,7 +83,8 @@ struct TileBuffers {
   /// Call before adding fragments.
   HWY_INLINE void prepare(bool blended) {
     if (!cleared) clear();
-    if (blended && !veiled) veils.fill(Veil::clear());
+    if (blended && !veiled)
+      for_each_patch([this](int pixel) HWY_ATTR { veils[pixel / kLanes] = Veil::clear(); });
     veiled = veiled || blended;
   }
 
@@ -59,33 +92,41 @@ struct TileBuffers {
     return {box.left - area.left, box.top - area.top, box.right - area.left, box.bottom - area.top};
   }
 
-  /// Of the blocks from `first` on, at most `count`, those with a pixel that is not in front of `nearest`.
-  [[nodiscard]] HWY_INLINE Mask open_blocks(int first, int count, float nearest) const {
-    return hn::And(load(&floors[first]) <= splat(nearest), first_lanes(count));
+  /// Of the blocks from `first` on, those with a pixel that is not in front of `nearest`.
+  [[nodiscard]] HWY_INLINE Mask open_blocks(int first, Floats nearest) const {
+    return load(&floors[first]) <= nearest;
   }
 
   [[nodiscard]] HWY_INLINE bool hides(const Box& box, float nearest) const {
     if (!cleared) return false;
     const Box blocks = blocks_of(local(box));
     for (int column = blocks.left; column < blocks.right; column += kLanes) {
-      for (int row = blocks.top; row < blocks.bottom; ++row) {
-        if (any(open_blocks(row * kBlocksAcross + column, blocks.right - column, nearest))) return false;
-      }
+      Mask open = first_lanes(0);
+      for (int row = blocks.top; row < blocks.bottom; ++row)
+        open = hn::Or(open, open_blocks(row * kBlocksAcross + column, splat(nearest)));
+      if (any(hn::And(open, first_lanes(blocks.right - column)))) return false;
     }
     return true;
   }
 
-  HWY_INLINE void raise_floor(int block) {
-    Floats farthest = load(&nearness[block * kBlockPixels]);
-    for (int k = kLanes; k < kBlockPixels; k += kLanes)
-      farthest = hn::Min(farthest, load(&nearness[block * kBlockPixels + k]));
+  HWY_INLINE void raise_floor(std::size_t block) {
+    const float* pixels = &nearness[block * kBlockPixels];
+    Floats farthest = load(pixels);
+    for (int k = kLanes; k < kBlockPixels; k += kLanes) farthest = hn::Min(farthest, load(pixels + k));
     floors[block] = hn::GetLane(hn::MinOfLanes(kF, farthest));
   }
 
-  bool finish(const ImageView& out) {
-    for (int pixel = 0; veiled && drew && pixel < kTilePixels; pixel += kLanes) {
-      store(veils[pixel / kLanes].over(load(&color[pixel])), &color[pixel]);
+  void raise_all_floors() {
+    const Box blocks = blocks_of(local(area));
+    for (int row = 0; row < blocks.bottom; ++row) {
+      for (int column = 0; column < blocks.right; ++column) raise_floor(row * kBlocksAcross + column);
     }
+  }
+
+  bool finish(const ImageView& out) {
+    if (veiled && drew)
+      for_each_patch([this](int pixel)
+                         HWY_ATTR { store(veils[pixel / kLanes].over(load(&color[pixel])), &color[pixel]); });
     const int whole_blocks = out.width / kBlockSide;
     for (int y = 0; y < out.height; ++y) {
       auto* row = reinterpret_cast<std::int32_t*>(out.row(y));
@@ -115,9 +156,20 @@ struct TileBuffers {
   bool drew = false;
 
  private:
+  template <class Visit>
+  HWY_INLINE void for_each_patch(const Visit& visit) const {
+    const Box blocks = blocks_of(local(area));
+    for (int first = 0; first < blocks.bottom * kBlockRowPixels; first += kBlockRowPixels) {
+      for (int pixel = first; pixel < first + blocks.right * kBlockPixels; pixel += kLanes) visit(pixel);
+    }
+  }
+
   void clear() {
-    nearness.fill(kNothingDrawn);
-    color.fill(background);
+    const Ints bare = splat(background);
+    for_each_patch([this, bare](int pixel) HWY_ATTR {
+      store(splat(kNothingDrawn), &nearness[pixel]);
+      store(bare, &color[pixel]);
+    });
     floors.fill(kNothingDrawn);
     // Left open, the spare pixels of blocks on the area's edge would be drawn, or keep those blocks from
     // closing.

@@ -12,7 +12,7 @@
 #include <hwy/foreach_target.h>
 
 #include "raster/composite-inl.h"
-#include "raster/row_spans-inl.h"
+#include "raster/fragment-inl.h"
 
 HWY_BEFORE_NAMESPACE();
 namespace placard::raster::HWY_NAMESPACE {
@@ -62,14 +62,14 @@ class TileCounter final : public Counter {
     const Tint tint = Tint::of(read(quads.paint.tint));
     const bool cut = quads.deepest_lod[lane] < cutout_lod_limit(material);
     const auto& triangles = cut ? triangles_of(*material.cutout) : quad_triangles_;
-    spans_.find(quads, lane, box.top, box.bottom);
+    find_row_spans(quads, lane, box.top, box.height(), span_begin_.data(), span_end_.data());
 
     // Adds to `touched_` the strip's columns in which each triangle has a pixel.
     const auto count_lanes = [&](int x, int y, int column) HWY_ATTR {
       const Ints xs = hn::Iota(kI, 0) + splat(x);
       const Offset offset{to_floats(xs - read(quads.left)), to_floats(splat(y) - read(quads.top))};
       const Mask in_span =
-          hn::And(offset.x >= splat(spans_.begin[y - box.top]), offset.x < splat(spans_.end[y - box.top]));
+          hn::And(offset.x >= splat(span_begin_[y - box.top]), offset.x < splat(span_end_[y - box.top]));
       const Mask covered = hn::And(hn::And(in_span, less(xs, splat(box.right))),
                                    hn::AndNot(less(xs, splat(box.left)), range_.contains(depth.at(offset))));
       if (!any(covered)) return;
@@ -83,7 +83,7 @@ class TileCounter final : public Counter {
       }
       const Ints address =
           level_address(read(quads.first_level), lod_rule.at(quads.lod[lane], surface, point));
-      const Mask shows = tint.alpha(sampler.at(point.s, point.t, address)) >= splat(material.least_alpha());
+      const Mask shows = tint.alpha(sampler.at(address, point.s, point.t)) >= splat(material.least_alpha());
       counts_.fragments += hn::CountTrue(kF, in_mesh);
       counts_.alpha_passed += hn::CountTrue(kF, hn::And(in_mesh, shows));
     };
@@ -101,9 +101,10 @@ class TileCounter final : public Counter {
     }
   }
 
+  Padded<float, kTileHeight> span_begin_{}, span_end_{};
   Box area_;
   DepthRange range_;
-  RowSpans spans_{};
+
   FragmentCounts counts_;
   std::vector<std::uint32_t> touched_;
   std::vector<Outline> quad_triangles_ =

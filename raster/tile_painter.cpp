@@ -27,15 +27,13 @@ class TilePainter final : public Painter {
   void draw(const Quads& quads, const Material& material) override {
     if (&material != material_) drain_specks();
     material_ = &material;
-    if (material.occupancy) maps_.choose(quads, *material.occupancy);
-    for (std::size_t first = 0; first < quads.count; first += kLanes) {
-      for (std::uint32_t rest = specks_.draw(quads, first, material, maps_, range_); rest != 0;
-           rest &= rest - 1) {
-        const std::size_t lane = first + std::countr_zero(rest);
-        tile_.prepare(material.blended());
-        blocks_.draw(quads, lane, intersection(quads.bounds(lane), tile_.area), material, maps_, range_);
-      }
-    }
+    const DrawCall call(quads, material, range_);
+    std::uint32_t larger = 0;
+    for (std::size_t first = 0; first < quads.count; first += kLanes)
+      larger |= specks_.draw(call, first) << first;
+    if (larger == 0) return;
+    tile_.prepare(material.blended());
+    for (; larger != 0; larger &= larger - 1) blocks_.draw(call, std::countr_zero(larger));
   }
 
   bool finish(const ImageView& out) override {
@@ -51,7 +49,7 @@ class TilePainter final : public Painter {
   TileBuffers tile_;
   BlockFill blocks_{tile_};
   SpeckFill specks_{tile_};
-  MapChoices maps_{};
+
   DepthRange range_;
   const Material* material_ = nullptr;
 };

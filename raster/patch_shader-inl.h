@@ -1,0 +1,136 @@
+// Samples and writes patches: vectors of one quad's pixels, each part of a block.
+
+#if defined(PLACARD_RASTER_PATCH_SHADER_INL_H) == defined(HWY_TARGET_TOGGLE)
+#ifdef PLACARD_RASTER_PATCH_SHADER_INL_H
+#undef PLACARD_RASTER_PATCH_SHADER_INL_H
+#else
+#define PLACARD_RASTER_PATCH_SHADER_INL_H
+#endif
+
+#include "raster/draw_call-inl.h"
+
+HWY_BEFORE_NAMESPACE();
+namespace placard::raster::HWY_NAMESPACE {
+
+struct Patches {
+  /// Few enough that all their stages stay in the nearest cache, and that a word has a bit for each.
+  static constexpr int kCapacity = 32;
+
+  /// The tile's index of each patch's first pixel. Bits above kTilePixels are free for the list's maker.
+  Padded<std::int32_t, kCapacity> pixels;
+  std::array<Floats, kCapacity> nearness;  ///< kNothingDrawn for pixels that are hidden or not covered.
+  std::array<TexturePoint, kCapacity> points;
+
+  [[nodiscard]] HWY_INLINE std::size_t pixel(int k) const {
+    return static_cast<unsigned>(pixels[k]) % kTilePixels;
+  }
+  [[nodiscard]] HWY_INLINE Mask open(int k) const { return nearness[k] > splat(kNothingDrawn); }
+};
+
+class PatchShader {
+ public:
+  explicit PatchShader(TileBuffers& tile) : tile_(tile) {}
+
+  HWY_INLINE void shade(const DrawCall& call, OneQuad read, Patches& patches, int count) {
+    sample(call, read, patches, count);
+    std::uint32_t covered =
+        call.material.blended() ? blend(call, read, patches, count) : test(call, read, patches, count);
+    for (; covered != 0; covered &= covered - 1)
+      tile_.raise_floor(patches.pixel(std::countr_zero(covered)) / kBlockPixels);
+  }
+
+ private:
+  HWY_NOINLINE void sample(const DrawCall& call, OneQuad read, Patches& patches, int count) {
+    const Sampler sampler(call.material);
+    const std::int32_t first_level = call.quads.first_level[read.lane];
+    const std::int32_t lod = call.quads.lod[read.lane];
+    auto& points = patches.points;
+    if (lod == kLodVaries) {
+      const Surface surface = Surface::of(call.quads, read);
+      const LodRule rule = LodRule::of(call.material);
+      for (int k = 0; k < count; ++k)
+        addresses_[k] = level_address(splat(first_level), rule.at(surface, points[k]));
+    }
+    for (int k = 0; k < count && sampler.may_leave_texture(); ++k)
+      sampler.keep_inside(splat(first_level), points[k].s, points[k].t);
+
+    // Large quads, which are those with one level or a varying one, read more texels than the caches hold.
+    const LevelPair levels = sampler.levels_at(first_level, std::max(lod, 0));
+    if (lod % 256 == 0) {
+      for (int k = 0; k < count; ++k) {
+        levels.fine.look_up(points[k].s, points[k].t, lookups_[k].fine);
+        sampler.prefetch(lookups_[k].fine);
+      }
+      return sampler.read_all<false>(lookups_.data(), count, samples_.data());
+    }
+    if (lod == kLodVaries) {
+      for (int k = 0; k < count; ++k) {
+        sampler.look_up(addresses_[k], points[k].s, points[k].t, lookups_[k]);
+        sampler.prefetch(lookups_[k].fine);
+      }
+    } else {
+      for (int k = 0; k < count; ++k) levels.look_up(points[k].s, points[k].t, lookups_[k]);
+    }
+    sampler.read_all<true>(lookups_.data(), count, samples_.data());
+  }
+
+  /// Returns a bit for each patch that has no bare pixel left.
+  HWY_NOINLINE std::uint32_t test(const DrawCall& call, OneQuad read, const Patches& patches, int count) {
+    const Tint tint = Tint::of(read(call.quads.paint.tint));
+    const Ints order = read(call.quads.paint.order);
+    const Floats least_alpha = splat(call.material.least_alpha());
+    TileBuffers& tile = tile_;
+    Mask drew = first_lanes(0);
+    std::uint32_t covered = 0;
+    for (int k = count - 1; k >= 0; --k) {
+      const std::size_t pixel = patches.pixel(k);
+      const Mask passes = hn::And(tint.alpha(samples_[k]) >= least_alpha, patches.open(k));
+      const Ints color = select(passes, tint.opaque(samples_[k]), load(&tile.color[pixel]));
+      const Floats nearness = hn::IfThenElse(passes, patches.nearness[k], load(&tile.nearness[pixel]));
+      store(select(passes, order, load(&tile.order[pixel])), &tile.order[pixel]);
+      store(nearness, &tile.nearness[pixel]);
+      store(color, &tile.color[pixel]);
+      covered = 2 * covered + (hn::AllTrue(kF, nearness > splat(kNothingDrawn)) ? 1 : 0);
+      drew = hn::Or(drew, passes);
+    }
+    tile.drew = tile.drew || any(drew);
+    return covered;
+  }
+
+  /// Returns a bit for each patch in which a veil has closed.
+  HWY_NOINLINE std::uint32_t blend(const DrawCall& call, OneQuad read, const Patches& patches, int count) {
+    const Tint tint = Tint::of(read(call.quads.paint.tint));
+    const Floats hiding = Veil::hiding(call.material.alpha);
+    TileBuffers& tile = tile_;
+    Floats most_alpha = splat(0.0F);
+    std::uint32_t closing = 0;
+    for (int k = count - 1; k >= 0; --k) {
+      const Mask open = patches.open(k);
+      const Floats alpha = hn::IfThenElseZero(open, tint.alpha(samples_[k]));
+      Veil& stored = tile.veils[patches.pixel(k) / kLanes];
+      Veil veil = stored;
+      veil.add_behind(samples_[k], tint, alpha, hiding);
+      stored = veil;
+      most_alpha = hn::Max(most_alpha, alpha);
+      closing = 2 * closing + (any(hn::And(open, veil.closed())) ? 1 : 0);
+    }
+    tile.drew = tile.drew || any(most_alpha > splat(0.0F));
+    for (std::uint32_t rest = closing; rest != 0; rest &= rest - 1) {
+      const std::size_t pixel = patches.pixel(std::countr_zero(rest));
+      float* nearness = &tile.nearness[pixel];
+      store(hn::IfThenElse(tile.veils[pixel / kLanes].closed(), splat(TileBuffers::kClosed), load(nearness)),
+            nearness);
+    }
+    return closing;
+  }
+
+  std::array<Ints, Patches::kCapacity> addresses_{};
+  std::array<Lookup, Patches::kCapacity> lookups_{};
+  std::array<Sample, Patches::kCapacity> samples_{};
+  TileBuffers& tile_;
+};
+
+}  // namespace placard::raster::HWY_NAMESPACE
+HWY_AFTER_NAMESPACE();
+
+#endif
