@@ -99,8 +99,8 @@ void add_outside(Scene& scene) {
   const Vec3 back = unit({camera.eye.x, 0, camera.eye.z});
   // Each is folded across the upright plane through the eye, so the copies start just behind the camera.
   multiply(scene, [&](const Vec3& position, int k) {
-    return position - back * (dot(position - camera.eye, back) +
-                              (1 + k) * std::abs(dot(position - camera.eye, back)) + 20);
+    const double behind = dot(position - camera.eye, back);
+    return position + back * (k * std::abs(behind) + camera.eye.y - behind);
   });
 }
 

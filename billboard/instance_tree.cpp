@@ -60,15 +60,15 @@ void cluster(std::span<Item> items, const raster::Workers& workers) {
   }
 }
 
-std::vector<std::uint32_t> storage_order(std::span<const Instance> instances,
-                                         const raster::Workers* workers) {
+std::vector<std::uint32_t> storage_order(std::span<const Instance> instances, bool clustered,
+                                         const raster::Workers& workers) {
   std::vector<Item> items(instances.size());
   for (std::uint32_t i = 0; i < items.size(); ++i) {
     const Vec3 offset = instances[i].position - instances[0].position;
     items[i] = {{static_cast<float>(offset.x), static_cast<float>(offset.y), static_cast<float>(offset.z)},
                 i};
   }
-  if (workers != nullptr) cluster(items, *workers);
+  if (clustered) cluster(items, workers);
   std::vector<std::uint32_t> order(items.size());
   std::transform(items.begin(), items.end(), order.begin(), [](const Item& item) { return item.index; });
   return order;
@@ -123,19 +123,23 @@ std::vector<NodeBatch> to_nodes(const std::vector<Bounds>& level) {
 }  // namespace
 
 InstanceTree::InstanceTree(std::span<const Instance> instances, std::int32_t first_order, const Shape& shape,
-                           const raster::Workers* workers)
+                           bool clustered, const raster::Workers& workers)
     : sizes_{instances.size()} {
-  const std::vector<std::uint32_t> order = storage_order(instances, workers);
+  const std::vector<std::uint32_t> order = storage_order(instances, clustered, workers);
   batches_.resize(batches_for(instances.size()));
   std::vector<Bounds> level(batches_.size());
-  for (std::size_t slot = 0; slot < order.size(); ++slot) {
-    Instance instance = instances[order[slot]];
-    // Whole turns would take single precision's bits from image selection.
-    if (std::abs(instance.yaw) > 360) instance.yaw = std::fmod(instance.yaw, 360.0F);
-    batches_[slot / kBatch].set(slot % kBatch, instance,
-                                first_order + static_cast<std::int32_t>(order[slot]));
-    level[slot / kBatch].include({instance.position, instance.position, reach_of(instance, shape)});
-  }
+  constexpr std::size_t kSlotsPerJob = 1024 * kBatch;
+  workers.for_each((order.size() + kSlotsPerJob - 1) / kSlotsPerJob, [&](std::size_t job, int /*worker*/) {
+    for (std::size_t slot = job * kSlotsPerJob; slot < std::min(order.size(), (job + 1) * kSlotsPerJob);
+         ++slot) {
+      Instance instance = instances[order[slot]];
+      // Whole turns would take single precision's bits from image selection.
+      if (std::abs(instance.yaw) > 360) instance.yaw = std::fmod(instance.yaw, 360.0F);
+      batches_[slot / kBatch].set(slot % kBatch, instance,
+                                  first_order + static_cast<std::int32_t>(order[slot]));
+      level[slot / kBatch].include({instance.position, instance.position, reach_of(instance, shape)});
+    }
+  });
   while (true) {
     nodes_.push_back(to_nodes(level));
     sizes_.push_back(level.size());

@@ -30,9 +30,9 @@ struct NodeBatch {
 /// its children are batch k there. The top level is one batch.
 class InstanceTree {
  public:
-  /// Without `workers` the instances stay in the order given.
+  /// Unless `clustered`, the instances stay in the order given.
   InstanceTree(std::span<const Instance> instances, std::int32_t first_order, const Shape& shape,
-               const raster::Workers* workers);
+               bool clustered, const raster::Workers& workers);
 
   [[nodiscard]] int top_level() const { return static_cast<int>(nodes_.size()); }
   [[nodiscard]] std::size_t size(int level = 0) const { return sizes_[level]; }

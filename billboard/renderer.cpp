@@ -71,8 +71,7 @@ struct Renderer::State {
     for (std::size_t k = 0; k < scene.layers.size(); ++k) {
       const Layer& layer = scene.layers[k];
       const auto shape = billboard::Shape::of(layer);
-      layers.push_back(
-          {shape, materials[k], {layer.instances, first_order, shape, reference ? nullptr : &workers}});
+      layers.push_back({shape, materials[k], {layer.instances, first_order, shape, !reference, workers}});
       first_order += static_cast<std::int32_t>(layer.instances.size());
     }
   }

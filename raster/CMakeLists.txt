@@ -1,5 +1,6 @@
 placard_library(raster
   atlas.cpp
+  byte_grid.cpp
   clean_mips.cpp
   image.cpp
   isa.cpp

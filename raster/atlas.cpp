@@ -63,4 +63,10 @@ Atlas::Atlas(const TextureSet& set) {
   }
 }
 
+void Atlas::copy_alpha(const Level& level, int column, int row, std::span<std::uint8_t> out) const {
+  const TexelPair* first = &pairs_[level.first_pair + row * level.row_step + column + 1];
+  std::transform(first, first + out.size(), out.begin(),
+                 [](const TexelPair& pair) { return pair.blue_alpha >> 24; });
+}
+
 }  // namespace placard::raster

@@ -4,6 +4,7 @@
 #include <array>
 #include <cstdint>
 #include <memory>
+#include <span>
 #include <vector>
 
 #include "raster/mips.h"
@@ -73,11 +74,8 @@ class Atlas {
   [[nodiscard]] const std::vector<Size>& sizes() const { return sizes_; }
   [[nodiscard]] const TexelPair* pairs() const { return pairs_.get(); }
 
-  /// Of a texel of the level itself, counting rows from the bottom.
-  [[nodiscard]] int alpha(const Level& level, int column, int row) const {
-    const TexelPair& pair = pairs_[level.first_pair + row * level.row_step + column + 1];
-    return static_cast<int>(pair.blue_alpha >> 24);
-  }
+  /// The alpha of a level's texels from `column` on, in a row counted from the bottom.
+  void copy_alpha(const Level& level, int column, int row, std::span<std::uint8_t> out) const;
 
  private:
   int level_count_ = 0;

@@ -64,20 +64,27 @@ Image halve_by_area(const Image& fine) {
 
 /// Gives each transparent texel the colour of its visible neighbours or, with none, that of the level above.
 void spread_color(Image& level, const Image& coarser) {
+  const int width = level.width();
+  std::vector<std::uint8_t> column_alpha(width + 2);
   for (int y = 0; y < level.height(); ++y) {
-    for (int x = 0; x < level.width(); ++x) {
-      if (level.at(x, y).a > 0) continue;
-      ColorSum sum;
-      for (int j = std::max(y - 1, 0); j <= std::min(y + 1, level.height() - 1); ++j) {
-        for (int i = std::max(x - 1, 0); i <= std::min(x + 1, level.width() - 1); ++i) {
-          if (level.at(i, j).a > 0) sum.add(level.at(i, j), 1);
+    const int top = std::max(y - 1, 0);
+    const int bottom = std::min(y + 1, level.height() - 1);
+    const Color* above = &level.at(0, top);
+    const Color* below = &level.at(0, bottom);
+    const Color* parents = &coarser.at(0, std::min(y / 2, coarser.height() - 1));
+    Color* row = &level.at(0, y);
+    for (int x = 0; x < width; ++x) column_alpha[x + 1] = above[x].a | row[x].a | below[x].a;
+    for (int x = 0; x < width; ++x) {
+      if (row[x].a > 0) continue;
+      Color color = parents[std::min(x / 2, coarser.width() - 1)];
+      if ((column_alpha[x] | column_alpha[x + 1] | column_alpha[x + 2]) != 0) {
+        ColorSum sum;
+        for (int j = top; j <= bottom; ++j) {
+          for (int i = std::max(x - 1, 0); i <= std::min(x + 1, width - 1); ++i) sum.add(level.at(i, j), 1);
         }
+        color = sum.mean();
       }
-      Color& texel = level.at(x, y);
-      texel = sum.visible()
-                  ? sum.mean()
-                  : coarser.at(std::min(x / 2, coarser.width() - 1), std::min(y / 2, coarser.height() - 1));
-      texel.a = 0;
+      row[x] = {color.r, color.g, color.b, 0};
     }
   }
 }

@@ -6,6 +6,7 @@
 #include <bit>
 #include <cmath>
 
+#include "raster/byte_grid.h"
 #include "raster/fragment-inl.h"
 #include "raster/material.h"
 
@@ -22,15 +23,7 @@ constexpr float kAlphaMargin = 0.25F;
 /// Down to the level before this, a level's two maps are the same.
 constexpr int kFirstSeparateLevel = 2;
 
-/// One byte for each cell, row by row.
-struct Grid {
-  int columns, rows;
-  std::vector<std::uint8_t> cells = std::vector<std::uint8_t>(static_cast<std::size_t>(columns) * rows);
-
-  std::uint8_t& at(int column, int row) { return cells[row * columns + column]; }
-};
-
-/// About a cell for each texel of the level, within limits that keep the maps in cache and quick to make.
+/// About two cells for each texel of the level, within limits that keep the maps in cache and quick to make.
 std::vector<Occupancy::Map> plan_maps(const Atlas& atlas) {
   const auto mean_extent = [](const std::vector<Atlas::Axis>& axes) {
     double sum = 0;
@@ -58,81 +51,52 @@ std::vector<Occupancy::Map> plan_maps(const Atlas& atlas) {
   return maps;
 }
 
-/// A stretch of one texture axis, in texels with their centres at whole numbers.
-struct Stretch {
-  float low, high;
-};
-
-/// The stretch of a level that each cell reads.
+/// The stretch of a level's texels that each cell reads.
 std::vector<Stretch> cell_stretches(const Atlas::Axis& axis, float scale, int texels, int cells,
                                     float margin) {
-  const auto texel_at = [&](float cell, float outward) {
+  const auto position_at = [&](float cell, float outward) {
     const float position = axis.low() + (axis.high() - axis.low()) * cell / static_cast<float>(cells);
-    return std::clamp(position * scale / 256 - 0.5F + outward, 0.0F, static_cast<float>(texels - 1));
+    return std::clamp(static_cast<int>(position * scale - 128 + 256 * outward), 0, 256 * (texels - 1));
   };
   std::vector<Stretch> stretches(cells);
   for (int cell = 0; cell < cells; ++cell) {
-    stretches[cell] = {texel_at(static_cast<float>(cell) - kCellMargin, -margin),
-                       texel_at(static_cast<float>(cell + 1) + kCellMargin, margin)};
+    stretches[cell] = {position_at(static_cast<float>(cell) - kCellMargin, -margin),
+                       position_at(static_cast<float>(cell + 1) + kCellMargin, margin)};
   }
   return stretches;
 }
 
-/// The highest point of the polyline through `value(0)`, `value(1)`, ... over a stretch.
-template <class Value>
-float peak(Stretch stretch, const Value& value) {
-  const auto at = [&](float position) {
-    const int texel = static_cast<int>(position);
-    const float fraction = position - static_cast<float>(texel);
-    return fraction > 0 ? value(texel) * (1 - fraction) + value(texel + 1) * fraction : value(texel);
-  };
-  float highest = std::max(at(stretch.low), at(stretch.high));
-  for (int texel = static_cast<int>(stretch.low) + 1; texel <= static_cast<int>(stretch.high); ++texel) {
-    highest = std::max(highest, value(texel));
-  }
-  return highest;
+/// Returns the first and the number of the texels that the stretches touch, and makes them relative to the
+/// first.
+std::pair<int, int> crop(std::vector<Stretch>& stretches) {
+  const int first = stretches.front().low / 256;
+  for (Stretch& stretch : stretches) stretch = {stretch.low - 256 * first, stretch.high - 256 * first};
+  return {first, (stretches.back().high + 255) / 256 + 1};
 }
 
 /// Marks the cells in which one level's filtered alpha may matter.
-Grid mark_showing(const Material& material, std::size_t image, int level_number, Grid marks) {
+ByteGrid mark_showing(const Material& material, std::size_t image, int level_number,
+                      const Occupancy::Map& map) {
   const Atlas& atlas = *material.atlas;
   const std::size_t index = atlas.s_axes()[image].first_level + level_number;
   const Atlas::Level& level = atlas.levels()[index];
   const float margin = kTexelMargin + (material.filter == Filter::kNearest ? 0.5F : 0);
-  const auto columns =
-      cell_stretches(atlas.s_axes()[image], level.scale_s, atlas.sizes()[index].width, marks.columns, margin);
-  const auto rows =
-      cell_stretches(atlas.t_axes()[image], level.scale_t, atlas.sizes()[index].height, marks.rows, margin);
+  auto columns =
+      cell_stretches(atlas.s_axes()[image], level.scale_s, atlas.sizes()[index].width, map.columns, margin);
+  auto rows =
+      cell_stretches(atlas.t_axes()[image], level.scale_t, atlas.sizes()[index].height, map.rows, margin);
+  const auto [first_column, column_count] = crop(columns);
+  const auto [first_row, row_count] = crop(rows);
+  ByteGrid alpha{column_count, row_count};
+  for (int j = 0; j < row_count; ++j)
+    atlas.copy_alpha(level, first_column, first_row + j,
+                     {alpha.row(j), static_cast<std::size_t>(column_count)});
 
-  // Blending the rows' peaks gives no less than the peak of their blend.
-  const int first_row = static_cast<int>(rows.front().low);
-  std::vector<float> along_rows;
-  for (int row = first_row; row <= static_cast<int>(std::ceil(rows.back().high)); ++row) {
-    for (const Stretch stretch : columns) {
-      along_rows.push_back(
-          peak(stretch, [&](int column) { return static_cast<float>(atlas.alpha(level, column, row)); }));
-    }
-  }
-  for (int j = 0; j < marks.rows; ++j) {
-    for (int i = 0; i < marks.columns; ++i) {
-      const float alpha =
-          peak(rows[j], [&](int row) { return along_rows[(row - first_row) * marks.columns + i]; });
-      if (material.blended() ? alpha > 0 : alpha + kAlphaMargin >= 255 * material.cutoff) marks.at(i, j) = 1;
-    }
-  }
+  ByteGrid marks = peaks(alpha, columns, rows);
+  const auto least = static_cast<std::uint8_t>(
+      material.blended() ? 1 : std::ceil(std::max(255 * material.cutoff - kAlphaMargin, 0.0)));
+  for (std::uint8_t& cell : marks.cells) cell = cell >= least ? 1 : 0;
   return marks;
-}
-
-/// Adds the marks of a grid whose cells divide this one's.
-Grid merged(Grid coarse, Grid& fine) {
-  const int columns = coarse.columns;
-  const int rows = coarse.rows;
-  const int column_shift = std::countr_zero(static_cast<unsigned>(fine.columns / columns));
-  const int row_shift = std::countr_zero(static_cast<unsigned>(fine.rows / rows));
-  for (int j = 0; j < fine.rows; ++j) {
-    for (int i = 0; i < fine.columns; ++i) coarse.at(i >> column_shift, j >> row_shift) |= fine.at(i, j);
-  }
-  return coarse;
 }
 
 bool on_border(const OutlineEdge& edge) {
@@ -143,8 +107,9 @@ bool on_border(const OutlineEdge& edge) {
 }
 
 /// Marks the cells that the outline passes near.
-Grid near_outline(const Outline& outline, const Atlas::Axis& s, const Atlas::Axis& t, int columns, int rows) {
-  Grid marks{columns, rows};
+ByteGrid near_outline(const Outline& outline, const Atlas::Axis& s, const Atlas::Axis& t, int columns,
+                      int rows) {
+  ByteGrid marks{columns, rows};
   constexpr float kReach = 0.25F;  // In cells: more than half a step, so the marks leave no gap.
   for (const OutlineEdge& edge : outline) {
     const float du = edge.high[0] - edge.low[0];
@@ -161,7 +126,7 @@ Grid near_outline(const Outline& outline, const Atlas::Axis& s, const Atlas::Axi
             cells - 1);
       };
       for (const float ds : {-kReach, kReach}) {
-        for (const float dt : {-kReach, kReach}) marks.at(cell(s, columns, ds), cell(t, rows, dt)) = 1;
+        for (const float dt : {-kReach, kReach}) marks.row(cell(t, rows, dt))[cell(s, columns, ds)] = 1;
       }
     }
   }
@@ -169,59 +134,39 @@ Grid near_outline(const Outline& outline, const Atlas::Axis& s, const Atlas::Axi
 }
 
 /// Of the cells in `showing`, those that are not wholly inside the cutout.
-Grid may_be_cut(const Material& material, std::size_t image, Grid showing) {
+ByteGrid may_be_cut(const Material& material, std::size_t image, ByteGrid showing) {
   if (!material.cutout) return {showing.columns, showing.rows};
   const Atlas::Axis& s = material.atlas->s_axes()[image];
   const Atlas::Axis& t = material.atlas->t_axes()[image];
-  Grid near = near_outline(material.cutout->outline, s, t, showing.columns, showing.rows);
+  const ByteGrid near = near_outline(material.cutout->outline, s, t, showing.columns, showing.rows);
   const auto centre = [](const Atlas::Axis& axis, int cell, int cells) {
     return lanes::splat(axis.low() + (axis.high() - axis.low()) * (static_cast<float>(cell) + 0.5F) /
                                          static_cast<float>(cells));
   };
   for (int j = 0; j < showing.rows; ++j) {
-    bool inside = false;
-    for (int i = 0; i < showing.columns; ++i) {
-      if (near.at(i, j) != 0) continue;
-      // Only the outline can part a cell from its neighbour.
-      if (i == 0 || near.at(i - 1, j) != 0) {
-        const auto point = lanes::mesh_point(*material.atlas, lanes::splat(static_cast<std::int32_t>(image)),
-                                             centre(s, i, showing.columns), centre(t, j, showing.rows));
-        inside = lanes::any(lanes::inside(material.cutout->outline, point));
-      }
-      if (inside) showing.at(i, j) = 0;
+    const std::uint8_t* row_begin = near.row(j);
+    const std::uint8_t* row_end = row_begin + near.columns;
+    // Only the outline can part a cell from its neighbour, so one test serves each run of cells clear of it.
+    for (const std::uint8_t* run = std::find(row_begin, row_end, 0); run != row_end;) {
+      const std::uint8_t* run_end = std::find(run, row_end, 1);
+      const auto i = static_cast<int>(run - row_begin);
+      const auto point = lanes::mesh_point(*material.atlas, lanes::splat(static_cast<std::int32_t>(image)),
+                                           centre(s, i, showing.columns), centre(t, j, showing.rows));
+      if (lanes::any(lanes::inside(material.cutout->outline, point)))
+        std::fill_n(showing.row(j) + i, run_end - run, 0);
+      run = std::find(run_end, row_end, 0);
     }
   }
   return showing;
 }
 
 /// Adds the marks that `showing` has in its outermost cells.
-Grid with_border(Grid marks, Grid showing) {
+ByteGrid with_border(ByteGrid marks, const ByteGrid& showing) {
   for (int j = 0; j < marks.rows; ++j) {
     const int step = j == 0 || j == marks.rows - 1 ? 1 : marks.columns - 1;
-    for (int i = 0; i < marks.columns; i += step) marks.at(i, j) |= showing.at(i, j);
+    for (int i = 0; i < marks.columns; i += step) marks.row(j)[i] |= showing.row(j)[i];
   }
   return marks;
-}
-
-/// Turns marks into distances from them, in two sweeps (Rosenfeld and Pfaltz, 1966).
-Grid distances(Grid grid) {
-  for (std::uint8_t& cell : grid.cells) cell = cell != 0 ? 0 : Occupancy::kFarthest;
-  const int last = grid.columns - 1;
-  for (int sweep = 0; sweep < 2; ++sweep) {
-    for (int j = 0; j < grid.rows; ++j) {
-      std::uint8_t* row = &grid.at(0, j);
-      const std::uint8_t* before = &grid.at(0, std::max(j - 1, 0));
-      int left = Occupancy::kFarthest;
-      for (int i = 0; i <= last; ++i) {
-        const int neighbour =
-            std::min({before[std::max(i - 1, 0)], before[i], before[std::min(i + 1, last)]});
-        left = std::min(std::min<int>(row[i], neighbour + 1), left + 1);
-        row[i] = static_cast<std::uint8_t>(left);
-      }
-    }
-    std::reverse(grid.cells.begin(), grid.cells.end());
-  }
-  return grid;
 }
 
 }  // namespace
@@ -232,21 +177,25 @@ Occupancy occupancy_of(const Material& material, const Workers& workers) {
   const Occupancy::Map& last = occupancy.maps.back();
   occupancy.cells.resize(last.first_cell + images * last.cells + sizeof(std::int32_t));
   workers.for_each(images, [&](std::size_t image, int /*worker*/) {
-    const auto write = [&](const Occupancy::Map& map, const Grid& showing) {
-      const Grid to_showing = distances(showing);
-      Grid cut = may_be_cut(material, image, showing);
-      const Grid to_limit = distances(with_border(cut, showing));
+    const auto write = [&](const Occupancy::Map& map, const ByteGrid& showing) {
+      const ByteGrid to_showing = distances(showing, Occupancy::kFarthest);
+      const ByteGrid cut = may_be_cut(material, image, showing);
+      const ByteGrid to_limit = distances(with_border(cut, showing), Occupancy::kFarthest);
       std::uint8_t* cells = &occupancy.cells[map.first_cell + image * map.cells];
-      for (int k = 0; k < map.cells; ++k) {
-        cells[k] = to_showing.cells[k] | showing.cells[k] * Occupancy::kMayShow | to_limit.cells[k] << 4 |
-                   cut.cells[k] * Occupancy::kMayBeCut;
-      }
+      const auto add = [&](const ByteGrid& grid, std::uint8_t factor) {
+        std::transform(grid.cells.begin(), grid.cells.end(), cells, cells,
+                       [factor](std::uint8_t value, std::uint8_t cell) { return cell | value * factor; });
+      };
+      add(to_showing, 1);
+      add(showing, Occupancy::kMayShow);
+      add(to_limit, 16);
+      add(cut, Occupancy::kMayBeCut);
     };
-    Grid previous{occupancy.maps[0].columns, occupancy.maps[0].rows};
-    Grid so_far = previous;
+    ByteGrid previous{occupancy.maps[0].columns, occupancy.maps[0].rows};
+    ByteGrid so_far = previous;
     for (int level = 0; level < material.atlas->level_count(); ++level) {
       const Occupancy::Map& map = occupancy.maps[2 * level];
-      Grid own = mark_showing(material, image, level, {map.columns, map.rows});
+      ByteGrid own = mark_showing(material, image, level, map);
       so_far = merged(own, so_far);
       write(map, so_far);
       if (level >= kFirstSeparateLevel) write(occupancy.maps[2 * level + 1], merged(own, previous));

@@ -13,9 +13,9 @@ struct Material;
 /// They err only towards doing the work. Map 2k serves quads that read any levels down to k, and map 2k + 1
 /// those that read only k and the level before it.
 ///
-/// A map divides the image's range of s and t into equal cells. Each holds two distances, in king's moves: in
-/// bits 0 to 2, to the nearest cell in which alpha may matter; in bits 4 to 6, to the nearest such cell that
-/// is not wholly inside the cutout. The bit above each is set where it is zero.
+/// A map divides the image's range of s and t into equal cells, each a byte. Bits 0 to 2 are the king's moves
+/// to the nearest cell in which alpha may matter. Bits 4 to 6 are those to the nearest such cell that lies on
+/// the image's border or is not wholly inside the cutout. Bits 3 and 7 are flags of the cell itself.
 struct Occupancy {
   static constexpr int kFarthest = 7;
   static constexpr int kMayShow = 0x08;
