@@ -20,26 +20,39 @@ constexpr double kSeconds = 1;
 
 using Timer = std::function<FrameTimes(const Scene&, benchmark::State&)>;
 
+using Change = std::function<void(Scene&)>;
+
 /// One iteration is a pass over the cameras, and its time is their median frame's.
-void add(const std::string& name, const std::filesystem::path& path, const Timer& timer) {
-  benchmark::RegisterBenchmark(name.c_str(),
-                               [=](benchmark::State& state) {
-                                 const Scene scene = load_scene(path);
-                                 while (state.KeepRunning())
-                                   state.SetIterationTime(timer(scene, state).median() / 1000);
-                               })
+void add(const std::string& name, const std::filesystem::path& path, const Timer& timer,
+         const Change& change = {}) {
+  const auto run = [=](benchmark::State& state) {
+    Scene scene = load_scene(path);
+    if (change) change(scene);
+    while (state.KeepRunning()) state.SetIterationTime(timer(scene, state).median() / 1000);
+  };
+  benchmark::RegisterBenchmark(name.c_str(), run)
       ->UseManualTime()
       ->Iterations(1)
       ->Unit(benchmark::kMillisecond);
 }
 
-Timer placard_timer(const RenderOptions& options, const std::function<void(Scene&)>& change = {}) {
-  return [=](Scene scene, benchmark::State& state) {
-    if (change) change(scene);
+Timer placard_timer(const RenderOptions& options = {}) {
+  return [=](const Scene& scene, benchmark::State& state) {
     Renderer renderer(scene, options);
     state.SetLabel(std::string(name_of(renderer.isa())));
     return time_frames(renderer, scene, kSeconds);
   };
+}
+
+/// A region of one pixel does all of a frame's work outside its tiles, and a little inside one.
+FrameTimes time_one_pixel(const Scene& scene, benchmark::State& /*state*/) {
+  Renderer renderer(scene);
+  Image pixel(1, 1);
+  return time_frames(
+      [&](const Camera& camera) {
+        renderer.render(camera, pixel.view(), Rect{0, 0, 1, 1});
+      },
+      scene, kSeconds / 10);
 }
 
 FrameTimes time_peer(const Scene& scene, benchmark::State& state) {
@@ -128,14 +141,16 @@ void add_all(const std::filesystem::path& folder) {
   for (const std::string_view workload : scenes::kWorkloads) {
     const std::string name(workload);
     const std::filesystem::path path = folder / (name + ".json");
-    add(name + "/placard", path, placard_timer({}));
+    add(name + "/placard", path, placard_timer());
     add(name + "/opengl", path, time_peer);
+    add(name + "/clean", path, placard_timer(), prepare_clean);
+    add(name + "/clean_opengl", path, time_peer, prepare_clean);
     add(name + "/floor", path, time_floor);
     add(name + "/one_thread", path, placard_timer({.threads = 1}));
-    add(name + "/clean", path, placard_timer({}, prepare_clean));
-    add(name + "/10x_outside", path, placard_timer({}, add_outside));
-    add(name + "/wall", path, placard_timer({}, [](Scene& scene) { add_wall(scene, false); }));
-    add(name + "/10x_behind_wall", path, placard_timer({}, [](Scene& scene) { add_wall(scene, true); }));
+    add(name + "/one_pixel", path, time_one_pixel);
+    add(name + "/10x_outside", path, placard_timer(), add_outside);
+    add(name + "/wall", path, placard_timer(), [](Scene& scene) { add_wall(scene, false); });
+    add(name + "/10x_behind_wall", path, placard_timer(), [](Scene& scene) { add_wall(scene, true); });
     for (const Isa isa : supported_isas()) {
       if (isa != supported_isas().front())
         add(name + "/" + std::string(name_of(isa)), path, placard_timer({.isa = isa}));

@@ -75,11 +75,11 @@ std::string explain_blank_frame(std::span<const PreparedLayer> layers, const Vie
       "beyond the far plane",
       "outside the view",
       "scaled to zero size",
-      "edge-on to the camera (an upright billboard has no area from above; try \"facing\": \"screen\")",
+      R"(edge-on to the camera, as upright billboards are from above ("facing": "screen" never is))",
       fragments > 0 ? fmt::format("in view, but all {} fragments were discarded for their alpha (check the "
                                   "cutoff, the texture and the tint)",
                                   fragments)
-                    : "in view, but too small to cover a pixel centre"};
+                    : "in view, but too small, or cut out too far, to cover a pixel centre"};
   std::vector<std::string> parts;
   for (std::size_t fate = 0; fate < kFateCount; ++fate) {
     if (counts[fate] == 0) continue;

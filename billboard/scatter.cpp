@@ -53,9 +53,8 @@ std::vector<Instance> scatter(const Scatter& spread) {
     instance.scale_x = instance.scale_y = within(spread.scale);
     const double shade = random.fraction();
     for (const auto channel : {&Color::r, &Color::g, &Color::b, &Color::a}) {
-      // NOLINTNEXTLINE(bugprone-incorrect-roundings): never negative
-      instance.tint.*channel =
-          static_cast<std::uint8_t>(mix(spread.tint[0].*channel, spread.tint[1].*channel, shade) + 0.5);
+      instance.tint.*channel = static_cast<std::uint8_t>(
+          std::lround(mix(spread.tint[0].*channel, spread.tint[1].*channel, shade)));
     }
   }
   return instances;

@@ -1,6 +1,7 @@
 #pragma once
 
 #include <optional>
+#include <tuple>
 
 #include "placard/scene.h"
 #include "raster/atlas.h"
@@ -18,7 +19,10 @@ struct TextureNeeds {
   std::optional<double> coverage_cutoff;
 
   static TextureNeeds of(const Layer& layer);
-  auto operator<=>(const TextureNeeds&) const = default;
+  bool operator<(const TextureNeeds& other) const {
+    return std::tie(asset, mipmapped, coverage_cutoff) <
+           std::tie(other.asset, other.mipmapped, other.coverage_cutoff);
+  }
 };
 
 raster::TextureSet prepare_textures(const TextureNeeds& needs, const raster::Workers& workers);

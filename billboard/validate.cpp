@@ -26,10 +26,11 @@ void validate_images(const Asset& asset) {
     // Exported rectangles overshoot a little, but one given in pixels overshoots by far.
     for (const double end : {x, y, w < 0 ? x - z : x + z, y + std::abs(w)}) {
       if (end < -0.25 || end > 1.25)
-        refuse(key, "lies outside the texture, whose coordinates run from 0 to 1");
+        refuse(key, "lies outside the texture by more than 0.25; texture coordinates run from 0 to 1");
     }
     const raster::Placement placement = placement_of(asset.images[k], *asset.texture);
-    if (placement.width == 0 || placement.height == 0) refuse(key, "has no area");
+    if (placement.width == 0 || placement.height == 0)
+      refuse(key, "is under 1/256 of a texel wide or high; check the rectangle or the grid");
     texels += (placement.width + 1) * (placement.height + 1);
   }
   if (texels > kMaxImageTexels)
@@ -41,13 +42,12 @@ void validate_mips(const Asset& asset) {
   const Image* finer = asset.texture.get();
   for (std::size_t k = 0; k < asset.mips.size(); ++k) {
     const Image& level = asset.mips[k];
-    const std::string key = fmt::format("mips[{}]", k);
-    if (finer->pixels().size() == 1) refuse(key, "comes after the 1x1 level");
+    if (finer->pixels().size() == 1) refuse("mips", "goes on after the 1x1 level");
     const int width = raster::half_side(finer->width());
     const int height = raster::half_side(finer->height());
     if (level.width() != width || level.height() != height) {
-      refuse(key, fmt::format("is {}x{}, but level {} must be {}x{}", level.width(), level.height(), k + 1,
-                              width, height));
+      refuse("mips", fmt::format("level {} is {}x{}, but must be {}x{}", k + 1, level.width(), level.height(),
+                                 width, height));
     }
     finer = &level;
   }

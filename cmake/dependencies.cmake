@@ -17,6 +17,12 @@ target_compile_definitions(placard_highway INTERFACE
   HWY_COMPILE_ALL_ATTAINABLE
   "HWY_DISABLED_TARGETS=(~(HWY_AVX3|HWY_AVX2|HWY_SSE4|HWY_NEON|HWY_SCALAR))")
 
+# Highway 1.0's NEON target includes AES, and GCC gives that to implicit constructors only from the command line.
+# No AES instruction is emitted.
+if(CMAKE_SYSTEM_PROCESSOR MATCHES "aarch64|arm64")
+  target_compile_options(placard_highway INTERFACE -march=armv8-a+crypto)
+endif()
+
 # By default GCC copies a struct of vectors through memory in small pieces, and does not interleave long chains.
 if(CMAKE_CXX_COMPILER_ID STREQUAL "GNU")
   target_compile_options(placard_highway INTERFACE

@@ -42,7 +42,9 @@ struct DrawCall {
     for (std::size_t i = 0; i < quads.count; i += kLanes) {
       const ManyQuads read{i};
       const Mask used = first_lanes(static_cast<int>(quads.count - i));
-      const Mask within = hn::And(range.contains(read(quads.nearest)), range.contains(read(quads.farthest)));
+      const Mask within =
+          hn::And(read(quads.span) < splat(kNotWhole),
+                  hn::And(range.contains(read(quads.nearest)), range.contains(read(quads.farthest))));
       const Floats slope = hn::Abs(read(quads.q.per_x)) + hn::Abs(read(quads.q.per_y)) +
                            hn::Abs(read(quads.q.constant) - splat(1.0F));
       clipped = clipped || any(hn::AndNot(within, used));

@@ -57,13 +57,15 @@ struct Linear {
 };
 
 inline constexpr std::int32_t kLodVaries = -1;
+/// The span of a quad with a corner behind the near plane, or too far off the screen to snap.
+inline constexpr float kNotWhole = 0x1p60F;
 
 /// Cards projected and ready to fill.
 struct Quads {
   std::size_t count = 0;
   /// No pixel outside is covered. The planes below take positions relative to (left, top).
   Column<std::int32_t> left, top, right, bottom;
-  /// The longer side of the box around the corners, or infinity if some are behind the near plane.
+  /// The longer side of the box around the corners, or kNotWhole.
   Column<float> span;
   /// Positive inside. `per_x` is never zero.
   std::array<Linear<Column<double>>, 4> edges;

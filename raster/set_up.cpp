@@ -136,7 +136,7 @@ HWY_INLINE Extent find_outline(const ClipCard& card, Doubles facing, const Proje
       least_depth >= splat(projection.near_depth),
       greatest(hn::Neg(extent.left), hn::Neg(extent.top), extent.right, extent.bottom) <= splat(kSnapRange));
   store(hn::IfThenElse(whole, hn::Max(extent.right - extent.left, extent.bottom - extent.top),
-                       splat(kSnapRange)),
+                       splat(double{kNotWhole})),
         &quads.span[i]);
   const Doubles one = splat(1.0);
   if (HWY_LIKELY(hn::AllTrue(kD, whole))) {
@@ -262,7 +262,9 @@ HWY_INLINE void find_detail(const LodRule& rule, Quads& quads, std::size_t i) {
   const Ints central_lod = rule.at(central, surface.w_at({last.x * half, last.y * half}));
   const Floats q_change = hn::Abs(surface.q.per_x) * last.x + hn::Abs(surface.q.per_y) * last.y;
   const Mask flat = hn::Or(q_change < splat(kFlatEnough), splat(rule.gain) == zero);
-  const Ints deepest = hn::AllTrue(kF, flat) ? central_lod : select(flat, central_lod, rule.at(most, w));
+  // The thousandth outweighs rounding in the logarithm, which is not quite monotonic.
+  const Ints deepest =
+      hn::AllTrue(kF, flat) ? central_lod : select(flat, central_lod, rule.at(most, w * splat(1.001F)));
   store(select(hn::Or(flat, less(deepest, splat(1))), deepest, splat(kLodVaries)), &quads.lod[i]);
   store(deepest, &quads.deepest_lod[i]);
 }

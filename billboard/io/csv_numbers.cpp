@@ -42,6 +42,15 @@ double NumberReader::read(std::string_view text, std::string_view column, std::s
   std::optional<double> value = parse(text);
   if (value && point_.proven) return *value;
 
+  // Spreadsheets in several languages write a true minus sign, and group digits with no-break spaces.
+  std::string ascii(text);
+  for (const auto& [typeset, plain] :
+       {std::pair<std::string_view, std::string_view>("\u2212", "-"), {"\u00a0", " "}, {"\u202f", " "}}) {
+    for (auto at = ascii.find(typeset); at != std::string::npos; at = ascii.find(typeset, at))
+      ascii.replace(at, typeset.size(), plain);
+  }
+  text = ascii;
+
   const std::size_t last_mark = text.find_last_of(".,");
   const bool has_decimals = last_mark != std::string_view::npos && text.find(text[last_mark]) == last_mark;
   if (!value) {
@@ -67,11 +76,12 @@ void NumberReader::finish() const {
             excerpt(comma_.text), excerpt(point_.text), point_.line));
   }
   // Semicolons are how spreadsheets say that the comma is the decimal mark.
-  if (comma_.line != 0 && !comma_.proven && separator_ != ';') {
-    billboard::refuse(fmt::format("line {}", comma_.line),
-                      fmt::format("the comma in {} could mark decimals or thousands; use a decimal point, "
+  const Use& unexpected = separator_ == ';' ? point_ : comma_;
+  if (unexpected.line != 0 && !unexpected.proven) {
+    billboard::refuse(fmt::format("line {}", unexpected.line),
+                      fmt::format("the mark in {} could stand for decimals or thousands; use a decimal {}, "
                                   "and no thousands separator",
-                                  excerpt(comma_.text)));
+                                  excerpt(unexpected.text), separator_ == ';' ? "comma" : "point"));
   }
 }
 

@@ -48,10 +48,8 @@ unsigned char* deflate_fast(unsigned char* data, int size, int* compressed_size,
 #define STBI_WRITE_NO_STDIO
 #define STBIW_ZLIB_COMPRESS deflate_fast
 #define STBIW_CRC32(buffer, size) crc32_gzip_refl(0, buffer, size)
-#ifndef __clang_analyzer__
 #define STB_IMAGE_IMPLEMENTATION
 #define STB_IMAGE_WRITE_IMPLEMENTATION
-#endif
 #include <stb_image.h>
 #include <stb_image_write.h>
 

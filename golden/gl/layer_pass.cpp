@@ -3,6 +3,7 @@
 #include <fmt/core.h>
 
 #include <algorithm>
+#include <bit>
 
 #include "billboard/materials.h"
 #include "billboard/textures.h"
@@ -19,10 +20,8 @@ void upload(GLenum target, GLuint buffer, std::span<const T> data) {
   glBufferData(target, static_cast<GLsizeiptr>(data.size_bytes()), data.data(), GL_STATIC_DRAW);
 }
 
-const void* byte_offset(std::size_t offset) {
-  return reinterpret_cast<const void*>(
-      offset);  // NOLINT(performance-no-int-to-ptr): how OpenGL takes offsets
-}
+/// OpenGL takes offsets into a buffer as pointers.
+const void* byte_offset(std::size_t offset) { return std::bit_cast<const void*>(offset); }
 
 std::array<float, 3> floats(const Vec3& v) {
   return {static_cast<float>(v.x), static_cast<float>(v.y), static_cast<float>(v.z)};

@@ -8,11 +8,11 @@
 
 namespace placard {
 
-void PrintTo(const Color& color, std::ostream* out) {
-  *out << fmt::format("({}, {}, {}, {})", color.r, color.g, color.b, color.a);
+std::ostream& operator<<(std::ostream& out, const Color& color) {
+  return out << fmt::format("({}, {}, {}, {})", color.r, color.g, color.b, color.a);
 }
-void PrintTo(const Rect& rect, std::ostream* out) {
-  *out << fmt::format("{}x{} at ({}, {})", rect.width, rect.height, rect.x, rect.y);
+std::ostream& operator<<(std::ostream& out, const Rect& rect) {
+  return out << fmt::format("{}x{} at ({}, {})", rect.width, rect.height, rect.x, rect.y);
 }
 
 namespace test {

@@ -10,9 +10,8 @@
 
 namespace placard {
 
-void PrintTo(const Color& color,
-             std::ostream* out);  // NOLINT(readability-identifier-naming): GoogleTest's name
-void PrintTo(const Rect& rect, std::ostream* out);  // NOLINT(readability-identifier-naming)
+std::ostream& operator<<(std::ostream& out, const Color& color);
+std::ostream& operator<<(std::ostream& out, const Rect& rect);
 
 namespace test {
 

@@ -32,6 +32,8 @@ TEST(Csv, FilesAsPeopleSaveThemReadLikeTheCleanOne) {
            "X;Y;Z;Yaw\n1,5;0;-1234,25;90\n2;0,5;3;45\n",
            "sep=;\nx;y;z;yaw\n1,5;0;-1.234,25;90\n2;0,5;3;45\n",
            "x\ty\tz\tyaw\n1,5\t0\t-1 234,25\t90\n2\t0,5\t3\t45\n",
+           "x;y;z;yaw\n1,5;0;\u22121\u00a0234,25;90\n2;0,5;3;45\n",
+           "x;y;z;yaw\n1.5;0;-1234.25;90\n2;0.5;3;45\n",
            "x|y|z|yaw\n1.5|0|-1234.25|90\n2|.5|3.|4.5E+01\n",
            "\"x\",\"y\",\"z\",\"yaw\"\n\"1.5\",\"0\",\"-1,234.25\",\"90\"\n\"2\",\"0.5\",\"3\",\"45\"\n",
            "x,y,z,yaw\n\"1,5\",0,\"-1234,25\",90\n2,\"0,5\",3,45\n",
@@ -81,6 +83,7 @@ TEST(Csv, ErrorsNameTheFileLineAndCause) {
 TEST(Csv, AmbiguousMarksAreNotGuessed) {
   EXPECT_TRUE(mentions(refused("x,y,z\n\"1,234\",0,5\n"), {"line 2", "decimals or thousands"}));
   EXPECT_TRUE(mentions(refused("x;y;z\n1.234;0;5\n2,5;0;5\n"), {"line 3", "line 2", "one decimal mark"}));
+  EXPECT_TRUE(mentions(refused("x;y;z\n1.234;0;5\n"), {"line 2", "decimals or thousands"}));
   EXPECT_EQ(read("x;y;z\n1,234;0;5\n").at(0).position.x, 1.234);
 }
 

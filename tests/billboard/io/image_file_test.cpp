@@ -21,7 +21,7 @@ std::string png(int width, int depth, int color_type, const std::string& row, co
   return "\x89PNG\r\n\x1a\n" +
          chunk("IHDR", word(width) + word(1) +
                            std::string{static_cast<char>(depth), static_cast<char>(color_type), 0, 0, 0}) +
-         (extra.empty() ? "" : chunk("PLTE", extra) + chunk("tRNS", "\x40")) +
+         (extra.empty() ? "" : chunk("PLTE", extra) + chunk("tRNS", std::string(1, 64))) +
          chunk("IDAT",
                std::string{0x78, 1, 1, size, 0, static_cast<char>(~size), static_cast<char>(0xff), 0} + row +
                    word(0)) +

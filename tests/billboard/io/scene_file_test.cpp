@@ -155,7 +155,7 @@ TEST_F(SceneFile, BadValuesArePlaced) {
   EXPECT_TRUE(mentions(refused_asset(R"("images": [[0, 0, 4, 2]])"), {"images[0]", "outside the texture"}));
   EXPECT_TRUE(mentions(refused_asset(R"("grid": [100000, 100000])"), {"grid", "65536"}));
   EXPECT_TRUE(mentions(refused_asset(R"("prepare": "raw", "mips": ["half.png", "half.png"])"),
-                       {"mips[1]", "must be 1x1"}));
+                       {"asset.mips", "level 2", "must be 1x1"}));
 }
 
 }  // namespace

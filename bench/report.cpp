@@ -1,0 +1,111 @@
+// placard-report RESULTS.json PLOT.svg: prints the tables of docs/performance.md, and draws its plot.
+
+#include <fmt/core.h>
+
+#include <cmath>
+#include <fstream>
+#include <iostream>
+#include <map>
+#include <nlohmann/json.hpp>
+
+#include "bench/scenes/scenes.h"
+#include "placard/files.h"
+
+namespace placard {
+namespace {
+
+class Results {
+ public:
+  explicit Results(const std::string& path) {
+    const nlohmann::json results = nlohmann::json::parse(std::ifstream(path));
+    for (const auto& run : results.at("benchmarks")) {
+      const auto name = run.at("name").get<std::string>();
+      milliseconds_[name.substr(0, name.find("/iterations"))] = run.at("real_time").get<double>();
+    }
+  }
+
+  [[nodiscard]] double time(std::string_view workload, std::string_view variant) const {
+    const auto found = milliseconds_.find(fmt::format("{}/{}", workload, variant));
+    if (found == milliseconds_.end())
+      throw std::runtime_error(fmt::format("{}/{} was not run", workload, variant));
+    return found->second;
+  }
+
+ private:
+  std::map<std::string, double> milliseconds_;
+};
+
+void print_times(const Results& results, std::string_view label, std::string_view variant) {
+  fmt::print("| {} |", label);
+  for (const auto workload : scenes::kWorkloads) fmt::print(" {:.3g} |", results.time(workload, variant));
+  fmt::print(" |\n");
+}
+
+void print_ratios(const Results& results, std::string_view label, std::string_view over,
+                  std::string_view under, double factor = 1) {
+  fmt::print("| {} |", label);
+  double product = 1;
+  for (const auto workload : scenes::kWorkloads) {
+    const double ratio = factor * results.time(workload, over) / results.time(workload, under);
+    fmt::print(" {:.3g} |", ratio);
+    product *= ratio;
+  }
+  fmt::print(" {:.3g} |\n", std::pow(product, 1.0 / scenes::kWorkloads.size()));
+}
+
+void print_table(const Results& results) {
+  fmt::print("| |");
+  for (const auto workload : scenes::kWorkloads) fmt::print(" {} |", workload);
+  fmt::print(" geometric mean |\n|---|--:|--:|--:|--:|--:|--:|--:|\n");
+  print_times(results, "Placard, ms", "placard");
+  print_times(results, "OpenGL, ms", "opengl");
+  print_ratios(results, "**OpenGL ÷ Placard**", "opengl", "placard");
+  print_ratios(results, "The same, with `clean` textures", "clean_opengl", "clean");
+  print_times(results, "The floor, ms", "floor");
+  print_ratios(results, "Placard ÷ the floor", "placard", "floor");
+  print_ratios(results, "One thread ÷ all threads", "one_thread", "placard");
+  print_ratios(results, "Serial share of a one-thread frame, at most, %", "one_pixel", "one_thread", 100);
+  print_ratios(results, "Time with 10× the instances, outside the view", "10x_outside", "placard");
+  print_ratios(results, "Time with 10× the instances, behind a wall", "10x_behind_wall", "wall");
+}
+
+std::string plot(const Results& results) {
+  constexpr int kRow = 48;
+  constexpr double kLongest = 480;
+  std::string svg = fmt::format(
+      R"(<svg xmlns="http://www.w3.org/2000/svg" width="720" height="{}" font-family="sans-serif" font-size="13">)"
+      R"(<rect width="100%" height="100%" fill="white"/><text x="90" y="20">Time for a 1080p frame; shorter is better</text>)",
+      36 + kRow * scenes::kWorkloads.size());
+  double slowest = 0;
+  for (const auto workload : scenes::kWorkloads)
+    slowest = std::max({slowest, results.time(workload, "opengl"), results.time(workload, "placard")});
+  int y = 36;
+  for (const auto workload : scenes::kWorkloads) {
+    const auto bar = [&](int top, std::string_view variant, std::string_view name, std::string_view color) {
+      const double time = results.time(workload, variant);
+      const double length = kLongest * time / slowest;
+      return fmt::format(
+          R"(<rect x="90" y="{}" width="{:.1f}" height="16" fill="{}"/><text x="{:.1f}" y="{}">{} {:.3g} ms</text>)",
+          top, length, color, 96 + length, top + 13, name, time);
+    };
+    svg += fmt::format(R"(<text x="80" y="{}" text-anchor="end" font-weight="bold">{}</text>)", y + 22,
+                       workload);
+    svg += bar(y, "placard", "Placard", "#1b7f4b") + bar(y + 18, "opengl", "OpenGL", "#a0a6ad") + "\n";
+    y += kRow;
+  }
+  return svg + "</svg>\n";
+}
+
+}  // namespace
+}  // namespace placard
+
+int main(int argc, char** argv) try {
+  if (argc != 3) throw std::runtime_error("usage: placard-report RESULTS.json PLOT.svg");
+  const placard::Results results(argv[1]);
+  placard::print_table(results);
+  placard::save_file(placard::plot(results), argv[2]);
+  return 0;
+} catch (const std::exception& error) {
+  std::cerr << "placard-report: " << error.what() << "\n";
+  return 1;
+}
