@@ -12,6 +12,7 @@
 #define PLACARD_RASTER_BLOCK_FILL_INL_H
 #endif
 
+#include <optional>
 #include <span>
 
 #include "raster/patch_shader-inl.h"
@@ -56,29 +57,6 @@ class BlockFill {
     Offset tile_corner;
   };
 
-  /// The planes of one quad, in registers.
-  template <bool kParallel>
-  struct Planes {
-    DepthPlane depth;
-    Surface surface;
-    Offset tile_corner;
-
-    static HWY_INLINE Planes of(const Quad& quad) {
-      return {DepthPlane::of(quad.call.quads, quad.read), Surface::of(quad.call.quads, quad.read),
-              quad.tile_corner};
-    }
-    [[nodiscard]] HWY_INLINE Offset offset(std::size_t pixel) const {
-      const Offset in_tile = patch_position(pixel);
-      return {in_tile.x + tile_corner.x, in_tile.y + tile_corner.y};
-    }
-    [[nodiscard]] HWY_INLINE Floats nearness(std::size_t pixel) const {
-      return kParallel ? depth.nearest : depth.at(offset(pixel));
-    }
-    [[nodiscard]] HWY_INLINE TexturePoint point(std::size_t pixel) const {
-      return kParallel ? surface.at(offset(pixel), splat(1.0F)) : surface.at(offset(pixel));
-    }
-  };
-
   HWY_INLINE int list_open_blocks(const Box& blocks, float nearest) {
     const TileBuffers& tile = tile_;
     int count = 0;
@@ -107,8 +85,7 @@ class BlockFill {
                        splat(1.0F * kBlockSide / kBlockRowPixels);
       store(map.cell_of(surface, surface.at({x + first_centre.x, y + first_centre.y})), &cells_[i]);
     }
-    const std::uint8_t* cells = call.material.occupancy->cells.data();
-    for (int i = 0; i < count; i += kLanes) store(load_bytes(cells, load(&cells_[i])), &cells_[i]);
+    look_up_bytes(call.material.occupancy->cells.data(), cells_.data(), count);
     const Ints reach = quad.read(call.maps.block_reach);
     int kept = 0;
     for (int i = 0; i < count; i += kLanes) {
@@ -126,59 +103,77 @@ class BlockFill {
   /// Fills `patches_`, and returns their number.
   template <bool kParallel>
   HWY_NOINLINE int find_patches(const Quad& quad, std::span<const std::int32_t> blocks) {
-    const auto planes = Planes<kParallel>::of(quad);
-    const Material& material = quad.call.material;
-    const int count = list_open_patches(planes, quad.read(quad.call.quads.paint.order), blocks);
+    const DrawCall& call = quad.call;
+    // Ties are common among cards parallel to the screen. Among others they are too rare to read the order
+    // for.
+    std::optional<int> count = kParallel ? std::nullopt : list_open_patches<kParallel, false>(quad, blocks);
+    if (!count) count = list_open_patches<kParallel, true>(quad, blocks);
+
+    const Surface surface = Surface::of(call.quads, quad.read);
+    for (int k = 0; k < *count; ++k)
+      patches_.points[k] = kParallel ? surface.at(offsets_[k], splat(1.0F)) : surface.at(offsets_[k]);
     // Looking up each pixel's cell pays where it saves reading two levels, and the alpha test idles many
     // patches.
-    if (material.occupancy && !material.blended() && quad.call.quads.deepest_lod[quad.read.lane] > 0) {
-      return drop_empty_patches(planes, MapLanes::of(quad.call.maps, quad.read), *material.occupancy, count);
-    }
-    for (int k = 0; k < count; ++k) patches_.points[k] = planes.point(patches_.pixel(k));
-    return count;
+    const bool by_cell =
+        call.material.occupancy && !call.material.blended() && call.quads.deepest_lod[quad.read.lane] > 0;
+    return by_cell ? drop_empty_patches(surface, MapLanes::of(call.maps, quad.read), *call.material.occupancy,
+                                        *count)
+                   : *count;
   }
 
-  template <bool kParallel>
-  HWY_INLINE int list_open_patches(const Planes<kParallel>& planes, Ints order,
-                                   std::span<const std::int32_t> blocks) {
+  /// Unless it is to break ties, it returns nothing on meeting one.
+  template <bool kParallel, bool kBreakTies>
+  HWY_INLINE std::optional<int> list_open_patches(const Quad& quad, std::span<const std::int32_t> blocks) {
+    const DepthPlane depth = DepthPlane::of(quad.call.quads, quad.read);
+    const Ints order = quad.read(quad.call.quads.paint.order);
+    const Offset corner = quad.tile_corner;
     const TileBuffers& tile = tile_;
+    Mask tied = first_lanes(0);
     std::size_t count = 0;
     for (const std::int32_t block : blocks) {
-      const std::size_t first_pixel = static_cast<unsigned>(block) % kTilePixels & -kBlockPixels;
+      const std::size_t pixel = static_cast<unsigned>(block) % kTilePixels;
+      const Offset block_corner = block_position(pixel);
       for (int part = 0; part < kBlockPixels; part += kLanes) {
-        const std::size_t pixel = first_pixel + part;
-        const Floats nearness = planes.nearness(pixel);
-        const Mask open = in_front(nearness, order, load(&tile.nearness[pixel]), load(&tile.order[pixel]));
+        const Offset within = position_in_block(part);
+        const Offset offset{block_corner.x + (corner.x + within.x), block_corner.y + (corner.y + within.y)};
+        const Floats nearness = kParallel ? depth.nearest : depth.at(offset);
+        const Floats held = load(&tile.nearness[pixel] + part);
+        const Mask open =
+            kBreakTies ? in_front(nearness, order, held, load(&tile.order[pixel] + part)) : nearness > held;
+        if (!kBreakTies) tied = hn::Or(tied, nearness == held);
+        offsets_[count] = offset;
         patches_.nearness[count] = hn::IfThenElse(open, nearness, splat(kNothingDrawn));
         patches_.pixels[count] = block + part;
         count += any(open) ? 1 : 0;
       }
     }
-    return static_cast<int>(count);
+    return any(tied) ? std::nullopt : std::optional(static_cast<int>(count));
   }
 
-  template <bool kParallel>
-  HWY_INLINE int drop_empty_patches(const Planes<kParallel>& planes, const MapLanes& map,
-                                    const Occupancy& occupancy, int count) {
-    for (int k = 0; k < count; ++k) patches_.points[k] = planes.point(patches_.pixel(k));
+  HWY_INLINE int drop_empty_patches(const Surface& surface, const MapLanes& map, const Occupancy& occupancy,
+                                    int count) {
     for (int k = 0; k < count; ++k) {
-      store(select(patches_.open(k), map.cell_of(planes.surface, patches_.points[k]),
-                   splat(Occupancy::kEmptyCell)),
+      store(select(patches_.open(k), map.cell_of(surface, patches_.points[k]), splat(Occupancy::kEmptyCell)),
             &cells_[k * kLanes]);
     }
     const std::uint8_t* cells = occupancy.cells.data();
-    std::size_t kept = 0;
-    for (int k = 0; k < count; ++k) {
+    std::uint32_t showing = 0;
+    for (int k = count - 1; k >= 0; --k) {
       std::uint8_t flags = 0;
       for (int lane = 0; lane < kLanes; ++lane)
         flags |= cells[static_cast<unsigned>(cells_[k * kLanes + lane])];
+      cells_[k * kLanes] = flags;
+      showing = 2 * showing + (flags & Occupancy::kMayShow) / Occupancy::kMayShow;
+    }
+    int kept = 0;
+    for (; showing != 0; showing &= showing - 1, ++kept) {
+      const int k = std::countr_zero(showing);
       patches_.pixels[kept] =
-          patches_.pixels[k] | (~flags & Occupancy::kMayBeCut) * (kNoMeshTest / Occupancy::kMayBeCut);
+          patches_.pixels[k] | ((cells_[k * kLanes] & Occupancy::kMayBeCut) != 0 ? 0 : kNoMeshTest);
       patches_.points[kept] = TexturePoint(patches_.points[k]);
       patches_.nearness[kept] = patches_.nearness[k];
-      kept += (flags & Occupancy::kMayShow) / Occupancy::kMayShow;
     }
-    return static_cast<int>(kept);
+    return kept;
   }
 
   /// Takes out the pixels beyond the quad's edges, its cutout, and the near and far planes.
@@ -212,11 +207,12 @@ class BlockFill {
       rows_with_spans_ |= 1U << row;
     }
     const int part = static_cast<int>(pixel % kBlockPixels);
-    const Floats x = patch_position(pixel).x + quad.tile_corner.x;
+    const Floats x = block_position(pixel).x + position_in_block(part).x + quad.tile_corner.x;
     return hn::And(x >= by_row(begin, part), x < by_row(end, part));
   }
 
   Padded<std::int32_t, kTileBlocks> blocks_{}, cells_{};
+  std::array<Offset, Patches::kCapacity> offsets_{};
   Patches patches_{};
   PatchShader shader_;
   /// For each row of blocks, the spans of its rows of pixels, found when first needed.

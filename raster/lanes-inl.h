@@ -214,9 +214,12 @@ HWY_INLINE Words load_words(const Record* table, const std::int32_t* index) {
 #endif
 }
 
-/// The lowest byte of each lane is table[index]. Three more bytes after it must be readable.
-HWY_INLINE Ints load_bytes(const std::uint8_t* table, Ints index) {
-  return hn::GatherOffset(kI, reinterpret_cast<const std::int32_t*>(table), index);
+/// Replaces each index by the table's byte there. Plain loads beat the gather instruction, on some processors
+/// by far.
+HWY_INLINE void look_up_bytes(const std::uint8_t* table, std::int32_t* indices, int count) {
+  for (std::int32_t* vector = indices; vector < indices + count; vector += kLanes) {
+    for (int lane = 0; lane < kLanes; ++lane) vector[lane] = table[static_cast<unsigned>(vector[lane])];
+  }
 }
 
 HWY_INLINE bool all_equal(Ints value) { return hn::AllTrue(kI, value == splat(hn::GetLane(value))); }

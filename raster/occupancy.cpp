@@ -175,7 +175,7 @@ Occupancy occupancy_of(const Material& material, const Workers& workers) {
   const std::size_t images = material.atlas->image_count();
   Occupancy occupancy{plan_maps(*material.atlas), {}};
   const Occupancy::Map& last = occupancy.maps.back();
-  occupancy.cells.resize(last.first_cell + images * last.cells + sizeof(std::int32_t));
+  occupancy.cells.resize(last.first_cell + images * last.cells);
   workers.for_each(images, [&](std::size_t image, int /*worker*/) {
     const auto write = [&](const Occupancy::Map& map, const ByteGrid& showing) {
       const ByteGrid to_showing = distances(showing, Occupancy::kFarthest);

@@ -28,7 +28,7 @@ struct Occupancy {
   };
 
   std::vector<Map> maps;
-  std::vector<std::uint8_t> cells;  ///< With room to read a word at the last.
+  std::vector<std::uint8_t> cells;
 };
 
 Occupancy occupancy_of(const Material& material, const Workers& workers);

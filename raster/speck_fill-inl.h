@@ -176,8 +176,7 @@ class SpeckFill {
   }
 
   HWY_INLINE int drop_empty(const Occupancy& occupancy, int count) {
-    const std::uint8_t* cells = occupancy.cells.data();
-    for (int i = 0; i < count; i += kLanes) store(load_bytes(cells, load(&cells_[i])), &cells_[i]);
+    look_up_bytes(occupancy.cells.data(), cells_.data(), count);
     float* s = &s_[waiting_];
     float* t = &t_[waiting_];
     int kept = 0;

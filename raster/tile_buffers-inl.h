@@ -33,23 +33,26 @@ HWY_INLINE Ints row_index(Ints y) {
          hn::ShiftLeft<2>(y & splat(3));
 }
 
-/// The tile's x and y of the patch that starts at `pixel`.
-HWY_INLINE Offset patch_position(std::size_t pixel) {
-  struct Tables {
-    std::array<float, kBlockRowPixels> x, y;  ///< Of each pixel in the first row of blocks.
-    std::array<float, kBlocksDown> top;       ///< Of each row of blocks.
-  };
-  alignas(64) static constexpr Tables kTables = [] {
-    Tables tables{};
-    for (int k = 0; k < kBlockRowPixels; ++k) {
-      tables.x[k] = static_cast<float>(k >> 4 << 2 | (k & 3));
-      tables.y[k] = static_cast<float>(k >> 2 & 3);
+/// The tile's x and y of the top left of the block that holds `pixel`.
+HWY_INLINE Offset block_position(std::size_t pixel) {
+  // A table, because a load fills a vector faster than a conversion does.
+  static constexpr auto kPositions = [] {
+    std::array<std::array<float, 2>, kTileBlocks> positions{};
+    auto* next = positions.data();
+    for (int y = 0; y < kTileHeight; y += kBlockSide) {
+      for (int x = 0; x < kTileWidth; x += kBlockSide)
+        *next++ = {static_cast<float>(x), static_cast<float>(y)};
     }
-    for (int k = 0; k < kBlocksDown; ++k) tables.top[k] = static_cast<float>(k * kBlockSide);
-    return tables;
+    return positions;
   }();
-  const std::size_t in_row = pixel % kBlockRowPixels;
-  return {load(&kTables.x[in_row]), load(&kTables.y[in_row]) + splat(kTables.top[pixel / kBlockRowPixels])};
+  return {splat(kPositions[pixel / kBlockPixels][0]), splat(kPositions[pixel / kBlockPixels][1])};
+}
+
+/// The block's x and y of the patch that starts at its pixel `first`.
+HWY_INLINE Offset position_in_block(int first) {
+  static constexpr std::array<float, kBlockPixels> kX{0, 1, 2, 3, 0, 1, 2, 3, 0, 1, 2, 3, 0, 1, 2, 3};
+  static constexpr std::array<float, kBlockPixels> kY{0, 0, 0, 0, 1, 1, 1, 1, 2, 2, 2, 2, 3, 3, 3, 3};
+  return {load(&kX[first]), load(&kY[first])};
 }
 
 /// For the patch that starts at pixel `first` of a block, each lane's row's entry of `four`.
