@@ -26,8 +26,7 @@ class BlockFill {
 
   HWY_NOINLINE void draw(const DrawCall& call, std::size_t lane) {
     const Quads& quads = call.quads;
-    int count = list_open_blocks(blocks_of(tile_.local(intersection(quads.bounds(lane), tile_.area))),
-                                 quads.nearest[lane]);
+    int count = list_open_blocks(blocks_of(tile_.local(call.box(lane))), quads.nearest[lane]);
     if (count == 0) return;
     const Quad quad{call,
                     OneQuad{lane},
@@ -85,7 +84,7 @@ class BlockFill {
                        splat(1.0F * kBlockSide / kBlockRowPixels);
       store(map.cell_of(surface, surface.at({x + first_centre.x, y + first_centre.y})), &cells_[i]);
     }
-    look_up_bytes(call.material.occupancy->cells.data(), cells_.data(), count);
+    look_up(call.material.occupancy->cells.data(), cells_.data(), count);
     const Ints reach = quad.read(call.maps.block_reach);
     int kept = 0;
     for (int i = 0; i < count; i += kLanes) {

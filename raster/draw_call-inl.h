@@ -1,4 +1,4 @@
-// A batch of quads on its way into a tile, and how its fragments read the occupancy maps.
+// A batch of quads on its way into a tile, and what the occupancy maps say of each.
 
 #if defined(PLACARD_RASTER_DRAW_CALL_INL_H) == defined(HWY_TARGET_TOGGLE)
 #ifdef PLACARD_RASTER_DRAW_CALL_INL_H
@@ -6,6 +6,8 @@
 #else
 #define PLACARD_RASTER_DRAW_CALL_INL_H
 #endif
+
+#include <utility>
 
 #include "raster/fragment-inl.h"
 #include "raster/tile_buffers-inl.h"
@@ -36,8 +38,61 @@ struct MapLanes {
   }
 };
 
-struct DrawCall {
-  HWY_INLINE DrawCall(const Quads& quads, const Material& material, DepthRange range)
+struct BoxLanes {
+  Ints left, top, right, bottom;
+};
+
+/// The Offsets, up to `last`, whose (s, t) may lie in `window`, which holds Occupancy::Windows.
+///
+/// From the centre, a pixel's change in (s, t) is the steps there times its change in position, over its own
+/// q. So inverting the steps takes the window to the screen, give or take the change in q.
+HWY_INLINE BoxLanes pixels_in_window(const Surface& surface, Offset last, const Words& window) {
+  const Floats half = splat(0.5F);
+  const Offset centre{last.x * half, last.y * half};
+  const Floats q = surface.q.at(centre);
+  const Floats q_change = hn::Abs(surface.q.per_x) * centre.x + hn::Abs(surface.q.per_y) * centre.y;
+  const Floats w = splat(1.0F) / q;
+  const Floats s = surface.s.at(centre) * w;
+  const Floats t = surface.t.at(centre) * w;
+  const Steps steps = surface.steps(s, t);
+  const Floats diagonal = steps.s_per_x * steps.t_per_y;
+  const Floats antidiagonal = steps.s_per_y * steps.t_per_x;
+  const Floats inverse = splat(1.0F) / (diagonal - antidiagonal);
+  // A card that is steep or nearly edge-on keeps its whole bounds; so does one whose numbers are NaN.
+  const Mask tame = hn::And(q_change * splat(8.0F) < q,
+                            (hn::Abs(diagonal) + hn::Abs(antidiagonal)) * hn::Abs(inverse) < splat(256.0F));
+
+  struct Range {
+    Floats middle, radius;
+  };
+  // An open side of the window is closed where the bounds end.
+  const auto range = [&](Ints low, Ints high, Floats at, Floats per_x, Floats per_y) HWY_ATTR {
+    const Floats reach = (hn::Abs(per_x) * centre.x + hn::Abs(per_y) * centre.y) * (w * splat(1.15F));
+    const Floats from = clamp(floats_of(low) - at, hn::Neg(reach), reach);
+    const Floats to = clamp(floats_of(high) - at, hn::Neg(reach), reach);
+    return Range{(from + to) * half, (to - from) * half};
+  };
+  const Range along_s = range(window.w0, window.w1, s, steps.s_per_x, steps.s_per_y);
+  const Range along_t = range(window.w2, window.w3, t, steps.t_per_x, steps.t_per_y);
+  const auto pixels = [&](Floats per_s, Floats per_t, Floats origin, Floats end) HWY_ATTR {
+    const Floats middle = (per_s * along_s.middle + per_t * along_t.middle) * inverse;
+    const Floats radius =
+        (hn::Abs(per_s) * along_s.radius + hn::Abs(per_t) * along_t.radius) * hn::Abs(inverse);
+    const Floats slack =
+        radius * q + (q_change + splat(0x1p-10F)) * (hn::Abs(middle) + radius) + splat(1.0F / 32);
+    const Floats at = origin + middle * q;
+    const Floats zero = splat(0.0F);
+    return std::pair(truncate(hn::IfThenElse(tame, hn::Ceil(clamp(at - slack, zero, end)), zero)),
+                     truncate(hn::IfThenElse(tame, clamp(at + slack + splat(1.0F), zero, end), end)));
+  };
+  const auto [left, right] = pixels(steps.t_per_y, hn::Neg(steps.s_per_y), centre.x, last.x + splat(1.0F));
+  const auto [top, bottom] = pixels(hn::Neg(steps.t_per_x), steps.s_per_x, centre.y, last.y + splat(1.0F));
+  return {left, top, right, bottom};
+}
+
+class DrawCall {
+ public:
+  HWY_INLINE DrawCall(const Quads& quads, const Material& material, DepthRange range, const Box& area)
       : quads(quads), material(material), range(range) {
     for (std::size_t i = 0; i < quads.count; i += kLanes) {
       const ManyQuads read{i};
@@ -51,10 +106,25 @@ struct DrawCall {
       parallel =
           parallel &&
           !any(hn::AndNot(hn::And(slope == splat(0.0F), read(quads.nearest) == read(quads.farthest)), used));
-      if (material.occupancy) choose_maps(i);
+
+      const Ints width = read(quads.right) - read(quads.left);
+      const Ints height = read(quads.bottom) - read(quads.top);
+      const BoxLanes box = material.occupancy
+                               ? choose_maps(i, {to_floats(width - splat(1)), to_floats(height - splat(1))})
+                               : BoxLanes{splat(0), splat(0), width, height};
+      store(hn::Max(read(quads.left) + box.left, splat(area.left)), &left[i]);
+      store(hn::Max(read(quads.top) + box.top, splat(area.top)), &top[i]);
+      store(select(used, hn::Min(read(quads.left) + box.right, splat(area.right)), splat(0)), &right[i]);
+      store(hn::Min(read(quads.top) + box.bottom, splat(area.bottom)), &bottom[i]);
     }
   }
 
+  [[nodiscard]] HWY_INLINE Box box(std::size_t lane) const {
+    return {left[lane], top[lane], right[lane], bottom[lane]};
+  }
+
+  /// The pixels of the tile in which each quad may show.
+  Column<std::int32_t> left, top, right, bottom;
   MapChoices maps;
   const Quads& quads;
   const Material& material;
@@ -63,11 +133,14 @@ struct DrawCall {
   bool parallel = true;  ///< Every quad is parallel to the screen, so it has one depth and q is 1.
 
  private:
-  HWY_INLINE void choose_maps(std::size_t i) {
+  /// Returns the Offsets at which the maps may show anything.
+  HWY_INLINE BoxLanes choose_maps(std::size_t i, Offset last) {
     const ManyQuads read{i};
+    const Occupancy& occupancy = *material.occupancy;
     const Ints deepest_level = hn::ShiftRight<8>(read(quads.deepest_lod) + splat(255));
-    const Ints one_lod = select(less(splat(kLodVaries), read(quads.lod)), splat(1), splat(0));
-    const Words map = load_records(material.occupancy->maps.data(), deepest_level + deepest_level + one_lod);
+    const Ints number =
+        deepest_level + deepest_level + select(less(splat(kLodVaries), read(quads.lod)), splat(1), splat(0));
+    const Words map = load_records(occupancy.maps.data(), number);
     store(map.w0 + map.w1 * read(quads.paint.image), &maps.first_cell[i]);
     store(map.w2, &maps.columns[i]);
     // Just short of the full count, so that the far edge is still in the last cell.
@@ -80,6 +153,10 @@ struct DrawCall {
     const Floats step = hn::Max(read(quads.s_step) * cells_per_s, read(quads.t_step) * cells_per_t);
     store(truncate(hn::Min(step * splat(1.52F) + splat(2.01F), splat(Occupancy::kFarthest + 1.0F))),
           &maps.block_reach[i]);
+
+    const Ints window =
+        read(quads.paint.image) * splat(static_cast<std::int32_t>(occupancy.maps.size())) + number;
+    return pixels_in_window(Surface::of(quads, read), last, load_records(occupancy.windows.data(), window));
   }
 };
 

@@ -214,11 +214,16 @@ HWY_INLINE Words load_words(const Record* table, const std::int32_t* index) {
 #endif
 }
 
-/// Replaces each index by the table's byte there. Plain loads beat the gather instruction, on some processors
-/// by far.
-HWY_INLINE void look_up_bytes(const std::uint8_t* table, std::int32_t* indices, int count) {
+/// Replaces each index by the table's byte, or by the bits of its float. Plain loads beat the gather
+/// instruction, on some processors by far.
+template <class T>
+HWY_INLINE void look_up(const T* table, std::int32_t* indices, int count) {
   for (std::int32_t* vector = indices; vector < indices + count; vector += kLanes) {
-    for (int lane = 0; lane < kLanes; ++lane) vector[lane] = table[static_cast<unsigned>(vector[lane])];
+    for (int lane = 0; lane < kLanes; ++lane) {
+      std::int32_t bits = 0;
+      std::memcpy(&bits, &table[static_cast<unsigned>(vector[lane])], sizeof(T));
+      vector[lane] = bits;
+    }
   }
 }
 

@@ -5,6 +5,8 @@
 #include <algorithm>
 #include <bit>
 #include <cmath>
+#include <cstring>
+#include <limits>
 
 #include "raster/byte_grid.h"
 #include "raster/fragment-inl.h"
@@ -160,6 +162,28 @@ ByteGrid may_be_cut(const Material& material, std::size_t image, ByteGrid showin
   return showing;
 }
 
+Occupancy::Window window_of(const ByteGrid& showing, const Atlas::Axis& s, const Atlas::Axis& t) {
+  const auto range = [](const ByteGrid& line, const Atlas::Axis& axis) {
+    const auto cells = static_cast<float>(line.cells.size());
+    const auto before =
+        static_cast<float>(std::find(line.cells.begin(), line.cells.end(), 1) - line.cells.begin());
+    const auto after =
+        static_cast<float>(std::find(line.cells.rbegin(), line.cells.rend(), 1) - line.cells.rbegin());
+    if (before == cells) return std::pair(axis.low(), axis.low());
+    const float cell = (axis.high() - axis.low()) / cells;
+    const float margin = kTexelMargin + kCellMargin * cell;
+    constexpr float kOpen = std::numeric_limits<float>::infinity();
+    return std::pair(before > 0 ? axis.low() + before * cell - margin : -kOpen,
+                     after > 0 ? axis.high() - after * cell + margin : kOpen);
+  };
+  ByteGrid rows{1, showing.rows};
+  for (int j = 0; j < showing.rows; ++j)
+    rows.cells[j] = std::memchr(showing.row(j), 1, showing.columns) != nullptr ? 1 : 0;
+  const auto [s_low, s_high] = range(merged({showing.columns, 1}, showing), s);
+  const auto [t_low, t_high] = range(rows, t);
+  return {s_low, s_high, t_low, t_high};
+}
+
 /// Adds the marks that `showing` has in its outermost cells.
 ByteGrid with_border(ByteGrid marks, const ByteGrid& showing) {
   for (int j = 0; j < marks.rows; ++j) {
@@ -173,11 +197,15 @@ ByteGrid with_border(ByteGrid marks, const ByteGrid& showing) {
 
 Occupancy occupancy_of(const Material& material, const Workers& workers) {
   const std::size_t images = material.atlas->image_count();
-  Occupancy occupancy{plan_maps(*material.atlas), {}};
+  Occupancy occupancy{plan_maps(*material.atlas), {}, {}};
+  occupancy.windows.resize(images * occupancy.maps.size());
   const Occupancy::Map& last = occupancy.maps.back();
   occupancy.cells.resize(last.first_cell + images * last.cells);
   workers.for_each(images, [&](std::size_t image, int /*worker*/) {
-    const auto write = [&](const Occupancy::Map& map, const ByteGrid& showing) {
+    Occupancy::Window* windows = &occupancy.windows[image * occupancy.maps.size()];
+    const auto write = [&](int number, const ByteGrid& showing) {
+      const Occupancy::Map& map = occupancy.maps[number];
+      windows[number] = window_of(showing, material.atlas->s_axes()[image], material.atlas->t_axes()[image]);
       const ByteGrid to_showing = distances(showing, Occupancy::kFarthest);
       const ByteGrid cut = may_be_cut(material, image, showing);
       const ByteGrid to_limit = distances(with_border(cut, showing), Occupancy::kFarthest);
@@ -197,8 +225,9 @@ Occupancy occupancy_of(const Material& material, const Workers& workers) {
       const Occupancy::Map& map = occupancy.maps[2 * level];
       ByteGrid own = mark_showing(material, image, level, map);
       so_far = merged(own, so_far);
-      write(map, so_far);
-      if (level >= kFirstSeparateLevel) write(occupancy.maps[2 * level + 1], merged(own, previous));
+      write(2 * level, so_far);
+      windows[2 * level + 1] = windows[2 * level];
+      if (level >= kFirstSeparateLevel) write(2 * level + 1, merged(own, previous));
       previous = std::move(own);
     }
   });

@@ -27,7 +27,13 @@ struct Occupancy {
     std::int32_t first_cell, cells, columns, rows;
   };
 
+  /// The ranges of s and t outside which a map shows nothing. A side is open where the image's border shows.
+  struct Window {
+    float s_low, s_high, t_low, t_high;
+  };
+
   std::vector<Map> maps;
+  std::vector<Window> windows;  ///< By image, and then by map.
   std::vector<std::uint8_t> cells;
 };
 

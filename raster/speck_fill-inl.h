@@ -8,6 +8,7 @@
 #define PLACARD_RASTER_SPECK_FILL_INL_H
 #endif
 
+#include <cmath>
 #include <utility>
 
 #include "raster/draw_call-inl.h"
@@ -24,13 +25,11 @@ class SpeckFill {
   HWY_INLINE std::uint32_t draw(const DrawCall& call, std::size_t first) {
     const Quads& quads = call.quads;
     const ManyQuads read{first};
-    const Box& area = tile_.area;
-    const Ints left = hn::Max(read(quads.left), splat(area.left));
-    const Ints top = hn::Max(read(quads.top), splat(area.top));
-    const Ints width = hn::Min(read(quads.right), splat(area.right)) - left;
-    const Ints height = hn::Min(read(quads.bottom), splat(area.bottom)) - top;
-    const Mask in_tile =
-        hn::And(less(splat(0), hn::Min(width, height)), first_lanes(static_cast<int>(quads.count - first)));
+    const Ints left = read(call.left);
+    const Ints top = read(call.top);
+    const Ints width = read(call.right) - left;
+    const Ints height = read(call.bottom) - top;
+    const Mask in_tile = less(splat(0), hn::Min(width, height));
     const Mask small =
         hn::And(read(quads.span) <= splat(1.0F * kLargestSide), less(splat(kLodVaries), read(quads.lod)));
     const Mask specks = hn::And(in_tile, small);
@@ -106,6 +105,11 @@ class SpeckFill {
 
   HWY_NOINLINE void queue(const DrawCall& call, std::size_t first, const Boxes& boxes) {
     int count = list_covered(call.quads, first, boxes);
+    // An early depth test pays only where it drops a good share, so elsewhere it is tried just now and then.
+    if (count > 0 && --batches_until_depth_test_ < 0) {
+      const int covered = std::exchange(count, drop_hidden(call.quads, first, count));
+      batches_until_depth_test_ = 5 * count > 3 * covered ? 12 : 0;
+    }
     if (count == 0) return;
     find_points(call, first, count);
     if (call.material.occupancy) count = drop_empty(*call.material.occupancy, count);
@@ -160,6 +164,25 @@ class SpeckFill {
     return count;
   }
 
+  [[nodiscard]] HWY_INLINE Ints pixel_of(const Quads& quads, const QuadOfFragment& read) const {
+    return column_index(read.x() + read(quads.left) - splat(tile_.area.left)) +
+           row_index(read.y() + read(quads.top) - splat(tile_.area.top));
+  }
+
+  HWY_INLINE int drop_hidden(const Quads& quads, std::size_t first, int count) {
+    store(splat(listed_[count - 1]), &listed_[count]);
+    for (int i = 0; i < count; i += kLanes) store(pixel_of(quads, {first, load(&listed_[i])}), &cells_[i]);
+    look_up(tile_.nearness.data(), cells_.data(), count);
+    int kept = 0;
+    for (int i = 0; i < count; i += kLanes) {
+      const QuadOfFragment read{first, load(&listed_[i])};
+      const Packer pack(hn::And(read(quads.nearest) >= floats_of(load(&cells_[i])), first_lanes(count - i)));
+      store(pack(read.code), &listed_[kept]);
+      kept += pack.count();
+    }
+    return kept;
+  }
+
   HWY_INLINE void find_points(const DrawCall& call, std::size_t first, int count) {
     store(splat(listed_[count - 1]), &listed_[count]);
     const bool mapped = call.material.occupancy != nullptr;
@@ -169,14 +192,19 @@ class SpeckFill {
       const QuadOfFragment read{first, load(&listed_[i])};
       const Surface surface = Surface::of(call.quads, read);
       const TexturePoint point = surface.at(read.offset());
-      if (mapped) store(MapLanes::of(call.maps, read).cell_of(surface, point), &cells_[i]);
       store(point.s, s + i);
       store(point.t, t + i);
+    }
+    for (int i = 0; i < count && mapped; i += kLanes) {
+      const QuadOfFragment read{first, load(&listed_[i])};
+      store(MapLanes::of(call.maps, read)
+                .cell_of(Surface::of(call.quads, read), {load(s + i), load(t + i), splat(0.0F)}),
+            &cells_[i]);
     }
   }
 
   HWY_INLINE int drop_empty(const Occupancy& occupancy, int count) {
-    look_up_bytes(occupancy.cells.data(), cells_.data(), count);
+    look_up(occupancy.cells.data(), cells_.data(), count);
     float* s = &s_[waiting_];
     float* t = &t_[waiting_];
     int kept = 0;
@@ -196,16 +224,12 @@ class SpeckFill {
   HWY_INLINE void find_the_rest(const DrawCall& call, std::size_t first, int count) {
     const Quads& quads = call.quads;
     const int at = waiting_;
-    const Ints tile_left = splat(tile_.area.left);
-    const Ints tile_top = splat(tile_.area.top);
     for (int i = 0; i < count; i += kLanes) {
       const QuadOfFragment read{first, load(&listed_[i])};
       const Floats nearness = DepthPlane::of(quads, read).at(read.offset());
       store(hn::IfThenElse(call.range.contains(nearness), nearness, splat(kNothingDrawn)),
             &nearness_[at + i]);
-      store(column_index(read.x() + read(quads.left) - tile_left) +
-                row_index(read.y() + read(quads.top) - tile_top),
-            &pixel_[at + i]);
+      store(pixel_of(quads, read), &pixel_[at + i]);
       store(level_address(read(quads.first_level), read(quads.lod)), &address_[at + i]);
       store(read(quads.paint.tint), &color_[at + i]);
       store(read(quads.paint.order), &order_[at + i]);
@@ -234,12 +258,12 @@ class SpeckFill {
       const int pixel = pixel_[i];
       const float nearness = nearness_[i];
       const float held = tile.nearness[pixel];
-      const std::int32_t held_order = tile.order[pixel];
       // All ones if the fragment is in front: a branch here could not be predicted.
-      const std::int32_t wins = -static_cast<std::int32_t>(
-          HWY_LIKELY(std::islessgreater(nearness, held)) ? nearness > held : order_[i] < held_order);
+      auto wins = -static_cast<std::int32_t>(nearness > held);
+      if (HWY_UNLIKELY(!std::islessgreater(nearness, held)))
+        wins = -static_cast<std::int32_t>(order_[i] < tile.order[pixel]);
       tile.nearness[pixel] = std::max(nearness, held);
-      tile.order[pixel] = held_order ^ ((held_order ^ order_[i]) & wins);
+      tile.order[pixel] ^= (tile.order[pixel] ^ order_[i]) & wins;
       tile.color[pixel] ^= (tile.color[pixel] ^ color_[i]) & wins;
     }
     tile.drew = tile.drew || passed > 0;
@@ -256,6 +280,7 @@ class SpeckFill {
   std::array<Lookup, kCapacity / kLanes + 1> lookups_{};
   std::array<Sample, kCapacity / kLanes + 1> samples_{};
   int waiting_ = 0;
+  int batches_until_depth_test_ = 0;
   int written_since_floors_ = 0;
   TileBuffers& tile_;
 };

@@ -27,7 +27,7 @@ class TilePainter final : public Painter {
   void draw(const Quads& quads, const Material& material) override {
     if (&material != material_) drain_specks();
     material_ = &material;
-    const DrawCall call(quads, material, range_);
+    const DrawCall call(quads, material, range_, tile_.area);
     std::uint32_t larger = 0;
     for (std::size_t first = 0; first < quads.count; first += kLanes)
       larger |= specks_.draw(call, first) << first;
