@@ -37,8 +37,8 @@ class Atlas {
     std::uint32_t red_green, blue_alpha;
   };
 
-  /// Rows run from the bottom. Copies of the edge texels surround the level, so a footprint needs no
-  /// clamping.
+  /// Rows run from the bottom. Copies of the edge texels surround the level,
+  /// so a footprint needs no clamping.
   struct Level {
     std::int32_t first_pair;
     std::uint16_t column_step, row_step;  ///< In pairs.

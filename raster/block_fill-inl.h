@@ -103,16 +103,16 @@ class BlockFill {
   template <bool kParallel>
   HWY_NOINLINE int find_patches(const Quad& quad, std::span<const std::int32_t> blocks) {
     const DrawCall& call = quad.call;
-    // Ties are common among cards parallel to the screen. Among others they are too rare to read the order
-    // for.
+    // Ties are common among cards parallel to the screen.
+    // Among others they are too rare to read the order for.
     std::optional<int> count = kParallel ? std::nullopt : list_open_patches<kParallel, false>(quad, blocks);
     if (!count) count = list_open_patches<kParallel, true>(quad, blocks);
 
     const Surface surface = Surface::of(call.quads, quad.read);
     for (int k = 0; k < *count; ++k)
       patches_.points[k] = kParallel ? surface.at(offsets_[k], splat(1.0F)) : surface.at(offsets_[k]);
-    // Looking up each pixel's cell pays where it saves reading two levels, and the alpha test idles many
-    // patches.
+    // Looking up each pixel's cell pays where it saves reading two levels,
+    // and the alpha test idles many patches.
     const bool by_cell =
         call.material.occupancy && !call.material.blended() && call.quads.deepest_lod[quad.read.lane] > 0;
     return by_cell ? drop_empty_patches(surface, MapLanes::of(call.maps, quad.read), *call.material.occupancy,

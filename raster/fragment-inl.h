@@ -163,8 +163,8 @@ struct LodRule {
     const Floats squared = hn::Max(steps.s_per_x * steps.s_per_x + steps.t_per_x * steps.t_per_x,
                                    steps.s_per_y * steps.s_per_y + steps.t_per_y * steps.t_per_y) *
                            (w * w);
-    // A float's bits are its logarithm with straight lines between powers of two; the cubic bends them to
-    // within 0.001.
+    // A float's bits are its logarithm with straight lines between powers of two;
+    // the cubic bends them to within 0.001.
     const Ints bits = bits_of(squared);
     const Floats straight = to_floats(bits - bits_of(splat(1.0F))) * splat(0x1p-23F);
     const Floats m = to_floats(bits & splat(0x7fffff)) * splat(0x1p-23F);

@@ -169,6 +169,12 @@ HWY_INLINE Ints even_bytes(Ints value) { return value & splat(0x00ff00ff); }
 template <class T, std::size_t kCount>
 struct alignas(64) Padded : std::array<T, kCount + 16> {};
 
+/// Fills out the last vector of a Padded list of `count`.
+template <class T>
+HWY_INLINE void repeat_last(T* list, int count) {
+  store(splat(list[count - 1]), list + count);
+}
+
 /// Four words for each lane.
 struct Words {
   Ints w0, w1, w2, w3;

@@ -68,8 +68,8 @@ std::vector<Stretch> cell_stretches(const Atlas::Axis& axis, float scale, int te
   return stretches;
 }
 
-/// Returns the first and the number of the texels that the stretches touch, and makes them relative to the
-/// first.
+/// Returns the first and the number of the texels that the stretches touch,
+/// and makes them relative to the first.
 std::pair<int, int> crop(std::vector<Stretch>& stretches) {
   const int first = stretches.front().low / 256;
   for (Stretch& stretch : stretches) stretch = {stretch.low - 256 * first, stretch.high - 256 * first};

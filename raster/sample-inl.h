@@ -1,5 +1,5 @@
-// Texture filtering. The weights are integers that add up to kWeightSum, so equal texels filter to
-// themselves.
+// Texture filtering. The weights are integers that add up to kWeightSum,
+// so equal texels filter to themselves.
 
 #if defined(PLACARD_RASTER_SAMPLE_INL_H) == defined(HWY_TARGET_TOGGLE)
 #ifdef PLACARD_RASTER_SAMPLE_INL_H
@@ -42,8 +42,8 @@ struct LevelLanes {
 
   /// Divides the share among the texels around (s, t), which is in level 0's texels and inside the texture.
   HWY_INLINE void look_up(Floats s, Floats t, Footprint& out) const {
-    // Adding 2^23 rounds to a whole number in the low bits: the padded level's texel above a fraction of 8
-    // bits.
+    // Adding 2^23 rounds to a whole number in the low bits:
+    // the padded level's texel above a fraction of 8 bits.
     const Floats half_texel = splat(0x1p23F + 128);
     const Ints x = bits_of(s * floats_of(level.w2) + half_texel);
     const Ints y = bits_of(t * floats_of(level.w3) + half_texel);

@@ -8,17 +8,17 @@
 #define PLACARD_RASTER_SPECK_FILL_INL_H
 #endif
 
-#include <cmath>
 #include <utility>
 
 #include "raster/draw_call-inl.h"
+#include "raster/speck_shader-inl.h"
 
 HWY_BEFORE_NAMESPACE();
 namespace placard::raster::HWY_NAMESPACE {
 
 class SpeckFill {
  public:
-  explicit SpeckFill(TileBuffers& tile) : tile_(tile) {}
+  explicit SpeckFill(TileBuffers& tile) : shader_(tile), tile_(tile) {}
 
   /// Draws those of quads `first` to `first` + kLanes that are specks, and returns a bit for each other one
   /// that touches the tile.
@@ -31,7 +31,7 @@ class SpeckFill {
     const Ints height = read(call.bottom) - top;
     const Mask in_tile = less(splat(0), hn::Min(width, height));
     const Mask small =
-        hn::And(read(quads.span) <= splat(1.0F * kLargestSide), less(splat(kLodVaries), read(quads.lod)));
+        hn::And(read(quads.span) <= splat(1.0F * kSpeckSide), less(splat(kLodVaries), read(quads.lod)));
     const Mask specks = hn::And(in_tile, small);
     if (call.material.blended() || !any(specks)) return lane_bits(kF, in_tile);
 
@@ -41,44 +41,10 @@ class SpeckFill {
     return lane_bits(kF, hn::AndNot(specks, in_tile));
   }
 
-  /// Samples and writes the fragments that are waiting.
-  HWY_NOINLINE void drain(const Material& material) {
-    const int count = std::exchange(waiting_, 0);
-    if (count == 0) return;
-    // The last vector's spare lanes must read valid texels too.
-    store(splat(s_[count - 1]), &s_[count]);
-    store(splat(t_[count - 1]), &t_[count]);
-    store(splat(address_[count - 1]), &address_[count]);
-    const Sampler sampler(material);
-    for (int i = 0; i < count; i += kLanes) {
-      const Ints address = load(&address_[i]);
-      Floats s = load(&s_[i]);
-      Floats t = load(&t_[i]);
-      if (sampler.may_leave_texture()) sampler.keep_inside(hn::ShiftRight<8>(address), s, t);
-      sampler.look_up(address, s, t, lookups_[i / kLanes]);
-    }
-
-    sampler.read_all<true>(lookups_.data(), (count + kLanes - 1) / kLanes, samples_.data());
-    const Floats least_alpha = splat(material.least_alpha());
-    int passed = 0;
-    for (int i = 0; i < count; i += kLanes) {
-      const Sample& sample = samples_[i / kLanes];
-      const Tint tint = Tint::of(load(&color_[i]));
-      const Mask kept = hn::And(load(&nearness_[i]) > splat(kNothingDrawn), first_lanes(count - i));
-      const Packer pack(hn::And(tint.alpha(sample) >= least_alpha, kept));
-      store(pack.lanes() + splat(i), &listed_[passed]);
-      store(tint.opaque(sample), &color_[i]);
-      passed += pack.count();
-    }
-    write(passed);
-  }
+  /// Draws the fragments that are still waiting.
+  HWY_INLINE void drain(const Material& material) { shader_.shade(material, waiting_); }
 
  private:
-  /// Within this many pixels, single precision holds every term of an edge exactly.
-  static constexpr int kLargestSide = 10;
-  static constexpr int kMostListed = kLanes * kLargestSide * kLargestSide;
-  static constexpr int kDrainAt = 192;
-  static constexpr int kCapacity = kDrainAt + kMostListed;
   /// A listed fragment is 8 bits each of its lane and of its Offset's x and y, and then this flag.
   static constexpr int kMayBeCut = 1 << 24;
 
@@ -114,11 +80,11 @@ class SpeckFill {
     find_points(call, first, count);
     if (call.material.occupancy) count = drop_empty(*call.material.occupancy, count);
     if (count == 0) return;
-    store(splat(listed_[count - 1]), &listed_[count]);
+    repeat_last(listed_.data(), count);
     find_the_rest(call, first, count);
     apply_cutout(call, first, count);
-    waiting_ += count;
-    if (waiting_ >= kDrainAt) drain(call.material);
+    waiting_.count += count;
+    if (waiting_.count >= SpeckFragments::kEnough) drain(call.material);
   }
 
   /// The edges, for positions that are Offsets.
@@ -170,7 +136,7 @@ class SpeckFill {
   }
 
   HWY_INLINE int drop_hidden(const Quads& quads, std::size_t first, int count) {
-    store(splat(listed_[count - 1]), &listed_[count]);
+    repeat_last(listed_.data(), count);
     for (int i = 0; i < count; i += kLanes) store(pixel_of(quads, {first, load(&listed_[i])}), &cells_[i]);
     look_up(tile_.nearness.data(), cells_.data(), count);
     int kept = 0;
@@ -184,10 +150,10 @@ class SpeckFill {
   }
 
   HWY_INLINE void find_points(const DrawCall& call, std::size_t first, int count) {
-    store(splat(listed_[count - 1]), &listed_[count]);
+    repeat_last(listed_.data(), count);
     const bool mapped = call.material.occupancy != nullptr;
-    float* s = &s_[waiting_];
-    float* t = &t_[waiting_];
+    float* s = &waiting_.s[waiting_.count];
+    float* t = &waiting_.t[waiting_.count];
     for (int i = 0; i < count; i += kLanes) {
       const QuadOfFragment read{first, load(&listed_[i])};
       const Surface surface = Surface::of(call.quads, read);
@@ -205,8 +171,8 @@ class SpeckFill {
 
   HWY_INLINE int drop_empty(const Occupancy& occupancy, int count) {
     look_up(occupancy.cells.data(), cells_.data(), count);
-    float* s = &s_[waiting_];
-    float* t = &t_[waiting_];
+    float* s = &waiting_.s[waiting_.count];
+    float* t = &waiting_.t[waiting_.count];
     int kept = 0;
     for (int i = 0; i < count; i += kLanes) {
       const Ints flags = load(&cells_[i]);
@@ -223,16 +189,16 @@ class SpeckFill {
 
   HWY_INLINE void find_the_rest(const DrawCall& call, std::size_t first, int count) {
     const Quads& quads = call.quads;
-    const int at = waiting_;
+    const int at = waiting_.count;
     for (int i = 0; i < count; i += kLanes) {
       const QuadOfFragment read{first, load(&listed_[i])};
       const Floats nearness = DepthPlane::of(quads, read).at(read.offset());
       store(hn::IfThenElse(call.range.contains(nearness), nearness, splat(kNothingDrawn)),
-            &nearness_[at + i]);
-      store(pixel_of(quads, read), &pixel_[at + i]);
-      store(level_address(read(quads.first_level), read(quads.lod)), &address_[at + i]);
-      store(read(quads.paint.tint), &color_[at + i]);
-      store(read(quads.paint.order), &order_[at + i]);
+            &waiting_.nearness[at + i]);
+      store(pixel_of(quads, read), &waiting_.pixel[at + i]);
+      store(level_address(read(quads.first_level), read(quads.lod)), &waiting_.level_address[at + i]);
+      store(read(quads.paint.tint), &waiting_.tint[at + i]);
+      store(read(quads.paint.order), &waiting_.order[at + i]);
     }
   }
 
@@ -241,47 +207,21 @@ class SpeckFill {
     for (int i = 0; i < count && material.cutout; i += kLanes) {
       const QuadOfFragment read{first, load(&listed_[i])};
       if (!any(less(splat(kMayBeCut - 1), read.code))) continue;
-      const int at = waiting_ + i;
+      const int at = waiting_.count + i;
       const Mask in_mesh =
-          inside(material.cutout->outline,
-                 mesh_point(*material.atlas, read(call.quads.paint.image), load(&s_[at]), load(&t_[at])));
+          inside(material.cutout->outline, mesh_point(*material.atlas, read(call.quads.paint.image),
+                                                      load(&waiting_.s[at]), load(&waiting_.t[at])));
       const Mask cut = hn::AndNot(in_mesh, less(read(call.quads.lod), splat(cutout_lod_limit(material))));
-      store(hn::IfThenElse(cut, splat(kNothingDrawn), load(&nearness_[at])), &nearness_[at]);
+      store(hn::IfThenElse(cut, splat(kNothingDrawn), load(&waiting_.nearness[at])), &waiting_.nearness[at]);
     }
-  }
-
-  /// Fragments of one vector may share a pixel, so they are written one at a time.
-  HWY_INLINE void write(int passed) {
-    TileBuffers& tile = tile_;
-    for (int k = 0; k < passed; ++k) {
-      const int i = listed_[k];
-      const int pixel = pixel_[i];
-      const float nearness = nearness_[i];
-      const float held = tile.nearness[pixel];
-      // All ones if the fragment is in front: a branch here could not be predicted.
-      auto wins = -static_cast<std::int32_t>(nearness > held);
-      if (HWY_UNLIKELY(!std::islessgreater(nearness, held)))
-        wins = -static_cast<std::int32_t>(order_[i] < tile.order[pixel]);
-      tile.nearness[pixel] = std::max(nearness, held);
-      tile.order[pixel] ^= (tile.order[pixel] ^ order_[i]) & wins;
-      tile.color[pixel] ^= (tile.color[pixel] ^ color_[i]) & wins;
-    }
-    tile.drew = tile.drew || passed > 0;
-    written_since_floors_ += passed;
-    if (written_since_floors_ < tile.area.width() * tile.area.height() / 2) return;
-    tile.raise_all_floors();
-    written_since_floors_ = 0;
   }
 
   std::array<Linear<Column<float>>, 4> edges_{};
-  Padded<std::int32_t, kCapacity> listed_{}, cells_{}, pixel_{}, address_{}, color_{}, order_{};
-  Padded<float, kCapacity> nearness_{}, s_{}, t_{};
-  std::array<Ints, kLargestSide> row_starts_{}, row_lengths_{};
-  std::array<Lookup, kCapacity / kLanes + 1> lookups_{};
-  std::array<Sample, kCapacity / kLanes + 1> samples_{};
-  int waiting_ = 0;
+  Padded<std::int32_t, std::size_t{kLanes} * kSpeckSide * kSpeckSide> listed_{}, cells_{};
+  SpeckFragments waiting_{};
+  std::array<Ints, kSpeckSide> row_starts_{}, row_lengths_{};
+  SpeckShader shader_;
   int batches_until_depth_test_ = 0;
-  int written_since_floors_ = 0;
   TileBuffers& tile_;
 };
 

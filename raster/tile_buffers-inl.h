@@ -16,8 +16,8 @@
 HWY_BEFORE_NAMESPACE();
 namespace placard::raster::HWY_NAMESPACE {
 
-/// Pixels are stored in blocks of 4x4, so that a vector is a compact patch that a small or ragged shape fills
-/// well.
+/// Pixels are stored in blocks of 4x4, so that a vector is a compact patch that a
+/// small or ragged shape fills well.
 inline constexpr int kBlockSide = 4;
 inline constexpr int kBlockPixels = kBlockSide * kBlockSide;
 inline constexpr int kBlocksAcross = kTileWidth / kBlockSide;
@@ -174,8 +174,8 @@ struct TileBuffers {
       store(bare, &color[pixel]);
     });
     floors.fill(kNothingDrawn);
-    // Left open, the spare pixels of blocks on the area's edge would be drawn, or keep those blocks from
-    // closing.
+    // Left open, the spare pixels of blocks on the area's edge would be drawn,
+    // or keep those blocks from closing.
     const Box blocks = blocks_of(local(area));
     const auto close = [&](int x, int y) HWY_ATTR {
       nearness[hn::GetLane(column_index(splat(x)) + row_index(splat(y)))] = kClosed;

@@ -1,5 +1,5 @@
-// The fast fill. It computes what reference_painter.cpp does, and differs only in what it can prove it may
-// skip.
+// The fast fill. It computes what reference_painter.cpp does,
+// and differs only in what it can prove it may skip.
 
 #include "raster/canvas.h"
 #include "raster/dispatch.h"

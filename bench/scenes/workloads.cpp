@@ -12,8 +12,8 @@ namespace {
 
 using Json = nlohmann::ordered_json;
 
-/// The tightest octagon with sides at multiples of 45 degrees around every cell's texels of `least_alpha` or
-/// more.
+/// The tightest octagon with sides at multiples of 45 degrees around every cell's
+/// texels of `least_alpha` or more.
 void add_octagon(Json& asset, const Image& atlas, int columns, int rows, int least_alpha) {
   constexpr double kMargin = 0.02;
   constexpr std::array<std::array<double, 2>, 8> kNormals{

@@ -6,8 +6,8 @@
 
 namespace placard::io {
 
-/// Pushes a file's bytes to the file system, which may only now find that it is full. False, with errno, if
-/// so.
+/// Pushes a file's bytes to the file system, which may only now find that it is full. False,
+/// with errno, if so.
 bool commit_to_disk(std::FILE* file);
 
 /// Makes a file size limit fail the write, as a full disk does, instead of killing the process.

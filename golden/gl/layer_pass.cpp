@@ -40,8 +40,8 @@ LayerPass::LayerPass(const Layer& layer, const GlOptions& options, GLenum depth_
       tinted_(std::any_of(layer.instances.begin(), layer.instances.end(),
                           [](const Instance& i) { return i.tint != Instance().tint; })),
       depth_test_(depth_test) {
-  // A mesh that is lossless only down to some level has the quad's picture at every size, so the quad is
-  // drawn.
+  // A mesh that is lossless only down to some level has the quad's picture at every size,
+  // so the quad is drawn.
   if (!settings_.cutout || settings_.cutout->deepest_level) return;
   mesh_vertices_.clear();
   for (const auto& [u, v] : layer.asset->vertices)

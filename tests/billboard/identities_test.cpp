@@ -218,8 +218,8 @@ TEST(Identities, ABillboardWithOneTipInViewIsDrawn) {
 }
 
 TEST(Identities, CrossingTheNearPlaneKeepsTextureCoordinates) {
-  // A wall at x = 1 runs from behind the eye (z = 8) to z = -8. Its texel i is red i and lies at z = 8 - (i +
-  // 0.5) / 16.
+  // A wall at x = 1 runs from behind the eye (z = 8) to z = -8.
+  // Its texel i is red i and lies at z = 8 - (i + 0.5) / 16.
   Asset asset = asset_of(painted(256, 1,
                                  [](int x, int /*y*/) {
                                    return Color{static_cast<std::uint8_t>(x), 0, 0, 255};

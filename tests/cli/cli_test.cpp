@@ -83,8 +83,8 @@ TEST_F(Cli, StreamsRawRegions) {
 TEST_F(Cli, WritesStats) {
   ASSERT_EQ(run("render one.json -o a.png --stats s.json"), 0) << err;
   const auto stats = nlohmann::json::parse(folder.read("s.json"));
-  // The card is 1 unit wide at depth 1: 35 / tan(25 degrees) = 75.06 pixels, of which 76 by 70 centres are in
-  // view.
+  // The card is 1 unit wide at depth 1: 35 / tan(25 degrees) = 75.06 pixels,
+  // of which 76 by 70 centres are in view.
   EXPECT_EQ(stats.at("fragments"), 76 * 70);
   EXPECT_EQ(stats.at("alpha_passed"), drawn_count(frame("one.json", 0)));
   EXPECT_GT(stats.at("shaded_lanes"), 76 * 70);

@@ -74,8 +74,8 @@ TEST(Sampling, RollDoesNotChangeTheLevel) {
 }
 
 TEST(Sampling, TheLevelVariesAcrossASlantedCard) {
-  // A wall at x = 1 with 4 texels a unit: depth = 50 / c at column offset c, so texels per pixel = 4 * 50 /
-  // c^2.
+  // A wall at x = 1 with 4 texels a unit: depth = 50 / c at column offset c,
+  // so texels per pixel = 4 * 50 / c^2.
   Layer wall = level_meter(16, 16);
   wall.facing = Facing::kFixed;
   wall.instances[0] = {.position = {1, -8, -9}, .yaw = 90};

@@ -36,8 +36,8 @@ class Dice {
 /// Soft blobs of alpha with holes and lone texels, over colour that changes everywhere.
 Image random_texture(Dice& dice, int width, int height);
 
-/// One camera and a few layers, with every option, and many awkward cases: poles, ties, specks, giants, near
-/// planes.
+/// One camera and a few layers, with every option, and many awkward cases: poles, ties,
+/// specks, giants, near planes.
 Scene random_scene(std::uint64_t seed);
 
 /// Checks a property of `count` seeded scenes, or of more if PLACARD_TEST_SCALE is set to a factor. A failure

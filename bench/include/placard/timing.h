@@ -27,8 +27,8 @@ FrameTimes time_frames(Renderer& renderer, const Scene& scene, double seconds);
 /// Times only the driver's drawing: culling, sorting, uploading, compiling and reading back are free.
 FrameTimes time_frames(GlRenderer& renderer, const Scene& scene, double seconds);
 
-/// Tries instanced and batched drawing, each with the scene's cutouts and with quads, and returns the
-/// fastest.
+/// Tries instanced and batched drawing, each with the scene's cutouts and with quads,
+/// and returns the fastest.
 GlOptions fastest_gl_options(const Scene& scene);
 
 /// Such as "batched quads".
