@@ -73,10 +73,19 @@ template <class D>
 HWY_INLINE std::uint32_t lane_bits([[maybe_unused]] D d, hn::Mask<D> mask) {
 #if HWY_TARGET == HWY_AVX3
   return mask.raw;
-#elif HWY_TARGET == HWY_SCALAR
-  return hn::AllTrue(d, mask) ? 1 : 0;
+#elif HWY_TARGET == HWY_AVX2
+  if constexpr (sizeof(hn::TFromD<D>) == 8)
+    return _mm256_movemask_pd(hn::BitCast(kD, hn::VecFromMask(d, mask)).raw);
+  return _mm256_movemask_ps(hn::BitCast(kF, hn::VecFromMask(d, mask)).raw);
+#elif HWY_TARGET == HWY_SSE4
+  if constexpr (sizeof(hn::TFromD<D>) == 8)
+    return _mm_movemask_pd(hn::BitCast(kD, hn::VecFromMask(d, mask)).raw);
+  return _mm_movemask_ps(hn::BitCast(kF, hn::VecFromMask(d, mask)).raw);
 #else
-  return static_cast<std::uint32_t>(hn::detail::BitsFromMask(mask));
+  static_assert(hn::MaxLanes(D()) <= 8);
+  std::array<std::uint8_t, 8> bytes{};
+  hn::StoreMaskBits(d, mask, bytes.data());
+  return bytes[0];
 #endif
 }
 
