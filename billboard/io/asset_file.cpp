@@ -1,5 +1,8 @@
 #include "billboard/io/asset_file.h"
 
+#include <bit>
+#include <utility>
+
 #include "billboard/validate.h"
 #include "placard/files.h"
 
@@ -72,7 +75,7 @@ Asset AssetReader::read_object(const JsonNode& node, const std::filesystem::path
   asset.texture = image_at(node["texture"]);
   if (const auto normals = node.find("normal_texture")) asset.normal_texture = image_at(*normals);
   if (const auto mips = node.find("mips")) {
-    if (mips->size() > std::bit_width(unsigned{kMaxImageSide}))
+    if (std::cmp_greater(mips->size(), std::bit_width(unsigned{kMaxImageSide})))
       mips->refuse("has more levels than any texture can");
     for (std::size_t k = 0; k < mips->size(); ++k) asset.mips.push_back(*image_at(mips->item(k)));
     // The list may start with level 0 itself.
