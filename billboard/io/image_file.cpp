@@ -11,16 +11,28 @@ constexpr std::size_t kMaxImageFileBytes = std::size_t{2047} << 20;
 constexpr std::string_view kPngSignature = "\x89PNG\r\n\x1a\n";
 constexpr std::string_view kJpegSignature = "\xff\xd8\xff";
 
+std::int64_t big_endian(std::string_view bytes) {
+  std::int64_t value = 0;
+  for (const char byte : bytes) value = value << 8 | static_cast<unsigned char>(byte);
+  return value;
+}
+
 /// stb gives no reason when it will not read the header of a very large PNG.
 void check_png_size(std::string_view bytes) {
   constexpr std::size_t kWidthAt = 16;
   if (bytes.size() < kWidthAt + 8 || bytes.substr(kWidthAt - 4, 4) != "IHDR") return;
-  const auto big_endian = [&](std::size_t at) {
-    std::int64_t value = 0;
-    for (const char byte : bytes.substr(at, 4)) value = value << 8 | static_cast<unsigned char>(byte);
-    return value;
-  };
-  check_image_size(big_endian(kWidthAt), big_endian(kWidthAt + 4));
+  check_image_size(big_endian(bytes.substr(kWidthAt, 4)), big_endian(bytes.substr(kWidthAt + 4, 4)));
+}
+
+/// Newer versions of stb fill in the rest of a truncated JPEG without a word.
+void check_jpeg_ends(std::string_view bytes) {
+  // A thumbnail has an end marker of its own, so the segments before the first scan are stepped over.
+  std::size_t at = 2;
+  while (at + 4 <= bytes.size() && bytes[at] == '\xff' && bytes[at + 1] != '\xda') {
+    at += bytes[at + 1] == '\xff' ? 1 : 2 + big_endian(bytes.substr(at + 2, 2));
+  }
+  if (bytes.find("\xff\xd9", at) == std::string_view::npos)
+    throw InputError("is truncated: the JPEG has no end marker");
 }
 
 bool is_png_path(const std::filesystem::path& path) {
@@ -43,7 +55,9 @@ Image load_image(const std::filesystem::path& path) {
     if (bytes.empty()) throw InputError("is empty");
     if (bytes.starts_with(kPngSignature)) {
       check_png_size(bytes);
-    } else if (!bytes.starts_with(kJpegSignature)) {
+    } else if (bytes.starts_with(kJpegSignature)) {
+      check_jpeg_ends(bytes);
+    } else {
       throw InputError("is not a PNG or JPEG image");
     }
     return io::decode(bytes);

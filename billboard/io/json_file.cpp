@@ -96,6 +96,7 @@ class Screening final : public nlohmann::json_sax<json> {
 
 json read_json(const std::filesystem::path& path) {
   const std::string text = read_file(path, kMaxJsonBytes);
+  if (text.empty()) throw InputError("is empty");
   constexpr bool kIgnoreComments = true;
   Screening screening(text);
   json::sax_parse(text, &screening, json::input_format_t::json, true, kIgnoreComments);

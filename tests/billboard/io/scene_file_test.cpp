@@ -128,7 +128,8 @@ TEST_F(SceneFile, BadJsonIsPlaced) {
   EXPECT_TRUE(mentions(refused(R"({"size": [8, 1e999]})"), {"size[1]", "overflow"}));
   EXPECT_TRUE(mentions(refused(R"({"size": [8, 8], "size": [9, 9]})"), {"size", "twice"}));
   EXPECT_TRUE(mentions(refused(std::string(1000000, '[')), {"nesting", "limit of 32"}));
-  EXPECT_TRUE(mentions(refused(""), {"line 1", "end of input"}));
+  EXPECT_TRUE(mentions(refused("{"), {"line 1", "end of input"}));
+  EXPECT_TRUE(mentions(refused(""), {"scene.json: is empty"}));
   EXPECT_TRUE(mentions(refused("[1]"), {"must be an object"}));
 }
 
