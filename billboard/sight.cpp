@@ -43,15 +43,15 @@ HWY_INLINE Interval with_cards(const Interval& positions, const Gauge& gauge, co
   return {positions.low + hn::Min(from, to) - spread, positions.high + hn::Max(from, to) + spread};
 }
 
-/// Returns which lanes may draw, and in `least_depth` a bound on their positions' depth.
+/// Fills lanes from `i` on, and returns which of them may draw.
 HWY_INLINE std::uint32_t sight(const Triple& offset, Triple half, Reach<Doubles> reach, const Sightline& line,
-                               Sightings& out, std::size_t i, Doubles& least_depth) {
+                               Sightings& out, std::size_t i) {
   const raster::Projection& projection = line.view->projection;
   const Triple distance = absolute(offset);
   const Doubles margin = (distance.x + distance.y + distance.z) * splat(kPositionMargin);
   half = half * splat(1 + kSizeMargin) + Triple{margin, margin, margin};
   const Interval position_depth = over_box(line.depth, offset, half);
-  least_depth = position_depth.low;
+  store(position_depth.low, &out.depth[i]);
   if (line.pixel_units) {
     const Doubles zero = splat(0.0);
     const Doubles pixel = (projection.perspective ? hn::Max(position_depth.high, zero) : splat(1.0)) *
@@ -96,9 +96,7 @@ std::uint32_t sight_nodes(const NodeBatch& nodes, std::size_t count, const Sight
                       load_widened(&nodes.half_z[i])};
     const Reach<Doubles> reach{load_widened(&nodes.reach.side[i]), load_widened(&nodes.reach.low[i]),
                                load_widened(&nodes.reach.high[i])};
-    Doubles least_depth = splat(0.0);
-    seen |= sight(from_eye(nodes.center, i, line.view->eye), half, reach, line, out, i, least_depth);
-    store(least_depth, &out.depth[i]);
+    seen |= sight(from_eye(nodes.center, i, line.view->eye), half, reach, line, out, i);
   }
   return seen & ((1U << count) - 1);
 }
@@ -109,8 +107,8 @@ std::uint32_t sight_instances(const Positions& positions, std::size_t count, con
   std::uint32_t seen = 0;
   for (std::size_t i = 0; i < count; i += kDoubleLanes) {
     const Triple offset = from_eye(positions, i, line.view->eye);
-    Doubles least_depth = splat(0.0);
-    seen |= sight(offset, lanes_of({}), shared, line, out, i, least_depth);
+    seen |= sight(offset, lanes_of({}), shared, line, out, i);
+    // Blending sorts by the exact depth, so it replaces the bound.
     store(dot(offset, lanes_of(line.depth.gradient)), &out.depth[i]);
   }
   return seen & ((1U << count) - 1);

@@ -30,14 +30,9 @@ struct Sightline {
 };
 
 /// For each of a batch of nodes or instances, limits on all that it can draw in the tile.
-struct Sightings {
-  Column<std::int32_t> left, top, right, bottom;
+struct Sightings : raster::BoxColumns {
   Column<float> nearest;
   Column<float> depth;  ///< An instance's view depth; for a node, no more than that of any instance in it.
-
-  [[nodiscard]] raster::Box box(std::size_t lane) const {
-    return {left[lane], top[lane], right[lane], bottom[lane]};
-  }
 };
 
 /// Both return a bit for each lane that may draw in the tile.

@@ -100,7 +100,7 @@ void TileWalk::open_leaf(const WaitingNode& leaf) {
     const std::size_t lane = std::countr_zero(seen);
     // At equal depth, an earlier tested card is in front, and so is a later blended one.
     const auto order = static_cast<std::uint32_t>(batch.paint.order[lane]);
-    instances_.push({turn_of(sightings_.depth[lane], blended ? ~order : order + 1), leaf.layer,
+    instances_.push({turn_of(sightings_.depth[lane], blended ? ~order : order), leaf.layer,
                      static_cast<std::uint32_t>(leaf.index * kBatch + lane)});
   }
 }

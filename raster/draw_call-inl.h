@@ -90,7 +90,8 @@ HWY_INLINE BoxLanes pixels_in_window(const Surface& surface, Offset last, const 
   return {left, top, right, bottom};
 }
 
-class DrawCall {
+/// Its boxes are the pixels of the tile in which each quad may show.
+class DrawCall : public BoxColumns {
  public:
   HWY_INLINE DrawCall(const Quads& quads, const Material& material, DepthRange range, const Box& area)
       : quads(quads), material(material), range(range) {
@@ -119,12 +120,6 @@ class DrawCall {
     }
   }
 
-  [[nodiscard]] HWY_INLINE Box box(std::size_t lane) const {
-    return {left[lane], top[lane], right[lane], bottom[lane]};
-  }
-
-  /// The pixels of the tile in which each quad may show.
-  Column<std::int32_t> left, top, right, bottom;
   MapChoices maps;
   const Quads& quads;
   const Material& material;

@@ -58,7 +58,7 @@ HWY_INLINE Span<V> covered_span(const std::array<Linear<Column<T>>, 4>& edges, R
 /// The spans of `count` rows of one quad, from `top` on, relative to its left bound. It writes whole vectors.
 HWY_INLINE void find_row_spans(const Quads& quads, std::size_t lane, int top, int count, float* begin,
                                float* end) {
-  const Box bounds = quads.bounds(lane);
+  const Box bounds = quads.box(lane);
   const Span<Doubles> limits{splat(1.0 * bounds.left), splat(1.0 * bounds.right)};
   for (int row = 0; row < count; row += kDoubleLanes) {
     const Doubles y = hn::Iota(kD, 0) + splat(1.0 * (top + row));

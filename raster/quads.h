@@ -14,6 +14,13 @@ inline constexpr std::size_t kBatch = 16;
 template <class T>
 struct alignas(64) Column : std::array<T, kBatch> {};
 
+/// A Box for each lane.
+struct BoxColumns {
+  Column<std::int32_t> left, top, right, bottom;
+
+  [[nodiscard]] Box box(std::size_t lane) const { return {left[lane], top[lane], right[lane], bottom[lane]}; }
+};
+
 /// Takes view space (x right, y up, depth forward) to pixels, with pixel centres at whole numbers.
 struct Projection {
   int width = 0;
@@ -60,11 +67,10 @@ inline constexpr std::int32_t kLodVaries = -1;
 /// The span of a quad with a corner behind the near plane, or too far off the screen to snap.
 inline constexpr float kNotWhole = 0x1p60F;
 
-/// Cards projected and ready to fill.
-struct Quads {
+/// Cards projected and ready to fill. No pixel outside a quad's box is covered, and its planes take positions
+/// relative to the box's top left.
+struct Quads : BoxColumns {
   std::size_t count = 0;
-  /// No pixel outside is covered. The planes below take positions relative to (left, top).
-  Column<std::int32_t> left, top, right, bottom;
   /// The longer side of the box around the corners, or kNotWhole.
   Column<float> span;
   /// Positive inside. `per_x` is never zero.
@@ -80,10 +86,6 @@ struct Quads {
   /// In 1/256 of a level: that of every pixel, or kLodVaries; and no less than that of any pixel.
   Column<std::int32_t> lod, deepest_lod;
   Paint paint;
-
-  [[nodiscard]] Box bounds(std::size_t lane) const {
-    return {left[lane], top[lane], right[lane], bottom[lane]};
-  }
 };
 
 }  // namespace placard::raster

@@ -28,7 +28,7 @@ class ReferencePainter final : public Painter {
 
   void draw(const Quads& quads, const Material& material) override {
     for (std::size_t lane = 0; lane < quads.count; ++lane) {
-      const Box box = intersection(quads.bounds(lane), area_);
+      const Box box = intersection(quads.box(lane), area_);
       for (int y = box.top; y < box.bottom && !box.empty(); ++y) {
         const Span<Doubles> row{splat(1.0 * box.left), splat(1.0 * box.right)};
         const Span<Doubles> span = covered_span(quads.edges, OneQuad{lane}, splat(1.0 * y), row);

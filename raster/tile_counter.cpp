@@ -36,7 +36,7 @@ class TileCounter final : public Counter {
 
   void draw(const Quads& quads, const Material& material) override {
     for (std::size_t lane = 0; lane < quads.count; ++lane) {
-      const Box box = intersection(quads.bounds(lane), area_);
+      const Box box = intersection(quads.box(lane), area_);
       if (!box.empty()) count_quad(quads, lane, box, material);
     }
   }
