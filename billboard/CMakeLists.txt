@@ -1,16 +1,21 @@
 placard_library(billboard
   blank_frame.cpp
+  false_color.cpp
   instance_tree.cpp
   io/asset_file.cpp
   io/bytes.cpp
   io/csv_numbers.cpp
   io/csv_rows.cpp
+  io/folders.cpp
   io/image_file.cpp
   io/instance_table.cpp
   io/json_file.cpp
   io/json_node.cpp
+  io/json_writer.cpp
+  io/plane_file.cpp
   io/platform.cpp
   io/scene_file.cpp
+  io/scene_writer.cpp
   io/stb.cpp
   materials.cpp
   place.cpp

@@ -8,7 +8,8 @@
 
 namespace placard::billboard {
 
-void draw_plainly(std::span<const PreparedLayer> layers, const View& view, raster::Canvas& canvas) {
+void draw_plainly(std::span<const PreparedLayer> layers, const View& view, raster::Painter& canvas,
+                  const Winners& winners) {
   struct Billboard {
     const PreparedLayer* layer;
     Instance instance;
@@ -36,6 +37,8 @@ void draw_plainly(std::span<const PreparedLayer> layers, const View& view, raste
       }
     }
   }
+
+  canvas.read_winners(winners);
 
   // From near to far. At equal depth the later one lies on top, so it comes first.
   std::sort(blended.begin(), blended.end(), [](const Billboard& a, const Billboard& b) {

@@ -7,6 +7,7 @@
 namespace placard::billboard {
 
 /// Gives `canvas` every billboard, with no culling and no sorting but blending's.
-void draw_plainly(std::span<const PreparedLayer> layers, const View& view, raster::Canvas& canvas);
+void draw_plainly(std::span<const PreparedLayer> layers, const View& view, raster::Painter& canvas,
+                  const Winners& winners);
 
 }  // namespace placard::billboard

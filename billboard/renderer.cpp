@@ -47,6 +47,20 @@ TileSize tile_size_for(const Box& area, int threads) {
   return size;
 }
 
+template <class T>
+void check_output(std::string_view name, const PixelView<T>& out, const Box& area, bool required = false) {
+  if (out.pixels == nullptr && !required) return;
+  if (out.pixels == nullptr || out.width != area.width() || out.height != area.height() ||
+      std::abs(out.stride) < out.width) {
+    refuse(name, fmt::format("is {}x{} with stride {}, but must hold {}x{} pixels", out.width, out.height,
+                             out.stride, area.width(), area.height()));
+  }
+}
+
+Rect place_in(const Box& area, const Box& tile) {
+  return {tile.left - area.left, tile.top - area.top, tile.width(), tile.height()};
+}
+
 /// What one thread needs for a tile.
 struct Scratch {
   explicit Scratch(Isa isa) : walk(isa), painter(raster::make_tile_painter(isa)) {}
@@ -121,41 +135,52 @@ Renderer& Renderer::operator=(Renderer&& other) noexcept = default;
 int Renderer::threads() const { return state_->workers.count(); }
 Isa Renderer::isa() const { return state_->isa; }
 
-bool Renderer::render(const Camera& camera, const ImageView& out, const std::optional<Rect>& region) {
+bool Renderer::render(const Camera& camera, const ImageView& out, const std::optional<Rect>& region,
+                      const Winners& winners) {
   State& state = *state_;
   const View view = state.view_of(camera);
   const Box area = state.area_of(region);
-  if (out.pixels == nullptr || out.width != area.width() || out.height != area.height() ||
-      std::abs(out.stride) < out.width) {
-    refuse("output", fmt::format("is {}x{} with stride {}, but must hold {}x{} pixels", out.width, out.height,
-                                 out.stride, area.width(), area.height()));
-  }
+  check_output("output", out, area, true);
+  check_output("depth", winners.depth, area);
+  check_output("ids", winners.ids, area);
 
   if (state.reference) {
     const auto painter = raster::make_reference_painter();
     painter->begin(area, view.projection, state.background);
-    billboard::draw_plainly(state.layers, view, *painter);
+    billboard::draw_plainly(state.layers, view, *painter, winners);
     return painter->finish(out);
   }
   std::atomic<bool> drew = false;
   state.for_each_tile(area, [&](const Box& tile, Scratch& scratch, int /*worker*/) {
+    const Rect place = place_in(area, tile);
     scratch.painter->begin(tile, view.projection, state.background);
-    scratch.walk.draw(state.layers, view, tile, *scratch.painter);
-    const ImageView part{out.row(tile.top - area.top) + (tile.left - area.left), tile.width(), tile.height(),
-                         out.stride};
-    if (scratch.painter->finish(part)) drew.store(true, std::memory_order_relaxed);
+    scratch.walk.begin(state.layers, view, tile, *scratch.painter);
+    scratch.walk.draw_tested();
+    if (winners.depth.pixels != nullptr || winners.ids.pixels != nullptr)
+      scratch.painter->read_winners({winners.depth.part(place), winners.ids.part(place)});
+    scratch.walk.draw_blended();
+    if (scratch.painter->finish(out.part(place))) drew.store(true, std::memory_order_relaxed);
   });
   return drew;
 }
 
-FragmentCounts Renderer::count(const Camera& camera, const std::optional<Rect>& region) {
+FragmentCounts Renderer::count(const Camera& camera, const std::optional<Rect>& region,
+                               const PixelView<std::uint32_t>& overdraw) {
   State& state = *state_;
   const View view = state.view_of(camera);
+  const Box area = state.area_of(region);
+  check_output("overdraw", overdraw, area);
+  for (int y = 0; y < overdraw.height && overdraw.pixels != nullptr; ++y)
+    std::fill_n(overdraw.row(y), overdraw.width, 0);
+
   std::vector<std::unique_ptr<raster::Counter>> counters(state.workers.count());
   for (auto& counter : counters) counter = raster::make_tile_counter(state.isa);
-  state.for_each_tile(state.area_of(region), [&](const Box& tile, Scratch& scratch, int worker) {
+  state.for_each_tile(area, [&](const Box& tile, Scratch& scratch, int worker) {
     counters[worker]->begin(tile, view.projection, state.background);
-    scratch.walk.draw(state.layers, view, tile, *counters[worker]);
+    counters[worker]->tally_in(overdraw.part(place_in(area, tile)));
+    scratch.walk.begin(state.layers, view, tile, *counters[worker]);
+    scratch.walk.draw_tested();
+    scratch.walk.draw_blended();
   });
   FragmentCounts total;
   for (const auto& counter : counters) total += counter->counts();

@@ -21,8 +21,8 @@ std::uint64_t turn_of(float depth, std::uint32_t tie) {
 
 }  // namespace
 
-void TileWalk::draw(std::span<const PreparedLayer> layers, const View& view, const raster::Box& area,
-                    raster::Canvas& canvas) {
+void TileWalk::begin(std::span<const PreparedLayer> layers, const View& view, const raster::Box& area,
+                     raster::Canvas& canvas) {
   layers_ = layers;
   view_ = &view;
   canvas_ = &canvas;
@@ -31,8 +31,6 @@ void TileWalk::draw(std::span<const PreparedLayer> layers, const View& view, con
   staged_.clear();
   lines_.clear();
   for (const PreparedLayer& layer : layers) lines_.emplace_back(layer.shape, view, area);
-  draw_pass(false);
-  draw_pass(true);
 }
 
 void TileWalk::draw_pass(bool blended) {

@@ -17,8 +17,11 @@ class TileWalk {
  public:
   explicit TileWalk(Isa isa) : projector_(isa), sighters_(sighters_for(isa)) {}
 
-  void draw(std::span<const PreparedLayer> layers, const View& view, const raster::Box& area,
-            raster::Canvas& canvas);
+  /// The arguments must last until the second pass is done.
+  void begin(std::span<const PreparedLayer> layers, const View& view, const raster::Box& area,
+             raster::Canvas& canvas);
+  void draw_tested() { draw_pass(false); }
+  void draw_blended() { draw_pass(true); }
 
  private:
   /// Turns go by depth, and among instances at one depth by which of them lies in front.

@@ -46,11 +46,10 @@ Vec3 right_of(const LookAt& camera, const Vec3& back) {
     check_vector("up", *camera.up);
     if (length(*camera.up) < kSmallestSize) refuse("up", "has no direction");
   }
-  const Vec3 side = cross(camera.up ? unit(*camera.up) : kWorldUp, back);
-  if (dot(side, side) >= kParallel) return unit(side);
-  if (camera.up)
+  const Vec3 side = cross(unit(up_of(camera)), back);
+  if (dot(side, side) < kParallel)
     refuse("up", "is parallel to the line from eye to target; leave it out to look straight down or up");
-  return unit(cross({0, 0, -1}, back));
+  return unit(side);
 }
 
 void read(const LookAt& camera, View& view) {
@@ -188,6 +187,11 @@ void read(const CameraMatrices& camera, View& view) {
 }
 
 }  // namespace
+
+Vec3 up_of(const LookAt& camera) {
+  const Vec3 side = cross(kWorldUp, unit(camera.eye - camera.target));
+  return camera.up.value_or(dot(side, side) >= kParallel ? kWorldUp : Vec3{0, 0, -1});
+}
 
 View view_of(const Camera& camera, int width, int height) {
   View view;

@@ -12,6 +12,9 @@ struct View {
   raster::Projection projection;
 };
 
+/// The camera's own, or the default.
+Vec3 up_of(const LookAt& camera);
+
 /// Throws InputError, naming the camera's key, if the camera is not a usable one.
 View view_of(const Camera& camera, int width, int height);
 

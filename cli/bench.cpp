@@ -1,7 +1,6 @@
 #include <fmt/core.h>
 
-#include <nlohmann/json.hpp>
-
+#include "billboard/io/json_writer.h"
 #include "cli/commands.h"
 #include "placard/error.h"
 #include "placard/timing.h"
@@ -9,7 +8,7 @@
 namespace placard::cli {
 namespace {
 
-using Json = nlohmann::ordered_json;
+using io::Json;
 
 Json to_json(const FrameTimes& times, Json object) {
   object["median_ms"] = times.median();
@@ -57,7 +56,7 @@ void bench(const BenchArguments& arguments, bool json) {
   } catch (const MachineError& error) {
     print_message(fmt::format("no peer was timed: {}", error.what()));
   }
-  print_result(json ? to_text(report) : peer_lines);
+  print_result(json ? io::to_text(report) : peer_lines);
 }
 
 }  // namespace placard::cli

@@ -1,6 +1,5 @@
 #pragma once
 
-#include <nlohmann/json_fwd.hpp>
 #include <optional>
 #include <string>
 #include <string_view>
@@ -21,7 +20,7 @@ struct RenderArguments {
   std::string output;
   std::optional<std::string> frames;
   std::optional<Rect> region;
-  std::optional<std::string> stats;
+  std::optional<std::string> stats, depth, ids, overdraw;
 };
 
 struct BenchArguments {
@@ -39,6 +38,5 @@ Scene open_scene(const std::string& path);
 void print_message(std::string_view message);
 /// To standard output, checked.
 void print_result(std::string_view bytes);
-std::string to_text(const nlohmann::ordered_json& value);
 
 }  // namespace placard::cli

@@ -1,7 +1,5 @@
 #include <fmt/core.h>
 
-#include <nlohmann/json.hpp>
-
 #include "billboard/io/bytes.h"
 #include "cli/commands.h"
 #include "placard/files.h"
@@ -15,11 +13,6 @@ void print_message(std::string_view message) {
 void print_result(std::string_view bytes) {
   if (std::fwrite(bytes.data(), 1, bytes.size(), stdout) != bytes.size() || std::fflush(stdout) != 0)
     io::throw_write_error("standard output");
-}
-
-std::string to_text(const nlohmann::ordered_json& value) {
-  // A path need not be valid UTF-8.
-  return value.dump(2, ' ', false, nlohmann::ordered_json::error_handler_t::replace) + "\n";
 }
 
 Scene open_scene(const std::string& path) {

@@ -1,7 +1,6 @@
 #include <fmt/format.h>
 
-#include <nlohmann/json.hpp>
-
+#include "billboard/io/json_writer.h"
 #include "cli/commands.h"
 #include "raster/workers.h"
 
@@ -12,10 +11,10 @@ void info(bool json) {
   for (const Isa isa : supported_isas()) isas.push_back(name_of(isa));
   const int threads = raster::default_thread_count();
   if (json) {
-    print_result(to_text({{"version", PLACARD_VERSION},
-                          {"isas", isas},
-                          {"threads", threads},
-                          {"limits", {{"image_side", kMaxImageSide}, {"instances", kMaxInstances}}}}));
+    print_result(io::to_text({{"version", PLACARD_VERSION},
+                              {"isas", isas},
+                              {"threads", threads},
+                              {"limits", {{"image_side", kMaxImageSide}, {"instances", kMaxInstances}}}}));
   } else {
     print_result(
         fmt::format("Placard {}\ninstruction sets: {}\nthreads: {}\nlimits: {} pixels a side, {} instances\n",

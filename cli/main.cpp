@@ -56,6 +56,14 @@ void add_render(CLI::App& app, RenderArguments& arguments, const bool& json) {
       ->allow_extra_args(false)
       ->type_name("X,Y,W,H");
   command.add_option("--stats", arguments.stats, "Write exact fragment counts as JSON")->type_name("FILE");
+  const auto add_plane = [&](const std::string& flag, std::optional<std::string>& out,
+                             const std::string& what) {
+    command.add_option(flag, out, "Write each pixel's " + what + ": .npy for the values, .png to look at")
+        ->type_name("FILE");
+  };
+  add_plane("--depth", arguments.depth, "view depth");
+  add_plane("--ids", arguments.ids, "instance number");
+  add_plane("--overdraw", arguments.overdraw, "count of fragments");
   command.callback([&] { render(arguments, json); });
 }
 

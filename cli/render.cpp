@@ -1,8 +1,10 @@
 #include <future>
-#include <nlohmann/json.hpp>
+#include <set>
 
 #include "billboard/io/bytes.h"
 #include "billboard/io/image_file.h"
+#include "billboard/io/json_writer.h"
+#include "billboard/io/plane_file.h"
 #include "billboard/io/platform.h"
 #include "billboard/validate.h"
 #include "cli/commands.h"
@@ -13,7 +15,7 @@ namespace placard::cli {
 namespace {
 
 using billboard::refuse;
-using Json = nlohmann::ordered_json;
+using io::Json;
 
 /// Writes each frame while the next is being drawn.
 class FrameWriter {
@@ -54,20 +56,54 @@ Json to_json(const FragmentCounts& counts, Json object) {
 }
 
 /// Everything that can be refused is, before the first file is replaced.
-void check_outputs(const RenderArguments& arguments, const FrameNames& names, FrameRange frames) {
-  if (arguments.stats) io::check_output_path(*arguments.stats);
-  if (arguments.output == "-") return;
-  if (frames.end - frames.begin > 1 && !names.numbered()) {
-    refuse(arguments.output,
-           fmt::format(
-               "names one image, but there are {} frames; use a pattern such as f_%04d.png, or --frames 0:1",
-               frames.end - frames.begin));
+void check_outputs(const RenderArguments& arguments, FrameRange frames) {
+  std::set<std::filesystem::path> taken;
+  const auto take = [&](const std::filesystem::path& path) {
+    if (!taken.insert(path.lexically_normal()).second) refuse(path.string(), "is named for two outputs");
+  };
+  const auto check = [&](const std::string& pattern, void (*check_path)(const std::filesystem::path&)) {
+    const FrameNames names(pattern);
+    if (frames.end - frames.begin > 1 && !names.numbered()) {
+      refuse(
+          pattern,
+          fmt::format(
+              "names one image, but there are {} frames; use a pattern such as f_%04d.png, or --frames 0:1",
+              frames.end - frames.begin));
+    }
+    for (std::size_t frame = frames.begin; frame < frames.end; ++frame) {
+      check_path(names(frame));
+      take(names(frame));
+    }
+  };
+  if (arguments.output != "-") check(arguments.output, io::check_image_path);
+  for (const auto& pattern : {arguments.depth, arguments.ids, arguments.overdraw}) {
+    if (pattern) check(*pattern, io::check_plane_path);
   }
-  for (std::size_t frame = frames.begin; frame < frames.end; ++frame) {
-    io::check_image_path(names(frame));
-    if (names(frame) == arguments.stats) refuse("--stats", "names the same file as the output");
+  if (arguments.stats) {
+    io::check_output_path(*arguments.stats);
+    take(*arguments.stats);
   }
 }
+
+/// An output beside the picture, which takes no memory unless it was asked for.
+template <class T>
+class Plane {
+ public:
+  Plane(const std::optional<std::string>& pattern, const Rect& area)
+      : pattern_(pattern),
+        values_(pattern ? std::size_t{1} * area.width * area.height : 0),
+        view_{pattern ? values_.data() : nullptr, area.width, area.height, area.width} {}
+
+  [[nodiscard]] const PixelView<T>& view() const { return view_; }
+  void write(std::size_t frame) const {
+    if (pattern_) io::save_plane(view_, FrameNames(*pattern_)(frame));
+  }
+
+ private:
+  std::optional<std::string> pattern_;
+  std::vector<T> values_;
+  PixelView<T> view_;
+};
 
 }  // namespace
 
@@ -79,25 +115,31 @@ void render(const RenderArguments& arguments, bool json) {
   const FrameRange frames = FrameRange::parse(arguments.frames, scene.cameras.size());
   const Rect area = arguments.region.value_or(Rect{0, 0, scene.width, scene.height});
   billboard::validate_region(area, scene.width, scene.height);
-  check_outputs(arguments, names, frames);
+  check_outputs(arguments, frames);
   if (streams) io::deepen_pipe(stdout);
 
   Renderer renderer(scene, arguments.scene.options);
   scene.layers.clear();
   FrameWriter writer(area.width, area.height);
+  const Plane<float> depth(arguments.depth, area);
+  const Plane<std::int32_t> ids(arguments.ids, area);
+  const Plane<std::uint32_t> overdraw(arguments.overdraw, area);
   FragmentCounts total;
   Json stats = Json::array();
   Json written = Json::array();
   for (std::size_t frame = frames.begin; frame < frames.end; ++frame) {
     const Camera& camera = scene.cameras[frame];
-    const bool drew = renderer.render(camera, writer.canvas(), area);
+    const bool drew = renderer.render(camera, writer.canvas(), area, {depth.view(), ids.view()});
     writer.write(names(frame));
+    depth.write(frame);
+    ids.write(frame);
     if (!drew)
       print_message(fmt::format("{}: nothing was drawn in frame {}: {}", arguments.scene.path, frame,
                                 renderer.explain_blank(camera, area)));
     if (json) written.push_back({{"frame", frame}, {"path", names(frame)}, {"blank", !drew}});
-    if (arguments.stats) {
-      const FragmentCounts counts = renderer.count(camera, area);
+    if (arguments.stats || arguments.overdraw) {
+      const FragmentCounts counts = renderer.count(camera, area, overdraw.view());
+      overdraw.write(frame);
       stats.push_back(to_json(counts, {{"frame", frame}}));
       total += counts;
     }
@@ -107,13 +149,13 @@ void render(const RenderArguments& arguments, bool json) {
   if (arguments.stats) {
     Json report = to_json(total, {});
     report["frames"] = stats;
-    save_file(to_text(report), *arguments.stats);
+    save_file(io::to_text(report), *arguments.stats);
   }
   if (json) {
-    print_result(to_text({{"size", {area.width, area.height}},
-                          {"isa", name_of(renderer.isa())},
-                          {"threads", renderer.threads()},
-                          {"frames", written}}));
+    print_result(io::to_text({{"size", {area.width, area.height}},
+                              {"isa", name_of(renderer.isa())},
+                              {"threads", renderer.threads()},
+                              {"frames", written}}));
   }
 }
 

@@ -1,5 +1,6 @@
 #pragma once
 
+#include <limits>
 #include <memory>
 
 #include "placard/fill.h"
@@ -33,6 +34,8 @@ class Canvas {
 
 class Painter : public Canvas {
  public:
+  /// Call it before any blended quad is drawn.
+  virtual void read_winners(const Winners& out) = 0;
   /// Writes the area's pixels, and returns whether any fragment showed.
   virtual bool finish(const ImageView& out) = 0;
 };
@@ -41,7 +44,18 @@ class Counter : public Canvas {
  public:
   /// The sum over every area so far. Areas must meet on even coordinates.
   [[nodiscard]] virtual FragmentCounts counts() const = 0;
+  /// Until the next `begin`, each fragment also adds 1 to its pixel of `overdraw`, which is the area's size.
+  virtual void tally_in(const PixelView<std::uint32_t>& overdraw) = 0;
 };
+
+inline void write_winner(const Winners& out, int x, int y, float nearness, std::int32_t order,
+                         bool perspective) {
+  constexpr float kInfinity = std::numeric_limits<float>::infinity();
+  const bool drawn = nearness > -kInfinity;
+  if (out.depth.pixels != nullptr)
+    out.depth.row(y)[x] = !drawn ? kInfinity : perspective ? 1 / nearness : -nearness;
+  if (out.ids.pixels != nullptr) out.ids.row(y)[x] = drawn ? order : Winners::kNoInstance;
+}
 
 /// These two take areas no larger than a tile.
 std::unique_ptr<Painter> make_tile_painter(Isa isa);

@@ -19,6 +19,7 @@ class ReferencePainter final : public Painter {
   void begin(const Box& area, const Projection& projection, Color background) override {
     area_ = area;
     range_ = DepthRange::of(projection);
+    perspective_ = projection.perspective;
     pixels_.assign(static_cast<std::size_t>(area.width()) * area.height(),
                    {splat(std::bit_cast<std::int32_t>(background))});
     drew_ = false;
@@ -35,6 +36,15 @@ class ReferencePainter final : public Painter {
         for (int x = static_cast<int>(hn::GetLane(span.begin)); x < hn::GetLane(span.end); ++x) {
           draw_fragment(quads, lane, material, x, y);
         }
+      }
+    }
+  }
+
+  void read_winners(const Winners& out) override {
+    for (int y = 0; y < area_.height(); ++y) {
+      for (int x = 0; x < area_.width(); ++x) {
+        const Pixel& pixel = at(area_.left + x, area_.top + y);
+        write_winner(out, x, y, hn::GetLane(pixel.nearness), hn::GetLane(pixel.order), perspective_);
       }
     }
   }
@@ -93,6 +103,7 @@ class ReferencePainter final : public Painter {
   Box area_;
   DepthRange range_;
   std::vector<Pixel> pixels_;
+  bool perspective_ = true;
   bool drew_ = false;
 };
 

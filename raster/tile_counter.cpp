@@ -30,7 +30,10 @@ class TileCounter final : public Counter {
   void begin(const Box& area, const Projection& projection, Color /*background*/) override {
     area_ = area;
     range_ = DepthRange::of(projection);
+    overdraw_ = {};
   }
+
+  void tally_in(const PixelView<std::uint32_t>& overdraw) override { overdraw_ = overdraw; }
 
   bool hides(const Box& /*box*/, float /*nearest*/) override { return false; }
 
@@ -86,6 +89,9 @@ class TileCounter final : public Counter {
       const Mask shows = tint.alpha(sampler.at(address, point.s, point.t)) >= splat(material.least_alpha());
       counts_.fragments += hn::CountTrue(kF, in_mesh);
       counts_.alpha_passed += hn::CountTrue(kF, hn::And(in_mesh, shows));
+      if (overdraw_.pixels == nullptr) return;
+      for (std::uint32_t lanes = lane_bits(kF, in_mesh); lanes != 0; lanes &= lanes - 1)
+        ++overdraw_.row(y - area_.top)[x - area_.left + std::countr_zero(lanes)];
     };
 
     for (int top = box.top & ~1; top < box.bottom; top += 2) {
@@ -106,6 +112,7 @@ class TileCounter final : public Counter {
   DepthRange range_;
 
   FragmentCounts counts_;
+  PixelView<std::uint32_t> overdraw_;
   std::vector<std::uint32_t> touched_;
   std::vector<Outline> quad_triangles_ =
       outline_each({{{{0, 0}, {1, 0}, {1, 1}}}, {{{0, 0}, {1, 1}, {0, 1}}}});

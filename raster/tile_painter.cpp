@@ -19,6 +19,7 @@ class TilePainter final : public Painter {
  public:
   void begin(const Box& area, const Projection& projection, Color background) override {
     range_ = DepthRange::of(projection);
+    perspective_ = projection.perspective;
     tile_.begin(area, background);
   }
 
@@ -36,6 +37,17 @@ class TilePainter final : public Painter {
     for (; larger != 0; larger &= larger - 1) blocks_.draw(call, std::countr_zero(larger));
   }
 
+  void read_winners(const Winners& out) override {
+    drain_specks();
+    tile_.prepare(false);
+    for (int y = 0; y < tile_.area.height(); ++y) {
+      for (int x = 0; x < tile_.area.width(); ++x) {
+        const int pixel = hn::GetLane(column_index(splat(x)) + row_index(splat(y)));
+        write_winner(out, x, y, tile_.nearness[pixel], tile_.order[pixel], perspective_);
+      }
+    }
+  }
+
   bool finish(const ImageView& out) override {
     drain_specks();
     return tile_.finish(out);
@@ -51,6 +63,7 @@ class TilePainter final : public Painter {
   SpeckFill specks_{tile_};
 
   DepthRange range_;
+  bool perspective_ = true;
   const Material* material_ = nullptr;
 };
 

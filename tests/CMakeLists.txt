@@ -8,8 +8,10 @@ placard_program(placard-tests
   billboard/io/csv_test.cpp
   billboard/io/image_file_test.cpp
   billboard/io/scene_file_test.cpp
+  billboard/io/scene_writer_test.cpp
   billboard/renderer_test.cpp
   billboard/selection_test.cpp
+  billboard/winners_test.cpp
   cli/cli_test.cpp
   raster/blend_test.cpp
   raster/coverage_test.cpp

@@ -10,8 +10,6 @@ namespace placard {
 namespace io {
 namespace {
 
-const Choices<Prepare> kPreparations{{"clean", Prepare::kClean}, {"raw", Prepare::kRaw}};
-
 void read_images(const JsonNode& node, Asset& asset) {
   node.forbid_together("images", {"grid"});
   if (const auto grid = node.find("grid")) {
@@ -86,7 +84,7 @@ Asset AssetReader::read_object(const JsonNode& node, const std::filesystem::path
 }
 
 Asset AssetReader::read_file(const std::filesystem::path& path) {
-  const std::string extension = lower_case(path.extension().string());
+  const std::string extension = extension_of(path);
   if (extension == ".asset")
     billboard::refuse(path.string(),
                       "Unity assets are not supported; describe the billboard in a .json asset");

@@ -3,12 +3,10 @@
 #include <map>
 
 #include "billboard/io/json_node.h"
+#include "billboard/io/names.h"
 #include "placard/asset.h"
 
 namespace placard::io {
-
-inline const Choices<AlphaMode> kAlphaModes{
-    {"test", AlphaMode::kTest}, {"blend", AlphaMode::kBlend}, {"add", AlphaMode::kAdd}};
 
 /// Reads assets, each file and each inline spelling once, so that layers which name the same one share it.
 class AssetReader {

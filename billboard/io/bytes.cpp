@@ -54,6 +54,8 @@ std::string read_file(const fs::path& path, std::size_t limit) {
   return bytes;
 }
 
+std::string draft_name() { return fmt::format(".placard-{:08x}.part", std::random_device()()); }
+
 void check_output_path(const fs::path& path) {
   std::error_code ignored;
   if (fs::is_directory(path, ignored)) billboard::refuse(path.string(), "is a folder");
@@ -82,7 +84,7 @@ void save_file(std::string_view bytes, const std::filesystem::path& path) {
   if (fs::exists(old) && !fs::is_regular_file(old)) return io::write_whole(bytes, path, "wb", path.string());
 
   const fs::path target = fs::exists(old) ? fs::canonical(path) : path;
-  const fs::path draft = target.parent_path() / fmt::format(".placard-{:08x}.part", std::random_device()());
+  const fs::path draft = target.parent_path() / io::draft_name();
   try {
     io::write_whole(bytes, draft, "wbx", path.string());
     if (fs::exists(old)) fs::permissions(draft, old.permissions(), error);

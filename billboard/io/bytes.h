@@ -28,6 +28,14 @@ decltype(auto) in_file(const std::filesystem::path& path, const Work& work) {
   return billboard::with_place([&] { return path.string() + ": "; }, work);
 }
 
+/// In lower case, with its dot.
+inline std::string extension_of(const std::filesystem::path& path) {
+  return lower_case(path.extension().string());
+}
+
+/// A hidden name, different each time, for what is not yet whole.
+std::string draft_name();
+
 /// Throws InputError if `path` is a folder or lies in none.
 void check_output_path(const std::filesystem::path& path);
 

@@ -35,15 +35,11 @@ void check_jpeg_ends(std::string_view bytes) {
     throw InputError("is truncated: the JPEG has no end marker");
 }
 
-bool is_png_path(const std::filesystem::path& path) {
-  return io::lower_case(path.extension().string()) == ".png";
-}
-
 }  // namespace
 
 void io::check_image_path(const std::filesystem::path& path) {
-  const std::string extension = lower_case(path.extension().string());
-  if (!is_png_path(path) && extension != ".jpg" && extension != ".jpeg") {
+  const std::string extension = extension_of(path);
+  if (extension != ".png" && extension != ".jpg" && extension != ".jpeg") {
     billboard::refuse(path.string(), "an image's name must end in .png, .jpg or .jpeg");
   }
   check_output_path(path);
@@ -67,7 +63,7 @@ Image load_image(const std::filesystem::path& path) {
 void save_image(const Image& image, const std::filesystem::path& path) {
   io::check_image_path(path);
   check_image_size(image.width(), image.height());
-  save_file(is_png_path(path) ? io::encode_png(image) : io::encode_jpeg(image), path);
+  save_file(io::extension_of(path) == ".png" ? io::encode_png(image) : io::encode_jpeg(image), path);
 }
 
 }  // namespace placard

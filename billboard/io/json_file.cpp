@@ -94,8 +94,9 @@ class Screening final : public nlohmann::json_sax<json> {
 
 }  // namespace
 
-json read_json(const std::filesystem::path& path) {
-  const std::string text = read_file(path, kMaxJsonBytes);
+json read_json(const std::filesystem::path& path) { return parse_json(read_file(path, kMaxJsonBytes)); }
+
+json parse_json(std::string_view text) {
   if (text.empty()) throw InputError("is empty");
   constexpr bool kIgnoreComments = true;
   Screening screening(text);

@@ -10,8 +10,6 @@
 namespace placard::io {
 namespace {
 
-constexpr int kFormatVersion = 1;
-
 /// Levenshtein's.
 std::size_t edit_distance(std::string_view a, std::string_view b) {
   std::vector<std::size_t> row(b.size() + 1);
@@ -120,6 +118,11 @@ int JsonNode::natural() const { return static_cast<int>(whole(0, std::numeric_li
 const std::string& JsonNode::text() const {
   if (!value_->is_string()) refuse(fmt::format("must be text in quotes, not a JSON {}", value_->type_name()));
   return value_->get_ref<const std::string&>();
+}
+
+bool JsonNode::flag() const {
+  if (!value_->is_boolean()) refuse_type("true or false");
+  return value_->get<bool>();
 }
 
 Vec3 JsonNode::vec3() const {

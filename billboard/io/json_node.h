@@ -10,18 +10,17 @@
 
 #include "billboard/checks.h"
 #include "billboard/io/bytes.h"
+#include "billboard/io/names.h"
 #include "placard/image.h"
 
 namespace placard::io {
 
 /// Throws InputError with the place and the cause; call it inside `in_file`.
 nlohmann::json read_json(const std::filesystem::path& path);
+nlohmann::json parse_json(std::string_view text);
 
 /// The one of `known` that `word` most resembles.
 std::string_view nearest_word(std::string_view word, std::span<const std::string_view> known);
-
-template <class Value>
-using Choices = std::initializer_list<std::pair<std::string_view, Value>>;
 
 /// A JSON value that knows its place in the file, such as `layers[2].facing`, and names it in every error.
 class JsonNode {
@@ -59,6 +58,7 @@ class JsonNode {
   /// From 0 to the largest int.
   [[nodiscard]] int natural() const;
   [[nodiscard]] const std::string& text() const;
+  [[nodiscard]] bool flag() const;
   [[nodiscard]] Vec3 vec3() const;
   [[nodiscard]] Color color() const;
   /// A path, relative to `folder`.

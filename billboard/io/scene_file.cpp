@@ -24,8 +24,7 @@ Camera read_camera(const JsonNode& node) {
   }
   if (node.find("view") || node.find("projection")) {
     CameraMatrices camera{read_matrix(node["view"]), read_matrix(node["projection"])};
-    node.read("clip", camera.clip,
-              {{"gl", ClipSpace::kGl}, {"d3d", ClipSpace::kD3d}, {"vulkan", ClipSpace::kVulkan}});
+    node.read("clip", camera.clip, kClipSpaces);
     return camera;
   }
   node.forbid_together("fov_y", {"ortho_height"});
@@ -146,19 +145,11 @@ class SceneReader {
     node.allow_keys({"asset", "instances", "facing", "axis", "units", "geometry", "filter", "lod", "lod_bias",
                      "alpha", "cutoff"});
     Layer layer;
-    node.read("facing", layer.facing,
-              {{"screen", Facing::kScreen},
-               {"world", Facing::kWorld},
-               {"viewpoint", Facing::kViewpoint},
-               {"axial", Facing::kAxial},
-               {"axial_plane", Facing::kAxialPlane},
-               {"fixed", Facing::kFixed}});
+    node.read("facing", layer.facing, kFacings);
     if (const auto axis = node.find("axis")) layer.axis = axis->vec3();
-    node.read("units", layer.units, {{"world", Units::kWorld}, {"pixels", Units::kPixels}});
-    node.read("geometry", layer.geometry, {{"cutout", Geometry::kCutout}, {"quad", Geometry::kQuad}});
-    node.read(
-        "filter", layer.filter,
-        {{"trilinear", Filter::kTrilinear}, {"bilinear", Filter::kBilinear}, {"nearest", Filter::kNearest}});
+    node.read("units", layer.units, kUnits);
+    node.read("geometry", layer.geometry, kGeometries);
+    node.read("filter", layer.filter, kFilters);
     node.read("lod", layer.lod);
     node.read("lod_bias", layer.lod_bias);
     node.read("alpha", layer.alpha, kAlphaModes);

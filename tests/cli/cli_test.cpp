@@ -1,18 +1,16 @@
 #include <fmt/core.h>
-#include <sys/wait.h>
-
-#include <cstdlib>
+#include <cstring>
 #include <nlohmann/json.hpp>
 
 #include "placard/files.h"
-#include "tests/support/folder.h"
 #include "tests/support/pictures.h"
+#include "tests/support/program.h"
 #include "tests/support/random_scene.h"
 
 namespace placard::test {
 namespace {
 
-class Cli : public testing::Test {
+class Cli : public ProgramTest {
  protected:
   Cli() {
     Dice dice(1);
@@ -31,24 +29,11 @@ class Cli : public testing::Test {
             camera));
   }
 
-  /// Returns the exit status. `shell` comes before the command.
-  int run(std::string_view arguments, std::string_view shell = "") {
-    const std::string command = fmt::format("cd '{}' && ({} '{}' {}) >.out 2>.err", folder.path().string(),
-                                            shell, PLACARD_PROGRAM, arguments);
-    const int status = std::system(command.c_str());
-    out = folder.read(".out");
-    err = folder.read(".err");
-    return WEXITSTATUS(status);
-  }
-
   Image frame(std::string_view name, std::size_t index) {
     Scene scene = load_scene(folder / name);
     scene.cameras = {scene.cameras.at(index)};
     return render(scene);
   }
-
-  Folder folder;
-  std::string out, err;
 };
 
 TEST_F(Cli, RendersWhatTheLibraryDoesOnEachListedIsa) {
@@ -90,6 +75,22 @@ TEST_F(Cli, WritesStats) {
   EXPECT_GT(stats.at("shaded_lanes"), 76 * 70);
 }
 
+TEST_F(Cli, WritesDepthIdsAndOverdraw) {
+  ASSERT_EQ(run("render one.json -o a.png --depth d.npy --ids i.png --overdraw o.npy"), 0) << err;
+  const std::string depth = folder.read("d.npy");
+  ASSERT_EQ(depth.size(), 128U + 4 * 90 * 70);
+  EXPECT_TRUE(depth.starts_with("\x93NUMPY") && depth[127] == '\n');
+  EXPECT_TRUE(mentions(depth.substr(10, 118), {"'<f4'", "(70, 90)"}));
+  std::vector<float> depths(std::size_t{90} * 70);
+  std::memcpy(depths.data(), &depth[128], depth.size() - 128);
+  const int drawn = drawn_count(frame("one.json", 0));
+  EXPECT_EQ(std::count(depths.begin(), depths.end(), 1.0F), drawn);
+  const Image ids = load_image(folder / "i.png");
+  EXPECT_EQ(std::count(ids.pixels().begin(), ids.pixels().end(), kBlack), 90 * 70 - drawn);
+  const std::string overdraw = folder.read("o.npy");
+  EXPECT_EQ(std::count(overdraw.begin() + 128, overdraw.end(), '\1'), 76 * 70);
+}
+
 TEST_F(Cli, BadInputExitsTwoAndLeavesTheOutputAlone) {
   write_scene("typo.json", R"({"eye": [0, 0, 3], "taget": [0, 0, 0]})");
   folder.write("kept.png", "old");
@@ -104,6 +105,8 @@ TEST_F(Cli, BadInputExitsTwoAndLeavesTheOutputAlone) {
       {"one.json --isa mmx", "scalar"},
       {"one.json --threads 0", "--threads"},
       {"one.json --stats gone/s.json", "no folder"},
+      {"one.json --depth d.exr", ".npy"},
+      {"one.json --ids ./kept.png", "two outputs"},
       {"one.json --wings", "--wings"}};
   for (const auto& [arguments, cause] : cases) {
     EXPECT_EQ(run("render -o kept.png " + arguments), 2) << arguments;

@@ -31,9 +31,12 @@ class Renderer {
 
   /// Writes every pixel of `out`, whose size is the frame's or, given a region of the frame, the region's.
   /// Returns whether anything was drawn.
-  bool render(const Camera& camera, const ImageView& out, const std::optional<Rect>& region = {});
+  bool render(const Camera& camera, const ImageView& out, const std::optional<Rect>& region = {},
+              const Winners& winners = {});
 
-  FragmentCounts count(const Camera& camera, const std::optional<Rect>& region = {});
+  /// If `overdraw` is given, it receives each pixel's share of `fragments`.
+  FragmentCounts count(const Camera& camera, const std::optional<Rect>& region = {},
+                       const PixelView<std::uint32_t>& overdraw = {});
 
   /// For a frame in which nothing was drawn, says in words what became of the billboards.
   std::string explain_blank(const Camera& camera, const std::optional<Rect>& region = {});

@@ -2,6 +2,8 @@
 
 #include <cstdint>
 
+#include "placard/image.h"
+
 namespace placard {
 
 /// How a texture is read. Only `kTrilinear` uses mip levels.
@@ -9,6 +11,15 @@ enum class Filter { kTrilinear, kBilinear, kNearest };
 
 /// What a fragment's alpha does: keep or discard it, lay it over the picture, or add it.
 enum class AlphaMode { kTest, kBlend, kAdd };
+
+/// What each pixel's nearest tested fragment is. Either view may be left absent.
+struct Winners {
+  static constexpr std::int32_t kNoInstance = -1;
+
+  PixelView<float> depth{};  ///< Its view depth, or infinity.
+  /// Its instance's place in the scene, counting from 0 through all layers, or kNoInstance.
+  PixelView<std::int32_t> ids{};
+};
 
 /// The work that a GPU would be given for one frame, whatever hides what.
 struct FragmentCounts {

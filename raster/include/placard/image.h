@@ -33,15 +33,22 @@ struct Rect {
   bool operator==(const Rect&) const = default;
 };
 
-/// Pixels that the caller owns: rows from the top, `stride` pixels apart.
-struct ImageView {
-  Color* pixels = nullptr;
+/// A value for each pixel, in memory that the caller owns: rows from the top, `stride` values apart.
+template <class T>
+struct PixelView {
+  T* pixels = nullptr;
   int width = 0;
   int height = 0;
   std::ptrdiff_t stride = 0;
 
-  [[nodiscard]] Color* row(int y) const { return pixels + y * stride; }
+  [[nodiscard]] T* row(int y) const { return pixels + y * stride; }
+  /// A part of an absent view is absent.
+  [[nodiscard]] PixelView part(const Rect& rect) const {
+    return {pixels == nullptr ? nullptr : row(rect.y) + rect.x, rect.width, rect.height, stride};
+  }
 };
+
+using ImageView = PixelView<Color>;
 
 /// Pixels in tightly packed rows from the top.
 class Image {

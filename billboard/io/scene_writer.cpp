@@ -1,0 +1,98 @@
+#include "billboard/io/scene_writer.h"
+
+#include "billboard/io/names.h"
+#include "billboard/shape.h"
+#include "billboard/textures.h"
+#include "billboard/view.h"
+
+namespace placard::io {
+namespace {
+
+template <class T>
+Json or_null(const std::optional<T>& value) {
+  return value ? Json(*value) : Json();
+}
+
+Json camera_to_json(const Camera& camera) {
+  if (const auto* matrices = std::get_if<CameraMatrices>(&camera)) {
+    return {{"view", matrices->view},
+            {"projection", matrices->projection},
+            {"clip", name_in(kClipSpaces, matrices->clip)}};
+  }
+  const auto& look = std::get<LookAt>(camera);
+  return {{"eye", look.eye},
+          {"target", look.target},
+          {"up", billboard::up_of(look)},
+          {look.ortho_height ? "ortho_height" : "fov_y", look.ortho_height.value_or(look.fov_y)},
+          {"near", look.near_plane},
+          {"far", or_null(look.far_plane)}};
+}
+
+Json instance_to_json(const Instance& instance) {
+  return {{"position", instance.position},
+          {"yaw", as_decimal(instance.yaw)},
+          {"roll", as_decimal(instance.roll)},
+          {"scale", {as_decimal(instance.scale_x), as_decimal(instance.scale_y)}},
+          {"image", instance.image == Instance::kImageByView ? Json() : Json(instance.image)},
+          {"tint", instance.tint}};
+}
+
+Json layer_to_json(const Layer& layer, const ImageNamer& name) {
+  const auto shape = billboard::Shape::of(layer);
+  Asset sized = *layer.asset;
+  sized.width = shape.width;
+  sized.height = shape.height;
+  Json instances = Json::array();
+  for (const Instance& instance : layer.instances) instances.push_back(instance_to_json(instance));
+  return {{"asset", asset_to_json(sized, name)},
+          {"facing", name_in(kFacings, layer.facing)},
+          {"axis", layer.axis},
+          {"units", name_in(kUnits, layer.units)},
+          {"geometry", name_in(kGeometries, layer.geometry)},
+          {"filter", name_in(kFilters, layer.filter)},
+          {"lod", or_null(layer.lod)},
+          {"lod_bias", layer.lod_bias},
+          {"alpha", name_in(kAlphaModes, layer.alpha)},
+          {"cutoff", billboard::cutoff_of(layer)},
+          {"instances", std::move(instances)}};
+}
+
+}  // namespace
+
+Json asset_to_json(const Asset& asset, const ImageNamer& name) {
+  Json out{{"version", kFormatVersion}, {"texture", name(*asset.texture)}};
+  if (asset.normal_texture) out["normal_texture"] = name(*asset.normal_texture);
+  for (const Image& level : asset.mips) out["mips"].push_back(name(level));
+  if (asset.width) out["width"] = *asset.width;
+  if (asset.height) out["height"] = *asset.height;
+  out["bottom"] = asset.bottom;
+  out["cutoff"] = asset.cutoff;
+  out["prepare"] = name_in(kPreparations, asset.prepare);
+  for (const auto& [x, y, z, w] : asset.images) out["images"].push_back({x, y, z, w});
+  if (!asset.indices.empty()) {
+    out["vertices"] = asset.vertices;
+    out["indices"] = asset.indices;
+  }
+  if (asset.lossless) {
+    out["lossless"] = {{"max_lod", asset.lossless->max_lod},
+                       {"cutoff", asset.lossless->cutoff},
+                       {"alpha", name_in(kAlphaModes, asset.lossless->alpha)},
+                       {"prepare", name_in(kPreparations, asset.lossless->prepare)}};
+  }
+  return out;
+}
+
+Json scene_to_json(const Scene& scene, const ImageNamer& name) {
+  Json cameras = Json::array();
+  for (const Camera& camera : scene.cameras) cameras.push_back(camera_to_json(camera));
+  Json layers = Json::array();
+  for (const Layer& layer : scene.layers) layers.push_back(layer_to_json(layer, name));
+  return {{"version", kFormatVersion},
+          {"size", {scene.width, scene.height}},
+          {"background", scene.background},
+          {"handedness", "right"},
+          {"camera", cameras.size() == 1 ? cameras[0] : cameras},
+          {"layers", std::move(layers)}};
+}
+
+}  // namespace placard::io

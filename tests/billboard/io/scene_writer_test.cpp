@@ -1,0 +1,29 @@
+#include "billboard/io/scene_writer.h"
+
+#include "placard/files.h"
+#include "tests/support/folder.h"
+#include "tests/support/pictures.h"
+#include "tests/support/random_scene.h"
+
+namespace placard::test {
+namespace {
+
+TEST(SceneWriter, WhatItWritesReadsBackToTheSamePicture) {
+  for_random_scenes(25, [](const Scene& scene, Dice&) {
+    const Folder folder;
+    int count = 0;
+    const auto store = [&](const Image& image) {
+      std::string name = std::to_string(count++) + ".png";
+      save_image(image, folder / name);
+      return name;
+    };
+    folder.write("scene.json", io::to_text(io::scene_to_json(scene, store)));
+    const Scene read = load_scene(folder / "scene.json");
+    if (read.layers[0].instances != scene.layers[0].instances)
+      return testing::AssertionFailure() << "instances differ";
+    return same_pixels(render(read), render(scene));
+  });
+}
+
+}  // namespace
+}  // namespace placard::test
