@@ -2,6 +2,7 @@ cmake_minimum_required(VERSION 3.25)
 project(placard VERSION 0.1.0 DESCRIPTION "A SIMD software rasterizer for billboards" LANGUAGES CXX)
 
 option(PLACARD_OPENGL "Build the OpenGL back end" ${PROJECT_IS_TOP_LEVEL})
+option(PLACARD_VULKAN "Build the Vulkan back end" ${PROJECT_IS_TOP_LEVEL})
 option(PLACARD_TESTS "Build the tests" ${PROJECT_IS_TOP_LEVEL})
 option(PLACARD_BENCHMARKS "Build the benchmarks and the scene generator" ${PROJECT_IS_TOP_LEVEL})
 

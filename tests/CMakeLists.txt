@@ -13,6 +13,8 @@ placard_program(placard-tests
   billboard/selection_test.cpp
   billboard/winners_test.cpp
   cli/cli_test.cpp
+  golden/backends_test.cpp
+  golden/envelope_test.cpp
   raster/blend_test.cpp
   raster/coverage_test.cpp
   raster/mips_test.cpp
@@ -25,7 +27,8 @@ if(PLACARD_OPENGL)
 endif()
 target_link_libraries(placard-tests PRIVATE placard::golden GTest::gtest_main fmt::fmt nlohmann_json::nlohmann_json)
 target_compile_definitions(placard-tests PRIVATE
-  PLACARD_PROGRAM="$<TARGET_FILE:placard>" PLACARD_HAS_OPENGL=$<BOOL:${PLACARD_OPENGL}>)
+  PLACARD_PROGRAM="$<TARGET_FILE:placard>" PLACARD_HAS_OPENGL=$<BOOL:${PLACARD_OPENGL}>
+  PLACARD_HAS_VULKAN=$<BOOL:${PLACARD_VULKAN}>)
 add_dependencies(placard-tests placard)
 
 include(GoogleTest)

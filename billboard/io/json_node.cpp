@@ -52,7 +52,9 @@ void JsonNode::refuse_type(std::string_view wanted) const {
   refuse(fmt::format("must be {}, not {}", wanted, found));
 }
 
-void JsonNode::refuse_choice(std::span<const std::string_view> names) const {
+std::size_t JsonNode::one_of(std::span<const std::string_view> names) const {
+  const auto found = std::find(names.begin(), names.end(), lower_case(text()));
+  if (found != names.end()) return found - names.begin();
   refuse(fmt::format("{} is not one of {}; did you mean \"{}\"?", excerpt(text()), fmt::join(names, ", "),
                      nearest_word(text(), names)));
 }

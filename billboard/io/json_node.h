@@ -73,14 +73,13 @@ class JsonNode {
   }
   void require_list_of(std::size_t count, std::string_view what) const;
 
+  /// Which of `names` this text is, in any letter case.
+  [[nodiscard]] std::size_t one_of(std::span<const std::string_view> names) const;
   template <class Value>
   [[nodiscard]] Value choice(Choices<Value> choices) const {
     std::vector<std::string_view> names;
-    for (const auto& [name, value] : choices) {
-      if (name == lower_case(text())) return value;
-      names.push_back(name);
-    }
-    refuse_choice(names);
+    for (const auto& [name, value] : choices) names.push_back(name);
+    return choices.begin()[one_of(names)].second;
   }
 
   /// Each sets `out` if the object has `key`.
@@ -96,7 +95,6 @@ class JsonNode {
  private:
   [[nodiscard]] std::string key_prefix() const { return place_.empty() ? "" : place_ + "."; }
   [[noreturn]] void refuse_type(std::string_view wanted) const;
-  [[noreturn]] void refuse_choice(std::span<const std::string_view> names) const;
 
   const nlohmann::json* value_;
   std::string place_;

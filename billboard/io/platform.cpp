@@ -1,11 +1,14 @@
 #include "billboard/io/platform.h"
 
 #include <fcntl.h>
+#include <spawn.h>
+#include <sys/wait.h>
 #include <unistd.h>
 
 #include <cerrno>
 #include <csignal>
 #include <cstdlib>
+#include <future>
 
 namespace placard::io {
 
@@ -19,5 +22,29 @@ void survive_file_size_limit() { std::signal(SIGXFSZ, SIG_IGN); }
 void deepen_pipe(std::FILE* file) { fcntl(fileno(file), F_SETPIPE_SZ, 1 << 20); }
 
 void set_environment(const char* name, const char* value) { setenv(name, value, 1); }
+
+bool runs_as_root() { return geteuid() == 0; }
+
+bool run_program(std::vector<std::string> command, const std::filesystem::path& output,
+                 const std::filesystem::path& errors, std::chrono::seconds patience) {
+  std::vector<char*> arguments(command.size() + 1);
+  for (std::size_t k = 0; k < command.size(); ++k) arguments[k] = command[k].data();
+  posix_spawn_file_actions_t streams;
+  posix_spawn_file_actions_init(&streams);
+  posix_spawn_file_actions_addopen(&streams, STDIN_FILENO, "/dev/null", O_RDONLY, 0);
+  posix_spawn_file_actions_addopen(&streams, STDOUT_FILENO, output.c_str(), O_WRONLY | O_CREAT | O_TRUNC,
+                                   0600);
+  posix_spawn_file_actions_addopen(&streams, STDERR_FILENO, errors.c_str(), O_WRONLY | O_CREAT | O_TRUNC,
+                                   0600);
+  pid_t child = 0;
+  const int error = posix_spawnp(&child, arguments[0], &streams, nullptr, arguments.data(), environ);
+  posix_spawn_file_actions_destroy(&streams);
+  if (error != 0) return false;
+  const auto ended = std::async(std::launch::async, [child] {
+    while (waitpid(child, nullptr, 0) < 0 && errno == EINTR) continue;
+  });
+  if (ended.wait_for(patience) == std::future_status::timeout) kill(child, SIGKILL);
+  return true;
+}
 
 }  // namespace placard::io

@@ -1,6 +1,10 @@
 #pragma once
 
+#include <chrono>
 #include <cstdio>
+#include <filesystem>
+#include <string>
+#include <vector>
 
 // The calls that not every operating system has.
 
@@ -17,5 +21,11 @@ void survive_file_size_limit();
 void deepen_pipe(std::FILE* file);
 
 void set_environment(const char* name, const char* value);
+
+bool runs_as_root();
+
+/// Runs a program from PATH, with no shell, until it ends or `patience` does. False if it cannot be started.
+bool run_program(std::vector<std::string> command, const std::filesystem::path& output,
+                 const std::filesystem::path& errors, std::chrono::seconds patience);
 
 }  // namespace placard::io

@@ -1,5 +1,6 @@
 // Stands in for the back end in a build without it.
 
+#include "golden/gpu/device.h"
 #include "placard/error.h"
 #include "placard/opengl.h"
 
@@ -11,6 +12,8 @@ namespace {
 }
 
 }  // namespace
+
+std::unique_ptr<gpu::Device> gpu::open_gl() { throw_absent(); }
 
 struct GlRenderer::State {};
 

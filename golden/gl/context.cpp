@@ -55,9 +55,8 @@ Context create_context() {
   return {display, context};
 }
 
-void attach_shader(GLuint program, GLenum stage, std::string_view defines, std::string_view source) {
-  const std::string text = fmt::format("#version 330 core\n{}{}", defines, source);
-  const char* pointer = text.c_str();
+void attach_shader(GLuint program, GLenum stage, const std::string& source) {
+  const char* pointer = source.c_str();
   const GLuint shader = glCreateShader(stage);
   glShaderSource(shader, 1, &pointer, nullptr);
   glCompileShader(shader);
@@ -96,11 +95,11 @@ Object::Object(void (*generate)(GLsizei, GLuint*), void (*destroy)(GLsizei, cons
   generate(1, name_.get());
 }
 
-Object::Object(std::string_view defines, std::string_view vertex_source, std::string_view fragment_source)
+Object::Object(const std::string& vertex_source, const std::string& fragment_source)
     : Object([](GLsizei, GLuint* name) { *name = glCreateProgram(); },
              [](GLsizei, const GLuint* name) { glDeleteProgram(*name); }) {
-  attach_shader(*name_, GL_VERTEX_SHADER, defines, vertex_source);
-  attach_shader(*name_, GL_FRAGMENT_SHADER, defines, fragment_source);
+  attach_shader(*name_, GL_VERTEX_SHADER, vertex_source);
+  attach_shader(*name_, GL_FRAGMENT_SHADER, fragment_source);
   glLinkProgram(*name_);
   GLint linked = 0;
   glGetProgramiv(*name_, GL_LINK_STATUS, &linked);

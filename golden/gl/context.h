@@ -20,8 +20,8 @@ class Object {
   Object() = default;
   /// Takes a pair such as glGenBuffers and glDeleteBuffers.
   Object(void (*generate)(GLsizei, GLuint*), void (*destroy)(GLsizei, const GLuint*));
-  /// A linked program. `defines` goes before each source.
-  Object(std::string_view defines, std::string_view vertex_source, std::string_view fragment_source);
+  /// A linked program.
+  Object(const std::string& vertex_source, const std::string& fragment_source);
 
   operator GLuint() const { return *name_; }
 

@@ -169,10 +169,14 @@ Scene random_scene(std::uint64_t seed) {
   return scene;
 }
 
+int scaled(int count) {
+  const char* scale = std::getenv("PLACARD_TEST_SCALE");
+  return count * (scale != nullptr ? std::stoi(scale) : 1);
+}
+
 void for_random_scenes(int count,
                        const std::function<testing::AssertionResult(const Scene&, Dice&)>& property) {
-  const char* scale = std::getenv("PLACARD_TEST_SCALE");
-  for (int seed = 0; seed < count * (scale != nullptr ? std::stoi(scale) : 1); ++seed) {
+  for (int seed = 0; seed < scaled(count); ++seed) {
     const auto check = [&](const Scene& scene) {
       Dice dice(~seed);
       return property(scene, dice);

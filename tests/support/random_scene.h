@@ -40,8 +40,11 @@ Image random_texture(Dice& dice, int width, int height);
 /// specks, giants, near planes.
 Scene random_scene(std::uint64_t seed);
 
-/// Checks a property of `count` seeded scenes, or of more if PLACARD_TEST_SCALE is set to a factor. A failure
-/// is reported for as few of the scene's instances as still show it.
+/// `count`, times PLACARD_TEST_SCALE if that is set.
+int scaled(int count);
+
+/// Checks a property of `scaled(count)` seeded scenes. A failure is reported for as few of the scene's
+/// instances as still show it.
 void for_random_scenes(int count,
                        const std::function<testing::AssertionResult(const Scene&, Dice&)>& property);
 

@@ -1,0 +1,26 @@
+#pragma once
+
+#include <array>
+
+#include "billboard/view.h"
+
+namespace placard::golden {
+
+/// A linear function of an offset from the eye.
+struct Row {
+  Vec3 gradient;
+  double constant;
+
+  [[nodiscard]] Row plus(const Row& other, double factor) const;
+};
+
+struct ClipConvention {
+  bool y_down = false;
+  bool reversed = false;  ///< Depth is 1 at the near plane and 0 at the far one.
+  bool from_minus_one = false;
+};
+
+/// The rows that give clip x, y, z and w. An orthographic camera with no far plane gets one behind `deepest`.
+std::array<Row, 4> clip_rows(const billboard::View& view, const ClipConvention& convention, double deepest);
+
+}  // namespace placard::golden

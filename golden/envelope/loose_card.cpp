@@ -1,0 +1,280 @@
+// A device that moves a triangle's corners by up to some error shows at each pixel what the exact triangle
+// has within that error of it. So every quantity here is a range over a small box around the pixel.
+
+#include "golden/envelope/loose_card.h"
+
+#include <cmath>
+#include <numbers>
+
+#include "billboard/vectors.h"
+
+namespace placard::envelope {
+namespace {
+
+using raster::MeshPoint;
+using raster::MeshTriangle;
+
+constexpr Range kAnywhere{-1e6, 1e6};
+/// The errors of a depth's last few operations, in steps of the depth buffer.
+constexpr double kDepthSteps = 4;
+
+/// A device may split the quad along either diagonal.
+constexpr std::array<MeshTriangle, 4> kHalves{{{{{0, 0}, {1, 0}, {1, 1}}},
+                                               {{{0, 0}, {1, 1}, {0, 1}}},
+                                               {{{0, 0}, {1, 0}, {0, 1}}},
+                                               {{{1, 0}, {1, 1}, {0, 1}}}}};
+
+double twice_area(const MeshTriangle& triangle) {
+  const auto& [a, b, c] = triangle;
+  return (double{b[0]} - a[0]) * (double{c[1]} - a[1]) - (double{b[1]} - a[1]) * (double{c[0]} - a[0]);
+}
+
+bool may_touch(const Fragment& fragment, std::initializer_list<MeshPoint> points) {
+  Range u{kInfinity, -kInfinity};
+  Range v = u;
+  for (const MeshPoint& point : points) {
+    u = u.hull({point[0], point[0]});
+    v = v.hull({point[1], point[1]});
+  }
+  return u.overlaps(fragment.u) && v.overlaps(fragment.v);
+}
+
+double squared(double value) { return value * value; }
+
+}  // namespace
+
+Tolerances::Tolerances(const Model& model, const Precision& precision, double deepest)
+    : model(model), precision(precision) {
+  const raster::Projection& p = model.view.projection;
+  clip = p.perspective ? Range{1 / p.far_depth, 1 / p.near_depth} : Range{-p.far_depth, -p.near_depth};
+  // An engine has to put an orthographic far plane somewhere.
+  const double span = std::isinf(clip.low) ? 4 * (deepest - p.near_depth + 1) : clip.high - clip.low;
+  depth_error = model.conventions.reversed_depth && p.perspective
+                    ? 0
+                    : kDepthSteps * std::ldexp(span, -precision.depth_bits);
+}
+
+LooseCard::LooseCard(const CardBounds& bounds, const Instance& instance, const ModelLayer& layer,
+                     const Tolerances& tolerances)
+    : first_image(bounds.card.image),
+      bounds_(bounds),
+      layer_(layer),
+      tolerances_(tolerances),
+      sides_{{bounds.u, {bounds.q - bounds.u}, bounds.v, {bounds.q - bounds.v}}},
+      tint_(levels_of(instance.tint, tolerances.model.conventions.linear_color) * (1.0F / 255)) {
+  if (instance.tint.a == 255) tint_[3] = 1;
+  if (instance.image == Instance::kImageByView && layer.shape.image_count > 1) find_images(instance);
+  for (const MeshTriangle& half : kHalves) {
+    const Skew skew = skew_of(half);
+    quad_skew_ = {std::max(quad_skew_[0], skew[0]), std::max(quad_skew_[1], skew[1])};
+  }
+}
+
+void LooseCard::find_images(const Instance& instance) {
+  constexpr double kTurn = 2 * std::numbers::pi;
+  const Vec3& n = bounds_.toward_viewer;
+  const double level = std::sqrt(n.x * n.x + n.z * n.z);
+  const double azimuth = level * level < kParallel ? 0 : std::atan2(-n.z, n.x);
+  const Precision& precision = tolerances_.precision;
+  const double error = precision.angle_error + turn_error(bounds_.viewer_error, level) +
+                       precision.float_error * kTurn * (1 + std::abs(instance.yaw) / 360);
+  const int count = layer_.shape.image_count;
+  const Range index =
+      Range::around((azimuth / kTurn - instance.yaw / 360.0) * count + 0.5, error / kTurn * count);
+  if (std::floor(index.low) == std::floor(index.high)) return;
+  first_image = static_cast<int>(std::floor(index.low) - count * std::floor(index.low / count));
+  image_count = static_cast<int>(std::min<double>(std::floor(index.high) - std::floor(index.low) + 1, count));
+}
+
+/// Positive to the left of the line, and times q.
+Plane LooseCard::side_plane(const MeshPoint& from, const MeshPoint& to) const {
+  const double along_u = double{to[0]} - from[0];
+  const double along_v = double{to[1]} - from[1];
+  return {bounds_.v * along_u - bounds_.u * along_v + bounds_.q * (from[0] * along_v - from[1] * along_u)};
+}
+
+LooseCard::Skew LooseCard::skew_of(const MeshTriangle& triangle) const {
+  const golden::Card& card = bounds_.card;
+  const double size = std::abs(twice_area(triangle)) * bounds_.scale;
+  if (size == 0) return {kInfinity, kInfinity};
+  Skew skew{};
+  for (std::size_t k = 0; k < 3; ++k) {
+    // This is the gradient of corner k's weight on the screen.
+    const auto [u, v] = triangle[k];
+    const double w = tolerances_.model.view.projection.perspective
+                         ? card.corner.z + u * card.across.z + v * card.upward.z
+                         : 1;
+    const Plane side = side_plane(triangle[(k + 1) % 3], triangle[(k + 2) % 3]);
+    skew[0] += bounds_.jitter * std::abs(side.x * w) / size;
+    skew[1] += bounds_.jitter * std::abs(side.y * w) / size;
+  }
+  return skew;
+}
+
+Chance LooseCard::side_chance(const Plane& side, int x, int y) const {
+  const double value = side.at(x, y);
+  const double margin = bounds_.pixel_error * side.slope();
+  return value > margin ? Chance::kCertain : value >= -margin ? Chance::kMaybe : Chance::kNever;
+}
+
+/// Only the outline is in doubt: of two triangles that share a side, one must cover.
+Chance LooseCard::mesh_chance(int x, int y, const Fragment& fragment) {
+  bool near_a_triangle = false;
+  for (const MeshTriangle& triangle : layer_.fill.cutout->triangles) {
+    if (!may_touch(fragment, {triangle[0], triangle[1], triangle[2]})) continue;
+    const double area = twice_area(triangle);
+    const auto outside = [&](std::size_t k) {
+      return side_chance(side_plane(triangle[k], triangle[(k + (area < 0 ? 2 : 1)) % 3]), x, y) ==
+             Chance::kNever;
+    };
+    if (outside(0) || outside(1) || outside(2)) continue;
+    if (area == 0 && (triangle[0] == triangle[1] || triangle[1] == triangle[2] || triangle[2] == triangle[0]))
+      continue;
+    near_a_triangle = true;
+    const Skew skew = skew_of(triangle);
+    skew_ = {std::max(skew_[0], skew[0]), std::max(skew_[1], skew[1])};
+  }
+  if (!near_a_triangle) return Chance::kNever;
+  for (const raster::OutlineEdge& edge : layer_.fill.cutout->outline) {
+    if (may_touch(fragment, {edge.low, edge.high}) &&
+        side_chance(side_plane(edge.low, edge.high), x, y) == Chance::kMaybe)
+      return Chance::kMaybe;
+  }
+  // No border is near, so the pixel's centre speaks for all of it.
+  const double u = (fragment.u.low + fragment.u.high) / 2;
+  const double v = (fragment.v.low + fragment.v.high) / 2;
+  int winding = 0;
+  for (const raster::OutlineEdge& edge : layer_.fill.cutout->outline) {
+    if (v > edge.low[1] && v <= edge.high[1] && u >= edge.low[0] + (v - edge.low[1]) * edge.slope)
+      winding += edge.winding;
+  }
+  return winding > 0 ? Chance::kCertain : Chance::kMaybe;
+}
+
+std::optional<Fragment> LooseCard::cover(int x, int y) {
+  Fragment fragment{
+      bounds_.may_vanish ? Chance::kMaybe : Chance::kCertain, kAnywhere, kAnywhere, {-kInfinity, kInfinity}};
+  for (const Plane& side : sides_) fragment.covers = std::min(fragment.covers, side_chance(side, x, y));
+  if (fragment.covers == Chance::kNever) return std::nullopt;
+
+  // A card seen edge-on may show any part of itself, at any depth.
+  const Plane& q = bounds_.q;
+  const double least_q = q.at(x, y) - bounds_.pixel_error * q.slope();
+  if (least_q > 0 && bounds_.scale > 0) {
+    const double inverse_q = 1 / q.at(x, y);
+    const double reach = bounds_.pixel_error / least_q;
+    const auto coordinate = [&](const Plane& plane) {
+      const double value = plane.at(x, y) * inverse_q;
+      return Range::around(value, Plane{plane - q * value}.slope() * reach);
+    };
+    fragment.u = coordinate(bounds_.u);
+    fragment.v = coordinate(bounds_.v);
+    fragment.nearness =
+        Range::around(bounds_.nearness.at(x, y), bounds_.pixel_error * bounds_.nearness.slope());
+    const double per_unit =
+        tolerances_.model.view.projection.perspective ? squared(fragment.nearness.high) : 1;
+    fragment.nearness = fragment.nearness.widened(bounds_.corner_error * per_unit + tolerances_.depth_error);
+  }
+  const Range& clip = tolerances_.clip;
+  if (!fragment.nearness.overlaps(clip)) return std::nullopt;
+  if (fragment.nearness.low <= clip.low || fragment.nearness.high >= clip.high)
+    fragment.covers = Chance::kMaybe;
+
+  skew_ = quad_skew_;
+  if (!layer_.fill.cutout) return fragment;
+  in_mesh_ = mesh_chance(x, y, fragment);
+  // Whether a lossless mesh may be used depends on the level of detail, so `shade` settles it.
+  if (layer_.fill.cutout->deepest_level) return fragment;
+  fragment.covers = std::min(fragment.covers, in_mesh_);
+  return in_mesh_ == Chance::kNever ? std::nullopt : std::optional(fragment);
+}
+
+/// A device takes differences between the pixels of a 2x2 block, which are the derivatives somewhere within
+/// one pixel.
+Range LooseCard::lod_of(int x, int y, const raster::Placement& image) const {
+  const Plane& q = bounds_.q;
+  const double reach = 1 + bounds_.pixel_error;
+  const Range q_range = Range::around(q.at(x, y), reach * q.slope());
+  const double skew_sum = skew_[0] + skew_[1];
+  if (q_range.low <= 0 || skew_sum >= 1) return kAnywhere;
+
+  const Range factor{1 / squared(q_range.high), 1 / squared(q_range.low)};
+  const Precision& precision = tolerances_.precision;
+  // In texels, along x and along y.
+  const auto steps = [&](const Plane& plane, double texels) {
+    const double bend = reach * std::abs(plane.x * q.y - plane.y * q.x);
+    const auto step = [&](double of_plane, double of_q) {
+      const double middle = std::abs(of_plane * q.at(x, y) - of_q * plane.at(x, y));
+      return Range{(middle - bend) * factor.low * texels, (middle + bend) * factor.high * texels};
+    };
+    const std::array<Range, 2> exact{step(plane.x, q.x), step(plane.y, q.y)};
+    const double both = (exact[0].high + exact[1].high) / (1 - skew_sum);
+    const double rounding = precision.float_error * texels;
+    return std::array{exact[0].widened(skew_[0] * both + rounding).clamped(0, kInfinity),
+                      exact[1].widened(skew_[1] * both + rounding).clamped(0, kInfinity)};
+  };
+  const auto [u_x, u_y] = steps(bounds_.u, image.width);
+  const auto [v_x, v_y] = steps(bounds_.v, image.height);
+  Range length_squared{
+      std::max(squared(u_x.low) + squared(v_x.low), squared(u_y.low) + squared(v_y.low)),
+      std::max(squared(u_x.high) + squared(v_x.high), squared(u_y.high) + squared(v_y.high))};
+  if (precision.lod_estimated) {
+    // The upper bounds are OpenGL ES 3.0's and Vulkan's.
+    length_squared = {squared(std::max({u_x.low, u_y.low, v_x.low, v_y.low})),
+                      std::max(squared(std::max(u_x.high, u_y.high) + std::max(v_x.high, v_y.high)),
+                               2 * squared(std::max(u_x.high + v_x.high, u_y.high + v_y.high)))};
+  }
+  return {std::log2(static_cast<float>(length_squared.low)) / 2,
+          std::log2(static_cast<float>(length_squared.high)) / 2};
+}
+
+Lookup LooseCard::lookup_of(int x, int y, const Fragment& fragment, int image) const {
+  const raster::Placement& placement = layer_.images[image];
+  const raster::MipChain& levels = layer_.textures->textures[placement.texture];
+  const Precision& precision = tolerances_.precision;
+  const auto texels = [&](const std::array<double, 3>& axis, int side) {
+    const Range& along = axis[1] != 0 ? fragment.u : fragment.v;
+    const double factor = axis[1] * placement.width + axis[2] * placement.height;
+    const double from = axis[0] + factor * along.low;
+    const double to = axis[0] + factor * along.high;
+    return Range{std::min(from, to), std::max(from, to)}.widened(precision.float_error * side);
+  };
+  Range lod;
+  if (layer_.fill.filter == Filter::kTrilinear) {
+    if (!layer_.fill.fixed_lod) lod = lod_of(x, y, placement);
+    lod = Range{lod.low + layer_.fill.lod_offset, lod.high + layer_.fill.lod_offset}
+              .widened(precision.lod_error)
+              .clamped(0, static_cast<double>(levels.size() - 1));
+  }
+  return {&levels, texels(placement.s, levels[0].width()), texels(placement.t, levels[0].height()), lod,
+          layer_.fill.filter == Filter::kNearest};
+}
+
+void LooseCard::shade(int x, int y, Fragment& fragment, bool thorough) const {
+  const Precision& precision = tolerances_.precision;
+  const bool blended = layer_.fill.blended();
+  const double cutoff = 255 * layer_.fill.cutoff;
+  // An opaque tint multiplies exactly.
+  const double rounding = tint_[3] == 1 ? 0 : 1e-6;
+  fragment.lod = {kInfinity, -kInfinity};
+  for (int k = 0; k < image_count; ++k) {
+    const Lookup lookup = lookup_of(x, y, fragment, (first_image + k) % layer_.shape.image_count);
+    fragment.lod = fragment.lod.hull(lookup.lod);
+    if (!thorough && image_count == 1) {
+      const int alpha = greatest_alpha(lookup, precision);
+      if (blended ? alpha == 0 : (alpha + 1.0) * tint_[3] < cutoff) return;
+    }
+    fragment.color.include(sample_range(lookup, precision, tolerances_.model.conventions.linear_color));
+  }
+  fragment.color = {fragment.color.low * tint_, fragment.color.high * tint_};
+  const Range alpha{fragment.color.low[3] * (1 - rounding), fragment.color.high[3] * (1 + rounding)};
+  const auto shows = [&](double level) { return blended ? level > 0 : level >= cutoff; };
+  fragment.shows = shows(alpha.low) ? Chance::kCertain : shows(alpha.high) ? Chance::kMaybe : Chance::kNever;
+
+  const auto& cutout = layer_.fill.cutout;
+  if (cutout && cutout->deepest_level && in_mesh_ != Chance::kCertain &&
+      fragment.lod.low <= *cutout->deepest_level)
+    fragment.covers = Chance::kMaybe;
+}
+
+}  // namespace placard::envelope

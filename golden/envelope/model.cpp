@@ -1,0 +1,33 @@
+#include "golden/envelope/model.h"
+
+#include <algorithm>
+#include <map>
+
+#include "billboard/materials.h"
+#include "billboard/textures.h"
+
+namespace placard::envelope {
+
+Model model_of(const Scene& scene, const Camera& camera, const Conventions& conventions,
+               const raster::Workers& workers) {
+  Model model{billboard::view_of(camera, scene.width, scene.height), scene.background, conventions, {}};
+  std::map<billboard::TextureNeeds, std::shared_ptr<const raster::TextureSet>> prepared;
+  for (const Layer& layer : scene.layers) {
+    const auto needs = billboard::TextureNeeds::of(layer);
+    auto& textures = prepared[needs];
+    if (!textures)
+      textures = std::make_shared<raster::TextureSet>(billboard::prepare_textures(needs, workers));
+    const bool rolls = std::any_of(layer.instances.begin(), layer.instances.end(),
+                                   [](const Instance& instance) { return instance.roll != 0; });
+    model.layers.push_back({&layer,
+                            billboard::Shape::of(layer),
+                            billboard::fill_settings_of(layer, std::nullopt),
+                            textures,
+                            textures->images,
+                            {std::shared_ptr<void>(), &layer.instances},
+                            rolls || layer.facing == Facing::kFixed});
+  }
+  return model;
+}
+
+}  // namespace placard::envelope

@@ -1,0 +1,36 @@
+#pragma once
+
+#include <memory>
+#include <vector>
+
+#include "billboard/shape.h"
+#include "billboard/view.h"
+#include "placard/profile.h"
+#include "raster/material.h"
+#include "raster/workers.h"
+
+namespace placard::envelope {
+
+struct ModelLayer {
+  const Layer* source;
+  billboard::Shape shape;
+  raster::Material fill;  ///< Settings and cutout only.
+  std::shared_ptr<const raster::TextureSet> textures;
+  std::vector<raster::Placement> images;
+  std::shared_ptr<const std::vector<Instance>> instances;
+  bool uses_sines;  ///< Whether a shader needs them to place its corners.
+};
+
+/// One frame as the envelope sees it. It is cheap to copy and change, which is how a diagnosis tries a cause.
+struct Model {
+  billboard::View view;
+  Color background;
+  Conventions conventions;
+  std::vector<ModelLayer> layers;
+};
+
+/// The scene must be valid, and outlive the model.
+Model model_of(const Scene& scene, const Camera& camera, const Conventions& conventions,
+               const raster::Workers& workers);
+
+}  // namespace placard::envelope

@@ -1,0 +1,65 @@
+#pragma once
+
+#include <algorithm>
+#include <array>
+#include <limits>
+
+#include "placard/image.h"
+
+namespace placard::envelope {
+
+inline constexpr double kInfinity = std::numeric_limits<double>::infinity();
+
+/// Every number from `low` to `high`.
+struct Range {
+  double low = 0;
+  double high = 0;
+
+  static Range around(double middle, double reach) { return {middle - reach, middle + reach}; }
+  [[nodiscard]] Range widened(double by) const { return {low - by, high + by}; }
+  [[nodiscard]] Range clamped(double least, double most) const {
+    return {std::min(std::max(low, least), most), std::min(std::max(high, least), most)};
+  }
+  [[nodiscard]] Range hull(const Range& other) const {
+    return {std::min(low, other.low), std::max(high, other.high)};
+  }
+  [[nodiscard]] bool overlaps(const Range& other) const { return low <= other.high && other.low <= high; }
+};
+
+/// Four channels in 8-bit levels.
+struct alignas(16) Rgba : std::array<float, 4> {
+  static Rgba all(float value) { return {{value, value, value, value}}; }
+  static Rgba of(Color color) { return {{1.0F * color.r, 1.0F * color.g, 1.0F * color.b, 1.0F * color.a}}; }
+};
+
+template <class Operation>
+Rgba each(const Rgba& a, const Rgba& b, Operation operation) {
+  return {{operation(a[0], b[0]), operation(a[1], b[1]), operation(a[2], b[2]), operation(a[3], b[3])}};
+}
+
+inline Rgba operator+(const Rgba& a, const Rgba& b) { return each(a, b, std::plus()); }
+inline Rgba operator-(const Rgba& a, const Rgba& b) { return each(a, b, std::minus()); }
+inline Rgba operator*(const Rgba& a, const Rgba& b) { return each(a, b, std::multiplies()); }
+inline Rgba operator*(const Rgba& a, float factor) { return a * Rgba::all(factor); }
+inline Rgba min(const Rgba& a, const Rgba& b) {
+  return each(a, b, [](float p, float q) { return p < q ? p : q; });
+}
+inline Rgba max(const Rgba& a, const Rgba& b) {
+  return each(a, b, [](float p, float q) { return p > q ? p : q; });
+}
+inline Rgba mix(const Rgba& from, const Rgba& to, float share) { return from + (to - from) * share; }
+
+/// Every colour from `low` to `high` in each channel. By default, none.
+struct ColorRange {
+  Rgba low = Rgba::all(std::numeric_limits<float>::max());
+  Rgba high = Rgba::all(std::numeric_limits<float>::lowest());
+
+  void include(const ColorRange& other) {
+    low = min(low, other.low);
+    high = max(high, other.high);
+  }
+  void include(const Rgba& color) { include({color, color}); }
+  [[nodiscard]] ColorRange widened(const Rgba& by) const { return {low - by, high + by}; }
+};
+
+}  // namespace placard::envelope

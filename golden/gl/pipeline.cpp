@@ -1,0 +1,140 @@
+#include "golden/gl/pipeline.h"
+
+#include <bit>
+
+namespace placard::gl {
+namespace {
+
+template <class T>
+void fill_buffer(GLenum target, GLuint buffer, const std::vector<T>& data) {
+  glBindBuffer(target, buffer);
+  glBufferData(target, static_cast<GLsizeiptr>(data.size() * sizeof(T)), data.data(), GL_STATIC_DRAW);
+}
+
+/// OpenGL takes offsets into a buffer as pointers.
+const void* byte_offset(std::size_t offset) { return std::bit_cast<const void*>(offset); }
+
+GLenum target_of(const gpu::Texture& texture) {
+  return texture.slices > 1 ? GL_TEXTURE_2D_ARRAY : GL_TEXTURE_2D;
+}
+
+Object make_texture(const gpu::Pass& pass, GLint format) {
+  const gpu::Texture& source = pass.texture;
+  const GLenum target = target_of(source);
+  Object texture(glGenTextures, glDeleteTextures);
+  glBindTexture(target, texture);
+  const auto levels = static_cast<GLint>(source.levels.size());
+  for (GLint level = 0; level < levels; ++level) {
+    const int width = gpu::level_side(source.width, level);
+    const int height = gpu::level_side(source.height, level);
+    const Color* texels = source.levels[level].data();
+    if (target == GL_TEXTURE_2D) {
+      glTexImage2D(target, level, format, width, height, 0, GL_RGBA, GL_UNSIGNED_BYTE, texels);
+    } else {
+      glTexImage3D(target, level, format, width, height, source.slices, 0, GL_RGBA, GL_UNSIGNED_BYTE, texels);
+    }
+  }
+  const GLint within_level = pass.linear_texels ? GL_LINEAR : GL_NEAREST;
+  const GLint across_levels = pass.linear_levels ? GL_LINEAR_MIPMAP_LINEAR : GL_LINEAR_MIPMAP_NEAREST;
+  glTexParameteri(target, GL_TEXTURE_MAG_FILTER, within_level);
+  glTexParameteri(target, GL_TEXTURE_MIN_FILTER, levels > 1 ? across_levels : within_level);
+  glTexParameteri(target, GL_TEXTURE_MAX_LEVEL, levels - 1);
+  for (const GLenum axis : {GL_TEXTURE_WRAP_S, GL_TEXTURE_WRAP_T})
+    glTexParameteri(target, axis, pass.repeats ? GL_REPEAT : GL_CLAMP_TO_EDGE);
+  return texture;
+}
+
+void point_at_instances(std::size_t first) {
+  constexpr GLsizei kStride = sizeof(gpu::Instance);
+  const auto at = [&](std::size_t member) { return byte_offset(first * kStride + member); };
+  glVertexAttribPointer(1, 4, GL_FLOAT, GL_FALSE, kStride, at(offsetof(gpu::Instance, position_image)));
+  glVertexAttribPointer(2, 4, GL_FLOAT, GL_FALSE, kStride, at(offsetof(gpu::Instance, yaw_roll_scale)));
+  glVertexAttribPointer(3, 4, GL_UNSIGNED_BYTE, GL_TRUE, kStride, at(offsetof(gpu::Instance, tint)));
+}
+
+}  // namespace
+
+Pipeline::Pipeline(std::shared_ptr<const gpu::Setup> setup) : setup_(std::move(setup)) {
+  const GLint bytes = setup_->options.conventions.linear_color ? GL_SRGB8_ALPHA8 : GL_RGBA8;
+  const auto attach = [&](GLuint renderbuffer, GLenum format, GLenum attachment) {
+    glBindRenderbuffer(GL_RENDERBUFFER, renderbuffer);
+    glRenderbufferStorage(GL_RENDERBUFFER, format, setup_->width, setup_->height);
+    glFramebufferRenderbuffer(GL_FRAMEBUFFER, attachment, GL_RENDERBUFFER, renderbuffer);
+  };
+  glBindFramebuffer(GL_FRAMEBUFFER, framebuffer_);
+  attach(color_, setup_->float_target ? GL_RGBA32F : bytes, GL_COLOR_ATTACHMENT0);
+  attach(depth_, GL_DEPTH_COMPONENT32F, GL_DEPTH_ATTACHMENT);
+  check_errors("making the frame");
+  for (const gpu::Pass& pass : setup_->passes) {
+    passes_.push_back({Object(gpu::glsl_of("330 core", pass, setup_->vertex_shader),
+                              gpu::glsl_of("330 core", pass, setup_->fragment_shader)),
+                       make_texture(pass, bytes)});
+  }
+  check_errors("uploading textures");
+}
+
+void Pipeline::upload(const gpu::Frame& frame) {
+  for (std::size_t k = 0; k < passes_.size(); ++k)
+    fill_buffer(GL_UNIFORM_BUFFER, passes_[k].uniforms,
+                gpu::uniform_block(frame.uniforms[k], setup_->passes[k]));
+  glBindVertexArray(vertex_array_);
+  fill_buffer(GL_ELEMENT_ARRAY_BUFFER, indices_, frame.indices);
+  fill_buffer(GL_ARRAY_BUFFER, vertices_, frame.vertices);
+  glVertexAttribPointer(0, 2, GL_FLOAT, GL_FALSE, 0, nullptr);
+  fill_buffer(GL_ARRAY_BUFFER, instances_, frame.instances);
+  for (GLuint attribute = 0; attribute < 4; ++attribute) {
+    glEnableVertexAttribArray(attribute);
+    glVertexAttribDivisor(attribute, setup_->options.instanced && attribute > 0 ? 1 : 0);
+  }
+  draws_ = frame.draws;
+  glFinish();
+  check_errors("uploading instances");
+}
+
+void Pipeline::use(std::size_t pass) const {
+  const gpu::Pass& state = setup_->passes[pass];
+  glUseProgram(passes_[pass].program);
+  glBindBufferBase(GL_UNIFORM_BUFFER, 0, passes_[pass].uniforms);
+  glBindTexture(target_of(state.texture), passes_[pass].texture);
+  glDepthFunc(state.wins_ties ? GL_GEQUAL : GL_GREATER);
+  glDepthMask(state.writes_depth ? GL_TRUE : GL_FALSE);
+  (state.blending == AlphaMode::kTest ? glDisable : glEnable)(GL_BLEND);
+  glBlendFuncSeparate(GL_SRC_ALPHA, state.blending == AlphaMode::kAdd ? GL_ONE : GL_ONE_MINUS_SRC_ALPHA,
+                      GL_ONE, GL_ONE_MINUS_SRC_ALPHA);
+}
+
+void Pipeline::draw() const {
+  glBindFramebuffer(GL_FRAMEBUFFER, framebuffer_);
+  glBindVertexArray(vertex_array_);
+  glBindBuffer(GL_ARRAY_BUFFER, instances_);
+  glViewport(0, 0, setup_->width, setup_->height);
+  glClipControl(GL_LOWER_LEFT, GL_ZERO_TO_ONE);
+  glDisable(GL_DITHER);
+  glEnable(GL_FRAMEBUFFER_SRGB);
+  glEnable(GL_DEPTH_TEST);
+  glDepthMask(GL_TRUE);
+  const auto [r, g, b, a] = setup_->clear_color;
+  glClearColor(r, g, b, a);
+  glClearDepth(0);
+  glClear(GL_COLOR_BUFFER_BIT | GL_DEPTH_BUFFER_BIT);
+  for (const gpu::Draw& draw : draws_) {
+    use(draw.pass);
+    point_at_instances(draw.first_instance);
+    glDrawElementsInstanced(GL_TRIANGLES, static_cast<GLsizei>(draw.index_count), GL_UNSIGNED_INT,
+                            byte_offset(draw.first_index * sizeof(GLuint)),
+                            static_cast<GLsizei>(draw.instance_count));
+  }
+  glFinish();
+  check_errors("drawing");
+}
+
+Image Pipeline::read() const {
+  std::vector<std::byte> target(gpu::target_bytes(*setup_));
+  glBindFramebuffer(GL_FRAMEBUFFER, framebuffer_);
+  glReadPixels(0, 0, setup_->width, setup_->height, GL_RGBA,
+               setup_->float_target ? GL_FLOAT : GL_UNSIGNED_BYTE, target.data());
+  check_errors("reading the frame");
+  return gpu::picture_of(*setup_, target);
+}
+
+}  // namespace placard::gl

@@ -1,0 +1,38 @@
+#pragma once
+
+#include "golden/gl/context.h"
+#include "golden/gpu/job.h"
+
+namespace placard::gl {
+
+/// A setup on the OpenGL driver. The context must be current.
+class Pipeline {
+ public:
+  explicit Pipeline(std::shared_ptr<const gpu::Setup> setup);
+
+  void upload(const gpu::Frame& frame);
+  /// Waits for the driver to finish.
+  void draw() const;
+  [[nodiscard]] Image read() const;
+
+ private:
+  struct Pass {
+    Object program, texture;
+    Object uniforms{glGenBuffers, glDeleteBuffers};
+  };
+
+  void use(std::size_t pass) const;
+
+  std::shared_ptr<const gpu::Setup> setup_;
+  std::vector<Pass> passes_;
+  std::vector<gpu::Draw> draws_;
+  Object framebuffer_{glGenFramebuffers, glDeleteFramebuffers};
+  Object color_{glGenRenderbuffers, glDeleteRenderbuffers};
+  Object depth_{glGenRenderbuffers, glDeleteRenderbuffers};
+  Object vertex_array_{glGenVertexArrays, glDeleteVertexArrays};
+  Object vertices_{glGenBuffers, glDeleteBuffers};
+  Object indices_{glGenBuffers, glDeleteBuffers};
+  Object instances_{glGenBuffers, glDeleteBuffers};
+};
+
+}  // namespace placard::gl

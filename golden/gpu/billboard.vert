@@ -1,0 +1,74 @@
+// One corner of one billboard: facing, the vertex transform and image selection.
+
+const int SCREEN = 0, WORLD = 1, VIEWPOINT = 2, AXIAL = 3, AXIAL_PLANE = 4, FIXED = 5;
+
+layout(location = 0) in vec2 mesh_uv;
+layout(location = 1) in vec4 position_image;  // The position minus the eye; the image, or -1 to select by view.
+layout(location = 2) in vec4 yaw_roll_scale;
+layout(location = 3) in vec4 instance_tint;
+
+LOCATION(0) out vec2 st;
+LOCATION(1) flat out float slice;
+LOCATION(2) flat out vec4 tint;
+
+vec3 srgb_to_linear(vec3 c) {
+  return mix(c / 12.92, pow((c + 0.055) / 1.055, vec3(2.4)), greaterThan(c, vec3(0.04045)));
+}
+
+// Large angles lose precision in a GPU's sine, so they are brought within half a turn first.
+vec2 cos_sin(float angle) {
+  float reduced = radians(angle - 360.0 * round(angle / 360.0));
+  return vec2(cos(reduced), sin(reduced));
+}
+
+void main() {
+  vec3 position = position_image.xyz;
+  float yaw = yaw_roll_scale.x;
+
+  vec3 n = camera[2];
+  bool faces_eye = FACING == VIEWPOINT || FACING == AXIAL || FACING == FIXED;
+  if (faces_eye && perspective == 1.0 && dot(position, position) > 0.0) n = normalize(-position);
+
+  vec3 right = camera[0];
+  vec3 up = camera[1];
+  if (FACING == FIXED) {
+    vec2 turn = cos_sin(yaw);
+    right = vec3(turn.x, 0.0, -turn.y);
+    up = axis;
+  } else if (FACING != SCREEN) {
+    right = cross(axis, n);
+    if (dot(right, right) < 1e-12) right = camera[0] - axis * dot(camera[0], axis);
+    if (dot(right, right) < 1e-12) right = camera[1] - axis * dot(camera[1], axis);
+    right = normalize(right);
+    up = FACING == AXIAL || FACING == AXIAL_PLANE ? axis : cross(n, right);
+  }
+
+  vec2 scale = yaw_roll_scale.zw;
+  vec2 corner = vec2((mesh_uv.x - 0.5) * size.x, mesh_uv.y * size.y + size.z) * scale;
+  if (ROLLS == 1) {
+    vec2 roll = cos_sin(yaw_roll_scale.y);
+    corner = mat2(roll.x, roll.y, -roll.y, roll.x) * corner;
+  }
+  if (PIXEL_UNITS == 1) {
+    float depth = -dot(position, camera[2]);
+    corner *= depth < 0.0 ? 0.0 : pixel_size * (perspective == 1.0 ? depth : 1.0);
+  }
+  gl_Position = view_projection * vec4(position + corner.x * right + corner.y * up, 1.0);
+
+  int image = 0;
+  if (IMAGE_COUNT > 1) {
+    float azimuth = dot(n.xz, n.xz) < 1e-12 ? 0.0 : degrees(atan(-n.z, n.x));
+    float count = float(IMAGE_COUNT);
+    float nearest_view = floor((azimuth - yaw) * count / 360.0 + 0.5);
+    image = int(position_image.w >= 0.0 ? position_image.w : mod(nearest_view + 0.5, count));
+  }
+  vec4 to_s = images[2 * image];
+  vec4 to_t = images[2 * image + 1];
+  vec3 uv = vec3(mesh_uv, 1.0);
+  st = vec2(dot(to_s.xyz, uv), dot(to_t.xyz, uv));
+  slice = to_s.w;
+  if (slice < 0.0) gl_Position = vec4(2.0, 2.0, 2.0, 1.0);
+
+  tint = instance_tint;
+  if (LINEAR_COLOR == 1) tint.rgb = srgb_to_linear(tint.rgb);
+}

@@ -1,0 +1,44 @@
+// Goes before both shaders, in OpenGL 3.3, WebGL 2 and Vulkan alike.
+
+precision highp float;
+precision highp int;
+precision highp sampler2D;
+precision highp sampler2DArray;
+
+// The switches are specialisation constants in Vulkan. Elsewhere the host defines them.
+#ifdef VULKAN
+layout(constant_id = 0) const int FACING = 0;
+layout(constant_id = 1) const int IMAGE_COUNT = 1;
+layout(constant_id = 2) const int PIXEL_UNITS = 0;
+layout(constant_id = 3) const int ROLLS = 0;
+layout(constant_id = 4) const int TINTED = 0;
+layout(constant_id = 5) const int LINEAR_COLOR = 0;
+layout(constant_id = 6) const int FIXED_LOD = 0;
+layout(constant_id = 7) const int BIASED = 0;
+layout(constant_id = 8) const int TESTED = 0;
+#define ARRAY_TEXTURE 1
+#define LOCATION(n) layout(location = n)
+#define BINDING(n) layout(binding = n)
+#else
+#define LOCATION(n)
+#define BINDING(n)
+#endif
+
+#ifdef VULKAN
+layout(std140, binding = 0)
+#else
+layout(std140)
+#endif
+uniform Layer {
+  mat4 view_projection;  // For positions relative to the eye.
+  mat3 camera;           // Columns R, U and B.
+  vec3 axis;
+  float pixel_size;  // In world units; under perspective, at depth 1.
+  vec3 size;         // Width, height and bottom.
+  float perspective;
+  float lod_offset;
+  float cutoff;
+  // Two rows an image, which take (u, v, 1) to s and to t. Each ends with the image's slice of the texture,
+  // or with -1 if another pass draws that image.
+  vec4 images[2 * IMAGE_COUNT];
+};

@@ -1,0 +1,39 @@
+#include "golden/gpu/device.h"
+
+#include "placard/error.h"
+
+namespace placard {
+namespace gpu {
+
+#if !PLACARD_VULKAN
+std::unique_ptr<Device> open_vulkan(const std::string& /*name_part*/) {
+  throw MachineError("this build has no Vulkan back end; configure with -DPLACARD_VULKAN=ON");
+}
+#endif
+
+std::unique_ptr<Device> open_device(const BackendOptions& options) {
+  if (options.backend == Backend::kVulkan) return open_vulkan(options.device);
+  if (!options.device.empty()) throw InputError("only the Vulkan back end can choose its device");
+  return options.backend == Backend::kGl ? open_gl() : open_webgl();
+}
+
+Job job_of(const Scene& scene, const BackendOptions& options) {
+  if (scene.cameras.empty()) throw InputError("the scene has no camera");
+  auto setup =
+      std::make_shared<Setup>(setup_of(scene, {.conventions = options.conventions,
+                                               .depth_from_minus_one = options.backend == Backend::kWebGl}));
+  Frame frame = frame_of(scene, *setup, scene.cameras[0]);
+  return {std::move(setup), std::move(frame)};
+}
+
+}  // namespace gpu
+
+BackendPictures draw_on_backend(std::span<const Scene> scenes, const BackendOptions& options) {
+  const auto device = gpu::open_device(options);
+  std::vector<gpu::Job> jobs;
+  for (const Scene& scene : scenes) jobs.push_back(gpu::job_of(scene, options));
+  std::vector<Image> pictures = device->draw(jobs);
+  return {device->name(), std::move(pictures)};
+}
+
+}  // namespace placard

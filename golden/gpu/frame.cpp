@@ -1,0 +1,149 @@
+#include <algorithm>
+#include <cmath>
+
+#include "billboard/vectors.h"
+#include "golden/clip.h"
+#include "golden/gpu/job.h"
+
+namespace placard::gpu {
+namespace {
+
+using billboard::View;
+using golden::Row;
+
+/// Tested layers are interleaved in this many slabs of depth: nearly the full gain of sorting, in few draws.
+constexpr std::size_t kSlabs = 32;
+
+struct Seen {
+  float depth;
+  std::uint32_t layer, index;
+};
+
+struct InView {
+  std::vector<Seen> tested, blended;
+  double deepest;
+};
+
+std::array<float, 4> floats(const Vec3& vector, double last) {
+  return {static_cast<float>(vector.x), static_cast<float>(vector.y), static_cast<float>(vector.z),
+          static_cast<float>(last)};
+}
+
+double radius_of(const placard::Instance& instance, const billboard::Shape& shape, double depth,
+                 const raster::Projection& projection) {
+  const double tallest = std::max(std::abs(shape.bottom), std::abs(shape.bottom + shape.height));
+  const double radius = length({shape.width / 2 * instance.scale_x, tallest * instance.scale_y, 0});
+  if (shape.units == Units::kWorld) return radius;
+  return radius * (projection.perspective ? std::abs(depth) : 1) / projection.focal_y;
+}
+
+InView cull(const Scene& scene, const Setup& setup, const View& view) {
+  const auto [x, y, z, w] = golden::clip_rows(view, {}, view.projection.near_depth);
+  const std::array<Row, 4> sides{w.plus(x, 1), w.plus(x, -1), w.plus(y, 1), w.plus(y, -1)};
+  InView seen{{}, {}, view.projection.near_depth};
+  for (std::uint32_t k = 0; k < scene.layers.size(); ++k) {
+    const Layer& layer = scene.layers[k];
+    for (std::uint32_t i = 0; i < layer.instances.size(); ++i) {
+      const Vec3 offset = layer.instances[i].position - view.eye;
+      const double depth = -dot(offset, view.back);
+      const double radius = radius_of(layer.instances[i], setup.layers[k].shape, depth, view.projection);
+      const auto outside = [&](const Row& side) {
+        return dot(side.gradient, offset) + side.constant < -radius * length(side.gradient);
+      };
+      if (depth + radius < view.projection.near_depth || depth - radius > view.projection.far_depth ||
+          std::any_of(sides.begin(), sides.end(), outside))
+        continue;
+      seen.deepest = std::max(seen.deepest, depth + radius);
+      (layer.alpha == AlphaMode::kTest ? seen.tested : seen.blended)
+          .push_back({static_cast<float>(depth), k, i});
+    }
+  }
+  return seen;
+}
+
+void sort(InView& seen) {
+  std::vector<Seen>& tested = seen.tested;
+  std::stable_sort(tested.begin(), tested.end(),
+                   [](const Seen& a, const Seen& b) { return a.depth < b.depth; });
+  for (std::size_t slab = 0; slab < kSlabs; ++slab) {
+    const auto boundary = [&](std::size_t k) {
+      return tested.begin() + static_cast<std::ptrdiff_t>(tested.size() * k / kSlabs);
+    };
+    std::stable_sort(boundary(slab), boundary(slab + 1),
+                     [](const Seen& a, const Seen& b) { return a.layer < b.layer; });
+  }
+  std::stable_sort(seen.blended.begin(), seen.blended.end(),
+                   [](const Seen& a, const Seen& b) { return a.depth > b.depth; });
+}
+
+void add_uniforms(const Setup& setup, const View& view, double deepest, Frame& frame) {
+  const bool conventional = setup.options.depth_from_minus_one;
+  const auto rows = golden::clip_rows(view, {true, !conventional, conventional}, deepest);
+  Uniforms uniforms{};
+  for (std::size_t row = 0; row < 4; ++row) {
+    const auto entries = floats(rows[row].gradient, rows[row].constant);
+    for (std::size_t column = 0; column < 4; ++column)
+      uniforms.view_projection[column][row] = entries[column];
+  }
+  uniforms.camera = {floats(view.right, 0), floats(view.up, 0), floats(view.back, 0)};
+  for (const LayerSetup& layer : setup.layers) {
+    const billboard::Shape& shape = layer.shape;
+    uniforms.axis_pixel_size = floats(shape.axis, 1 / view.projection.focal_y);
+    uniforms.size_perspective =
+        floats({shape.width, shape.height, shape.bottom}, view.projection.perspective ? 1 : 0);
+    uniforms.lod_offset_cutoff = {setup.passes[layer.first_pass].lod_offset,
+                                  setup.passes[layer.first_pass].cutoff};
+    frame.uniforms.resize(frame.uniforms.size() + layer.pass_count, uniforms);
+  }
+}
+
+/// Returns where its indices start.
+std::uint32_t add_mesh(const Mesh& mesh, Frame& frame) {
+  const auto first = static_cast<std::uint32_t>(frame.indices.size());
+  for (const std::uint32_t index : mesh.indices) frame.indices.push_back(frame.vertices.size() + index);
+  frame.vertices.insert(frame.vertices.end(), mesh.vertices.begin(), mesh.vertices.end());
+  return first;
+}
+
+/// Joins it to the last draw where it can.
+void add_draw(const Draw& draw, bool instanced, Frame& frame) {
+  if (frame.draws.empty() || frame.draws.back().pass != draw.pass) {
+    frame.draws.push_back(draw);
+  } else if (instanced) {
+    ++frame.draws.back().instance_count;
+  } else {
+    frame.draws.back().index_count += draw.index_count;
+  }
+}
+
+}  // namespace
+
+Frame frame_of(const Scene& scene, const Setup& setup, const Camera& camera) {
+  const View view = billboard::view_of(camera, scene.width, scene.height);
+  InView seen = cull(scene, setup, view);
+  sort(seen);
+  Frame frame;
+  add_uniforms(setup, view, seen.deepest, frame);
+
+  const bool instanced = setup.options.instanced;
+  std::vector<std::uint32_t> shared_meshes;
+  for (const LayerSetup& layer : setup.layers)
+    shared_meshes.push_back(instanced ? add_mesh(layer.mesh, frame) : 0);
+  seen.tested.insert(seen.tested.end(), seen.blended.begin(), seen.blended.end());
+  for (const Seen& billboard : seen.tested) {
+    const LayerSetup& layer = setup.layers[billboard.layer];
+    const placard::Instance& instance = scene.layers[billboard.layer].instances[billboard.index];
+    Draw draw{0, instanced ? shared_meshes[billboard.layer] : add_mesh(layer.mesh, frame),
+              static_cast<std::uint32_t>(layer.mesh.indices.size()),
+              static_cast<std::uint32_t>(instanced ? frame.instances.size() : 0), 1};
+    frame.instances.resize(instanced ? frame.instances.size() + 1 : frame.vertices.size(),
+                           {floats(instance.position - view.eye, instance.image),
+                            {instance.yaw, instance.roll, instance.scale_x, instance.scale_y},
+                            instance.tint});
+    for (draw.pass = layer.first_pass; draw.pass < layer.first_pass + layer.pass_count; ++draw.pass)
+      add_draw(draw, instanced, frame);
+  }
+  return frame;
+}
+
+}  // namespace placard::gpu

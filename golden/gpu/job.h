@@ -1,0 +1,120 @@
+#pragma once
+
+#include <array>
+#include <cstdint>
+#include <memory>
+#include <span>
+#include <string>
+#include <string_view>
+#include <vector>
+
+#include "billboard/shape.h"
+#include "billboard/view.h"
+#include "placard/backend.h"
+
+// A scene as the textures, state, buffers and draws of any graphics API. A back end only hands these over.
+// Clip y points down, so that rows are read back from the top.
+
+namespace placard::gpu {
+
+/// An array texture. Each level holds its slices one after another, with rows from the bottom.
+struct Texture {
+  int width = 1;
+  int height = 1;
+  int slices = 1;
+  std::vector<std::vector<Color>> levels{};
+};
+
+/// One program, texture and state. A layer needs one for each size of its textures.
+struct Pass {
+  /// The shaders' constants, in the order of common.glsl.
+  std::vector<std::pair<std::string_view, std::int32_t>> switches;
+  Texture texture;
+  bool linear_texels = true;
+  bool linear_levels = true;
+  bool repeats = false;
+  bool wins_ties = false;  ///< Whether the depth test passes at equal depth.
+  bool writes_depth = true;
+  AlphaMode blending = AlphaMode::kTest;
+  float lod_offset = 0;
+  float cutoff = 0;
+  std::vector<std::array<float, 4>> images{};  ///< The shaders' `images`.
+};
+
+struct Mesh {
+  std::vector<std::array<float, 2>> vertices{{0, 0}, {1, 0}, {1, 1}, {0, 1}};
+  std::vector<std::uint32_t> indices{0, 1, 2, 0, 2, 3};
+};
+
+struct LayerSetup {
+  billboard::Shape shape;
+  std::size_t first_pass, pass_count;
+  Mesh mesh;
+};
+
+struct Options {
+  Conventions conventions{};
+  std::optional<Geometry> geometry{};  ///< Overrides every layer's.
+  bool instanced = true;               ///< Otherwise each billboard has its own vertices.
+  bool depth_from_minus_one = false;   ///< For an API that has no other range. It cannot be reversed.
+};
+
+/// What does not depend on the camera.
+struct Setup {
+  int width, height;
+  Options options;
+  Color background;
+  bool float_target;  ///< RGBA32F with premultiplied colour, in place of RGBA8.
+  std::array<float, 4> clear_color;
+  std::string vertex_shader, fragment_shader;
+  std::vector<LayerSetup> layers{};
+  std::vector<Pass> passes{};
+};
+
+struct Instance {
+  std::array<float, 4> position_image;  ///< The position minus the eye, and the image or -1.
+  std::array<float, 4> yaw_roll_scale;
+  Color tint;
+};
+
+/// The shaders' uniform block, up to its `images`.
+struct Uniforms {
+  std::array<std::array<float, 4>, 4> view_projection;  ///< Columns.
+  std::array<std::array<float, 4>, 3> camera;
+  std::array<float, 4> axis_pixel_size, size_perspective, lod_offset_cutoff;
+};
+
+struct Draw {
+  std::uint32_t pass, first_index, index_count, first_instance, instance_count;
+};
+
+struct Frame {
+  std::vector<Uniforms> uniforms;  ///< For each pass.
+  std::vector<std::array<float, 2>> vertices;
+  std::vector<std::uint32_t> indices;
+  std::vector<Instance> instances;  ///< Unless drawing is instanced, one for each vertex.
+  std::vector<Draw> draws;
+};
+
+struct Job {
+  std::shared_ptr<const Setup> setup;
+  Frame frame;
+};
+
+Setup setup_of(const Scene& scene, const Options& options);
+/// Culls and sorts: tested billboards from near to far, and then blended ones from far to near.
+Frame frame_of(const Scene& scene, const Setup& setup, const Camera& camera);
+
+std::vector<std::byte> uniform_block(const Uniforms& uniforms, const Pass& pass);
+/// The whole text of one of the setup's shaders, for an API that compiles GLSL of this version.
+std::string glsl_of(std::string_view version, const Pass& pass, const std::string& shader);
+/// The picture in the bytes of a colour target.
+Image picture_of(const Setup& setup, std::span<const std::byte> target);
+
+inline std::size_t target_bytes(const Setup& setup) {
+  return std::size_t{setup.float_target ? 16U : 4U} * setup.width * setup.height;
+}
+
+inline int level_side(int side, std::size_t level) { return std::max(side >> level, 1); }
+
+}  // namespace placard::gpu

@@ -1,0 +1,114 @@
+// Verdicts and explanations in words.
+
+#include <fmt/format.h>
+
+#include "billboard/io/names.h"
+#include "placard/explain.h"
+
+namespace placard {
+namespace {
+
+std::string text_of(Color color) {
+  return fmt::format("[{}, {}, {}, {}]", color.r, color.g, color.b, color.a);
+}
+
+std::string text_of(const AllowedRange& range) {
+  const auto channel = [&](std::uint8_t Color::*member) {
+    const int low = range.low.*member;
+    const int high = range.high.*member;
+    return low == high ? fmt::to_string(low) : fmt::format("{}..{}", low, high);
+  };
+  return fmt::format("[{}, {}, {}, {}]", channel(&Color::r), channel(&Color::g), channel(&Color::b),
+                     channel(&Color::a));
+}
+
+std::string text_of(const std::vector<AllowedRange>& ranges) {
+  std::string text;
+  for (const AllowedRange& range : ranges) text += (text.empty() ? "" : " or ") + text_of(range);
+  const bool translucent =
+      std::any_of(ranges.begin(), ranges.end(), [](const AllowedRange& range) { return range.high.a < 255; });
+  return translucent ? text + ", with colour premultiplied" : text;
+}
+
+std::string text_of(const std::array<double, 2>& range, int decimals) {
+  const std::string low = fmt::format("{:.{}f}", range[0], decimals);
+  const std::string high = fmt::format("{:.{}f}", range[1], decimals);
+  return low == high ? low : low + ".." + high;
+}
+
+std::string fate_of(const Candidate& candidate) {
+  const bool tested = candidate.mode == AlphaMode::kTest;
+  if (candidate.fate == Candidate::Fate::kDiscarded)
+    return tested ? fmt::format("discarded, as alpha is under the cutoff of {}", candidate.cutoff)
+                  : "has no alpha here";
+  if (candidate.fate == Candidate::Fate::kShows)
+    return tested ? "passes the alpha test" : candidate.mode == AlphaMode::kAdd ? "is added" : "is blended";
+  if (candidate.on_an_edge) return "may show, as the pixel is on its edge";
+  return tested ? fmt::format("may show, as alpha is close to the cutoff of {}", candidate.cutoff)
+                : "may have a little alpha";
+}
+
+}  // namespace
+
+std::string describe_grade(const Verdict& verdict) {
+  switch (verdict.grade) {
+    case Grade::kIdentical:
+      return "identical";
+    case Grade::kWithinDesktop:
+      return "within desktop";
+    case Grade::kWithinSpec:
+      return "within spec only";
+    case Grade::kWithinProfile:
+      return fmt::format("within {} only", verdict.profile);
+    case Grade::kWrong:
+      break;
+  }
+  return "wrong";
+}
+
+std::string describe(const Verdict& verdict) {
+  std::string text = fmt::format(
+      "{}: {} under the profile {}. {} of {} pixels differ from Placard's, and {} are outside the profile.\n",
+      describe_grade(verdict), verdict.passed ? "passed" : "FAILED", verdict.profile, verdict.differing,
+      verdict.expected.pixels().size(), verdict.offending);
+  if (const auto& worst = verdict.worst) {
+    text += verdict.likely_cause.empty() ? "No known cause fits.\n"
+                                         : fmt::format("Likely cause: {}.\n", verdict.likely_cause);
+    std::vector<std::string> suspects;
+    for (const Suspect& suspect : verdict.suspects) {
+      suspects.push_back(
+          fmt::format("layers[{}].instances[{}] ({})", suspect.layer, suspect.instance,
+                      suspect.pixels > 0 ? fmt::format("{} px", suspect.pixels) : "the nearest"));
+    }
+    if (!suspects.empty()) text += fmt::format("Billboards involved: {}.\n", fmt::join(suspects, ", "));
+    text +=
+        fmt::format("Worst pixel: ({}, {}) is {}. Placard draws {}, and the profile allows {}.\n", worst->x,
+                    worst->y, text_of(worst->actual), text_of(worst->expected), text_of(worst->allowed));
+  }
+  const Tightness& tightness = verdict.tightness;
+  if (tightness.covered == 0)
+    return text + "No billboard is in view, so this scene checks only the background.\n";
+  return text +
+         fmt::format(
+             "Tightness: {:.1f}% of covered pixels are undecided, and the mean range is {:.1f} levels.{}\n",
+             100 * tightness.undecided, tightness.mean_range,
+             tightness.proves_little() ? " This scene can prove little: draw its billboards larger." : "");
+}
+
+std::string describe(const Explanation& explanation) {
+  std::string text =
+      fmt::format("Pixel ({}, {}) is {}.\nThe profile {} allows {}.\n", explanation.x, explanation.y,
+                  text_of(explanation.color), explanation.profile, text_of(explanation.allowed));
+  text += explanation.candidates.empty() ? "No billboard covers it: it shows the background.\n"
+                                         : "From near to far:\n";
+  for (const Candidate& candidate : explanation.candidates) {
+    text += fmt::format(
+        "  layers[{}].instances[{}], image {}: {}\n    u {}  v {}  LOD {}  alpha {}  depth {}  colour {}\n",
+        candidate.layer, candidate.instance, fmt::join(candidate.images, " or "), fate_of(candidate),
+        text_of(candidate.u, 4), text_of(candidate.v, 4), text_of(candidate.lod, 2),
+        text_of(candidate.alpha, 3), text_of(candidate.depth, 3), text_of(candidate.color));
+  }
+  return text;
+}
+
+}  // namespace placard
