@@ -2,7 +2,8 @@ placard_library(bench timing.cpp)
 target_link_libraries(placard_bench PUBLIC placard::golden)
 
 if(PLACARD_BENCHMARKS)
-  placard_program(placard-scenes scenes/demo.cpp scenes/main.cpp scenes/sprites.cpp scenes/trees.cpp scenes/workloads.cpp)
+  placard_program(placard-scenes scenes/demo.cpp scenes/main.cpp scenes/sprites.cpp scenes/suite_art.cpp
+    scenes/trees.cpp scenes/workloads.cpp)
   target_link_libraries(placard-scenes PRIVATE placard::billboard CLI11::CLI11 fmt::fmt nlohmann_json::nlohmann_json)
 
   placard_program(placard-benchmarks benchmarks.cpp)

@@ -4,6 +4,7 @@
 #include <string>
 #include <string_view>
 
+#include "placard/backend.h"
 #include "placard/renderer.h"
 
 // Each command prints its result and throws on failure. Only main.cpp knows how arguments are parsed.
@@ -29,9 +30,51 @@ struct BenchArguments {
   bool no_peers = false;
 };
 
+struct JudgeArguments {
+  std::string scene;
+  std::string profile = "desktop";
+  std::size_t frame = 0;
+  std::optional<int> threads;
+};
+
+struct CompareArguments {
+  JudgeArguments judge;
+  std::string image;
+  std::optional<std::string> report;
+};
+
+struct ExplainArguments {
+  JudgeArguments judge;
+  int x = 0;
+  int y = 0;
+};
+
+struct SuiteArguments {
+  std::optional<std::string> folder;
+  std::vector<std::string> only;
+};
+
+struct ConformArguments {
+  SuiteArguments suite;
+  std::optional<Backend> backend;
+  std::optional<std::string> images, device, profile, known_failures, report, save;
+  std::optional<int> threads;
+  bool update_goldens = false;
+};
+
+struct ExportArguments {
+  SuiteArguments suite;
+  std::string folder;
+};
+
 void render(const RenderArguments& arguments, bool json);
 void bench(const BenchArguments& arguments, bool json);
 void info(bool json);
+void explain(const ExplainArguments& arguments, bool json);
+void export_pack(const ExportArguments& arguments, bool json);
+// These return whether all that they judged passed.
+bool compare(const CompareArguments& arguments, bool json);
+bool conform(const ConformArguments& arguments, bool json);
 
 /// Loads a scene, and prints its notices.
 Scene open_scene(const std::string& path);

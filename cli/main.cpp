@@ -9,7 +9,7 @@
 namespace placard::cli {
 namespace {
 
-enum ExitStatus { kDone = 0, kBadInput = 2, kMachineFailure = 3 };
+enum ExitStatus { kDone = 0, kComparisonFailed = 1, kBadInput = 2, kMachineFailure = 3 };
 
 template <class Value>
 void add_choice(CLI::App& command, const std::string& flag, std::optional<Value>& out,
@@ -20,10 +20,37 @@ void add_choice(CLI::App& command, const std::string& flag, std::optional<Value>
       ->transform(CLI::IsMember(choices, CLI::ignore_case));
 }
 
+/// What every command shares.
+struct Run {
+  bool json = false;
+  bool passed = true;
+};
+
+/// Adds a command with arguments that live as long as it does. `work` may return whether a comparison passed.
+template <class Arguments, class Result>
+std::pair<CLI::App&, Arguments&> add_command(CLI::App& app, Run& run, const std::string& name,
+                                             const std::string& help,
+                                             Result (*work)(const Arguments&, bool)) {
+  const auto arguments = std::make_shared<Arguments>();
+  CLI::App& command = *app.add_subcommand(name, help);
+  command.callback([&run, arguments, work] {
+    if constexpr (std::is_void_v<Result>) {
+      work(*arguments, run.json);
+    } else {
+      run.passed = work(*arguments, run.json);
+    }
+  });
+  return {command, *arguments};
+}
+
+void add_threads(CLI::App& command, std::optional<int>& threads) {
+  command.add_option("--threads", threads, "By default, every CPU that the process may use")
+      ->check(CLI::Range(1, kMaxThreads));
+}
+
 void add_scene_options(CLI::App& command, SceneArguments& scene) {
   command.add_option("SCENE", scene.path, "The scene's JSON file")->required();
-  command.add_option("--threads", scene.options.threads, "By default, every CPU that the process may use")
-      ->check(CLI::Range(1, kMaxThreads));
+  add_threads(command, scene.options.threads);
   std::map<std::string, Isa> isas;
   for (const Isa isa : supported_isas()) isas.emplace(name_of(isa), isa);
   add_choice(command, "--isa", scene.options.isa, isas, "The instruction set; by default the fastest");
@@ -36,8 +63,8 @@ void add_scene_options(CLI::App& command, SceneArguments& scene) {
       "Sample transparent parts of images too, as a GPU does");
 }
 
-void add_render(CLI::App& app, RenderArguments& arguments, const bool& json) {
-  CLI::App& command = *app.add_subcommand("render", "Draw a scene");
+void add_render(CLI::App& app, Run& run) {
+  const auto [command, arguments] = add_command(app, run, "render", "Draw a scene", render);
   add_scene_options(command, arguments.scene);
   command
       .add_option("-o,--output", arguments.output,
@@ -47,8 +74,8 @@ void add_render(CLI::App& app, RenderArguments& arguments, const bool& json) {
   command
       .add_option_function<std::vector<int>>(
           "--region",
-          [&arguments](const std::vector<int>& r) {
-            arguments.region = Rect{r[0], r[1], r[2], r[3]};
+          [&region = arguments.region](const std::vector<int>& r) {
+            region = Rect{r[0], r[1], r[2], r[3]};
           },
           "Draw only this part of the frame")
       ->delimiter(',')
@@ -56,46 +83,118 @@ void add_render(CLI::App& app, RenderArguments& arguments, const bool& json) {
       ->allow_extra_args(false)
       ->type_name("X,Y,W,H");
   command.add_option("--stats", arguments.stats, "Write exact fragment counts as JSON")->type_name("FILE");
-  const auto add_plane = [&](const std::string& flag, std::optional<std::string>& out,
-                             const std::string& what) {
+  const auto add_plane = [&command = command](const std::string& flag, std::optional<std::string>& out,
+                                              const std::string& what) {
     command.add_option(flag, out, "Write each pixel's " + what + ": .npy for the values, .png to look at")
         ->type_name("FILE");
   };
   add_plane("--depth", arguments.depth, "view depth");
   add_plane("--ids", arguments.ids, "instance number");
   add_plane("--overdraw", arguments.overdraw, "count of fragments");
-  command.callback([&] { render(arguments, json); });
 }
 
-void add_bench(CLI::App& app, BenchArguments& arguments, const bool& json) {
-  CLI::App& command = *app.add_subcommand("bench", "Time a scene's frames, beside each peer found");
+void add_bench(CLI::App& app, Run& run) {
+  const auto [command, arguments] =
+      add_command(app, run, "bench", "Time a scene's frames, beside each peer found", bench);
   add_scene_options(command, arguments.scene);
   command.add_option("--seconds", arguments.seconds, "Time each renderer for at least this long")
       ->check(CLI::Range(0.0, 3600.0))
       ->capture_default_str();
   command.add_flag("--no-peers", arguments.no_peers, "Time Placard alone");
-  command.callback([&] { bench(arguments, json); });
 }
 
-int run(int argc, char** argv) {
+constexpr const char* kProfileHelp =
+    "The precision and conventions to allow: desktop, spec, unity or a .json file";
+constexpr const char* kReportHelp = "Write report.html, results.json and junit.xml into this folder";
+
+void add_judge_options(CLI::App& command, JudgeArguments& judge) {
+  command.add_option("SCENE", judge.scene, "The scene's JSON file")->required();
+  command.add_option("--profile", judge.profile, kProfileHelp)->capture_default_str();
+  command.add_option("--frame", judge.frame, "Which of the scene's cameras")
+      ->check(CLI::NonNegativeNumber)
+      ->capture_default_str();
+  add_threads(command, judge.threads);
+}
+
+void add_compare(CLI::App& app, Run& run) {
+  const auto [command, arguments] = add_command(
+      app, run, "compare", "Judge whether a picture is a legal GPU rendering of a scene", compare);
+  add_judge_options(command, arguments.judge);
+  command.add_option("IMAGE", arguments.image, "The picture, as a PNG")->required();
+  command.add_option("--report", arguments.report, kReportHelp)->type_name("DIR");
+}
+
+void add_explain(CLI::App& app, Run& run) {
+  const auto [command, arguments] =
+      add_command(app, run, "explain", "Say why a pixel has its colour", explain);
+  add_judge_options(command, arguments.judge);
+  command.add_option("X", arguments.x, "From the left")->required();
+  command.add_option("Y", arguments.y, "From the top")->required();
+}
+
+void add_suite_options(CLI::App& command, SuiteArguments& suite) {
+  command.add_option("--suite", suite.folder, "A suite or an exported pack; by default, the installed suite")
+      ->type_name("DIR");
+  command.add_option("--only", suite.only, "Only the scenes whose names contain one of these words")
+      ->delimiter(',')
+      ->allow_extra_args(false);
+}
+
+void add_conform(CLI::App& app, Run& run) {
+  const auto [command, arguments] = add_command(
+      app, run, "conform", "Run the golden suite on a back end, on pictures, or on Placard itself", conform);
+  add_choice(command, "--backend", arguments.backend,
+             {{"gl", Backend::kGl}, {"vulkan", Backend::kVulkan}, {"webgl", Backend::kWebGl}},
+             "Draw the suite with this API");
+  command.add_option("--images", arguments.images, "Judge the pictures NAME.png in this folder")
+      ->type_name("DIR")
+      ->excludes("--backend");
+  command.add_option("--device", arguments.device,
+                     "Part of a Vulkan device's name; with --images, what to call the device");
+  command.add_option("--profile", arguments.profile,
+                     std::string(kProfileHelp) + ". By default desktop, or spec for webgl");
+  command
+      .add_option("--known-failures", arguments.known_failures,
+                  "A list of the scenes that devices are known to fail")
+      ->type_name("FILE");
+  command.add_option("--report", arguments.report, kReportHelp)->type_name("DIR");
+  command.add_option("--save", arguments.save, "Write each scene's picture, as NAME.png, into this folder")
+      ->type_name("DIR");
+  add_suite_options(command, arguments.suite);
+  add_threads(command, arguments.threads);
+  command
+      .add_flag("--update-goldens", arguments.update_goldens,
+                "Make the goldens of --suite what Placard now draws")
+      ->needs("--suite")
+      ->excludes("--backend", "--images", "--only", "--report", "--save");
+}
+
+void add_export(CLI::App& app, Run& run) {
+  const auto [command, arguments] =
+      add_command(app, run, "export", "Write the golden suite out for another engine", export_pack);
+  command.add_option("FOLDER,-o,--output", arguments.folder, "A new or empty folder")->required();
+  add_suite_options(command, arguments.suite);
+}
+
+int run_command(int argc, char** argv) {
   CLI::App app("Placard draws billboards on the CPU, with the same pixels on every machine.", "placard");
   app.set_version_flag("--version", PLACARD_VERSION);
   app.require_subcommand(0, 1);
-  bool json = false;
-  RenderArguments render_arguments;
-  BenchArguments bench_arguments;
-  add_render(app, render_arguments, json);
-  add_bench(app, bench_arguments, json);
-  app.add_subcommand("info", "Show the version, instruction sets and limits")->callback([&] { info(json); });
+  Run run;
+  for (const auto add : {add_render, add_compare, add_explain, add_conform, add_export, add_bench})
+    add(app, run);
+  app.add_subcommand("info", "Show the version, instruction sets and limits")->callback([&] {
+    info(run.json);
+  });
   for (CLI::App* command : app.get_subcommands({}))
-    command->add_flag("--json", json, "Print the result as JSON");
+    command->add_flag("--json", run.json, "Print the result as JSON");
   try {
     app.parse(argc, argv);
   } catch (const CLI::ParseError& error) {
     return app.exit(error) == 0 ? kDone : kBadInput;
   }
   if (app.get_subcommands().empty()) throw InputError("a command is needed\n" + app.help());
-  return kDone;
+  return run.passed ? kDone : kComparisonFailed;
 }
 
 }  // namespace
@@ -105,7 +204,7 @@ int main(int argc, char** argv) {
   using namespace placard::cli;
   try {
     placard::io::survive_file_size_limit();
-    return run(argc, argv);
+    return run_command(argc, argv);
   } catch (const placard::InputError& error) {
     print_message(error.what());
     return kBadInput;

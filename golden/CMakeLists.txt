@@ -3,6 +3,7 @@ placard_library(golden
   cards.cpp
   clip.cpp
   compare.cpp
+  conform.cpp
   diagnosis/causes.cpp
   diagnosis/diagnose.cpp
   digest.cpp
@@ -18,13 +19,25 @@ placard_library(golden
   gpu/frame.cpp
   gpu/setup.cpp
   judging.cpp
+  pack/export.cpp
   profile_file.cpp
   report/describe.cpp
+  report/files.cpp
+  report/page.cpp
+  suite_file.cpp
   webgl/device.cpp)
 target_link_libraries(placard_golden
   PUBLIC placard::billboard
   PRIVATE fmt::fmt nlohmann_json::nlohmann_json OpenSSL::Crypto pugixml::pugixml)
-target_compile_definitions(placard_golden PRIVATE PLACARD_VULKAN=$<BOOL:${PLACARD_VULKAN}>)
+set_source_files_properties(gpu/device.cpp PROPERTIES COMPILE_DEFINITIONS PLACARD_VULKAN=$<BOOL:${PLACARD_VULKAN}>)
+
+install(DIRECTORY suite DESTINATION ${CMAKE_INSTALL_DATADIR}/placard)
+file(RELATIVE_PATH suite_from_program ${CMAKE_INSTALL_FULL_BINDIR} ${CMAKE_INSTALL_FULL_DATADIR}/placard/suite)
+set_property(SOURCE suite_file.cpp PROPERTY COMPILE_DEFINITIONS
+  PLACARD_SUITE_FROM_PROGRAM="${suite_from_program}" PLACARD_SUITE_SOURCE="${CMAKE_CURRENT_SOURCE_DIR}/suite")
+
+placard_embed(placard_golden pack pack/README.md pack/draw_pack.cpp pack/draw_pack.json)
+placard_embed(placard_golden report report/report.html)
 placard_embed(placard_golden shaders gpu/common.glsl gpu/billboard.vert gpu/billboard.frag)
 placard_embed(placard_golden profiles profiles/desktop.json profiles/spec.json profiles/unity.json)
 placard_embed(placard_golden webgl webgl/page.html)
@@ -34,6 +47,11 @@ if(PLACARD_OPENGL)
   target_link_libraries(placard_golden PRIVATE PkgConfig::epoxy)
 else()
   target_sources(placard_golden PRIVATE gl/absent.cpp)
+endif()
+
+if(PLACARD_OPENGL AND PLACARD_TESTS)
+  placard_program(draw_pack pack/draw_pack.cpp)
+  target_link_libraries(draw_pack PRIVATE PkgConfig::epoxy PkgConfig::stb nlohmann_json::nlohmann_json)
 endif()
 
 if(PLACARD_VULKAN)

@@ -183,11 +183,15 @@ class Judge {
 
 }  // namespace
 
-Verdict compare(const Scene& scene, const Image& picture, const CompareOptions& options) {
+void check_picture_size(const Scene& scene, const Image& picture) {
   if (picture.width() != scene.width || picture.height() != scene.height) {
     throw InputError(fmt::format("the picture is {}x{}, but the scene's size is {}x{}", picture.width(),
                                  picture.height(), scene.width, scene.height));
   }
+}
+
+Verdict compare(const Scene& scene, const Image& picture, const CompareOptions& options) {
+  check_picture_size(scene, picture);
   return Judge(scene, picture, options).judge();
 }
 

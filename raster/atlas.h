@@ -20,6 +20,12 @@ struct Placement {
   /// s = s[0] + s[1] * across + s[2] * upward, and t likewise. The factors are 0, 1 or -1.
   std::array<double, 3> s{0, 1, 0};
   std::array<double, 3> t{0, 0, 1};
+
+  /// For `s` or `t`, and the texture's side along it: the row that takes (u, v, 1) to a coordinate from 0
+  /// to 1.
+  [[nodiscard]] std::array<double, 3> row(const std::array<double, 3>& axis, int side) const {
+    return {axis[1] * width / side, axis[2] * height / side, axis[0] / side};
+  }
 };
 
 /// Ordinary textures and the images in them: what a GPU would be given.

@@ -13,8 +13,12 @@ placard_program(placard-tests
   billboard/selection_test.cpp
   billboard/winners_test.cpp
   cli/cli_test.cpp
+  cli/conform_test.cpp
   golden/backends_test.cpp
   golden/envelope_test.cpp
+  golden/profile_test.cpp
+  golden/report_test.cpp
+  golden/suite_test.cpp
   raster/blend_test.cpp
   raster/coverage_test.cpp
   raster/mips_test.cpp
@@ -23,12 +27,22 @@ placard_program(placard-tests
   support/pictures.cpp
   support/random_scene.cpp)
 if(PLACARD_OPENGL)
-  target_sources(placard-tests PRIVATE golden/opengl_test.cpp)
+  add_library(placard_faults STATIC faults/faults.cpp)
+  placard_configure(placard_faults)
+  target_link_libraries(placard_faults PUBLIC placard::golden fmt::fmt)
+  placard_program(placard-faults faults/matrix.cpp)
+  target_link_libraries(placard-faults PRIVATE placard_faults)
+
+  target_sources(placard-tests PRIVATE golden/faults_test.cpp)
+  target_link_libraries(placard-tests PRIVATE placard_faults)
+  target_compile_definitions(placard-tests PRIVATE PLACARD_EXAMPLE="$<TARGET_FILE:draw_pack>")
+  add_dependencies(placard-tests draw_pack)
 endif()
-target_link_libraries(placard-tests PRIVATE placard::golden GTest::gtest_main fmt::fmt nlohmann_json::nlohmann_json)
+target_link_libraries(placard-tests PRIVATE placard::golden GTest::gmock_main fmt::fmt nlohmann_json::nlohmann_json
+  pugixml::pugixml)
 target_compile_definitions(placard-tests PRIVATE
   PLACARD_PROGRAM="$<TARGET_FILE:placard>" PLACARD_HAS_OPENGL=$<BOOL:${PLACARD_OPENGL}>
-  PLACARD_HAS_VULKAN=$<BOOL:${PLACARD_VULKAN}>)
+  PLACARD_HAS_VULKAN=$<BOOL:${PLACARD_VULKAN}> PLACARD_CMAKE="${CMAKE_COMMAND}" PLACARD_BUILD="${PROJECT_BINARY_DIR}")
 add_dependencies(placard-tests placard)
 
 include(GoogleTest)

@@ -18,4 +18,7 @@ void write_workloads(const std::filesystem::path& folder, std::uint64_t seed);
 /// Writes demo.json: a forest around a lake.
 void write_demo(const std::filesystem::path& folder, std::uint64_t seed);
 
+/// Writes the textures of the golden suite.
+void write_suite_art(const std::filesystem::path& folder, std::uint64_t seed);
+
 }  // namespace placard::scenes

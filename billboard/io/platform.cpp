@@ -23,6 +23,11 @@ void deepen_pipe(std::FILE* file) { fcntl(fileno(file), F_SETPIPE_SZ, 1 << 20); 
 
 void set_environment(const char* name, const char* value) { setenv(name, value, 1); }
 
+std::filesystem::path program_path() {
+  std::error_code ignored;
+  return std::filesystem::read_symlink("/proc/self/exe", ignored);
+}
+
 bool runs_as_root() { return geteuid() == 0; }
 
 bool run_program(std::vector<std::string> command, const std::filesystem::path& output,

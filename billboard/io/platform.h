@@ -24,6 +24,9 @@ void set_environment(const char* name, const char* value);
 
 bool runs_as_root();
 
+/// That of the running program, or empty if it cannot be told.
+std::filesystem::path program_path();
+
 /// Runs a program from PATH, with no shell, until it ends or `patience` does. False if it cannot be started.
 bool run_program(std::vector<std::string> command, const std::filesystem::path& output,
                  const std::filesystem::path& errors, std::chrono::seconds patience);

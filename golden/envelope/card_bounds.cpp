@@ -26,8 +26,10 @@ double turn_error(double direction_error, double across_length) {
 CardBounds::CardBounds(const golden::Card& card, const Instance& instance, const ModelLayer& layer,
                        const billboard::View& view, const Precision& precision)
     : card(card) {
-  // Corners that coincide stay together however they are rounded.
-  if (card.across == Vec3{} || card.upward == Vec3{}) return;
+  // Corners that coincide stay together however they are rounded. A mesh's, on one line, can be rounded
+  // apart.
+  const int flat_sides = static_cast<int>(card.across == Vec3{}) + static_cast<int>(card.upward == Vec3{});
+  if (flat_sides > (layer.fill.cutout ? 1 : 0)) return;
   find_errors(instance, layer, view, precision);
   find_planes(view.projection);
   find_box(view.projection, precision);
@@ -103,6 +105,10 @@ void CardBounds::find_box(const raster::Projection& projection, const Precision&
     include({crossing.x, crossing.y, cut});
   }
   if (depth.low > depth.high) return;
+  for (const Vec3& corner : corners) {
+    if (projection.perspective) greatest_w = std::max(greatest_w, std::abs(corner.z));
+    passes_the_eye = passes_the_eye || (projection.perspective && corner.z <= 0);
+  }
   corner_nearness = {nearness_at(depth.high, projection), nearness_at(depth.low, projection)};
 
   // An error in the world looks largest where the card is nearest, of the part that is on the screen.

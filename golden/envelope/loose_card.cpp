@@ -157,23 +157,28 @@ std::optional<Fragment> LooseCard::cover(int x, int y) {
   for (const Plane& side : sides_) fragment.covers = std::min(fragment.covers, side_chance(side, x, y));
   if (fragment.covers == Chance::kNever) return std::nullopt;
 
-  // A card seen edge-on may show any part of itself, at any depth.
   const Plane& q = bounds_.q;
-  const double least_q = q.at(x, y) - bounds_.pixel_error * q.slope();
-  if (least_q > 0 && bounds_.scale > 0) {
+  // This bounds the sum of the corners' weights on the screen, which is over 1 only if a corner is behind the
+  // eye. SwiftShader snaps such a corner, and interpolates from it.
+  const double leverage = std::max(bounds_.greatest_w * q.at(x, y) / bounds_.scale, 1.0);
+  const double error =
+      bounds_.pixel_error + (bounds_.passes_the_eye ? (leverage - 1) * tolerances_.precision.snap_error : 0);
+  const double least_q = q.at(x, y) - error * q.slope();
+  // Otherwise the card is seen edge-on, and may show any part of itself at any depth.
+  if (bounds_.scale > 0 && least_q > 0) {
     const double inverse_q = 1 / q.at(x, y);
-    const double reach = bounds_.pixel_error / least_q;
+    const double reach = error / least_q;
     const auto coordinate = [&](const Plane& plane) {
       const double value = plane.at(x, y) * inverse_q;
       return Range::around(value, Plane{plane - q * value}.slope() * reach);
     };
     fragment.u = coordinate(bounds_.u);
     fragment.v = coordinate(bounds_.v);
-    fragment.nearness =
-        Range::around(bounds_.nearness.at(x, y), bounds_.pixel_error * bounds_.nearness.slope());
+    fragment.nearness = Range::around(bounds_.nearness.at(x, y), error * bounds_.nearness.slope());
     const double per_unit =
         tolerances_.model.view.projection.perspective ? squared(fragment.nearness.high) : 1;
-    fragment.nearness = fragment.nearness.widened(bounds_.corner_error * per_unit + tolerances_.depth_error);
+    fragment.nearness =
+        fragment.nearness.widened(bounds_.corner_error * per_unit + tolerances_.depth_error * leverage);
   }
   const Range& clip = tolerances_.clip;
   if (!fragment.nearness.overlaps(clip)) return std::nullopt;

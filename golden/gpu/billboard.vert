@@ -57,7 +57,9 @@ void main() {
 
   int image = 0;
   if (IMAGE_COUNT > 1) {
-    float azimuth = dot(n.xz, n.xz) < 1e-12 ? 0.0 : degrees(atan(-n.z, n.x));
+    // This is atan(-n.z, n.x), which SwiftShader gets wrong for a negative zero.
+    float azimuth = degrees(atan(abs(n.z), n.x)) * (n.z > 0.0 ? -1.0 : 1.0);
+    if (dot(n.xz, n.xz) < 1e-12) azimuth = 0.0;
     float count = float(IMAGE_COUNT);
     float nearest_view = floor((azimuth - yaw) * count / 360.0 + 0.5);
     image = int(position_image.w >= 0.0 ? position_image.w : mod(nearest_view + 0.5, count));

@@ -118,6 +118,12 @@ void add_draw(const Draw& draw, bool instanced, Frame& frame) {
 
 }  // namespace
 
+Instance instance_of(const placard::Instance& instance, const Vec3& eye) {
+  return {floats(instance.position - eye, instance.image),
+          {instance.yaw, instance.roll, instance.scale_x, instance.scale_y},
+          instance.tint};
+}
+
 Frame frame_of(const Scene& scene, const Setup& setup, const Camera& camera) {
   const View view = billboard::view_of(camera, scene.width, scene.height);
   InView seen = cull(scene, setup, view);
@@ -137,9 +143,7 @@ Frame frame_of(const Scene& scene, const Setup& setup, const Camera& camera) {
               static_cast<std::uint32_t>(layer.mesh.indices.size()),
               static_cast<std::uint32_t>(instanced ? frame.instances.size() : 0), 1};
     frame.instances.resize(instanced ? frame.instances.size() + 1 : frame.vertices.size(),
-                           {floats(instance.position - view.eye, instance.image),
-                            {instance.yaw, instance.roll, instance.scale_x, instance.scale_y},
-                            instance.tint});
+                           instance_of(instance, view.eye));
     for (draw.pass = layer.first_pass; draw.pass < layer.first_pass + layer.pass_count; ++draw.pass)
       add_draw(draw, instanced, frame);
   }

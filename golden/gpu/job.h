@@ -102,6 +102,7 @@ struct Job {
 };
 
 Setup setup_of(const Scene& scene, const Options& options);
+Instance instance_of(const placard::Instance& instance, const Vec3& eye);
 /// Culls and sorts: tested billboards from near to far, and then blended ones from far to near.
 Frame frame_of(const Scene& scene, const Setup& setup, const Camera& camera);
 

@@ -48,10 +48,9 @@ std::vector<Pass> textured_passes(const raster::TextureSet& set, const Pass& bla
       const auto [home, slice] = homes[image.texture];
       for (const auto& [axis, side] :
            {std::pair(image.s, pass.texture.width), {image.t, pass.texture.height}}) {
-        pass.images.push_back({static_cast<float>(axis[1] * image.width / side),
-                               static_cast<float>(axis[2] * image.height / side),
-                               static_cast<float>(axis[0] / side),
-                               static_cast<float>(home == k ? slice : -1)});
+        const auto [per_u, per_v, origin] = image.row(axis, side);
+        pass.images.push_back({static_cast<float>(per_u), static_cast<float>(per_v),
+                               static_cast<float>(origin), static_cast<float>(home == k ? slice : -1)});
       }
     }
   }

@@ -1,9 +1,12 @@
-// Verdicts and explanations in words.
+// Verdicts, explanations and results in words.
 
 #include <fmt/format.h>
 
-#include "billboard/io/names.h"
-#include "placard/explain.h"
+#include <map>
+
+#include "billboard/io/text.h"
+#include "golden/report/status.h"
+#include "placard/report.h"
 
 namespace placard {
 namespace {
@@ -93,6 +96,45 @@ std::string describe(const Verdict& verdict) {
              "Tightness: {:.1f}% of covered pixels are undecided, and the mean range is {:.1f} levels.{}\n",
              100 * tightness.undecided, tightness.mean_range,
              tightness.proves_little() ? " This scene can prove little: draw its billboards larger." : "");
+}
+
+std::string describe(const SceneResult& result) {
+  const std::string_view status = io::name_in(golden::kStatuses, result.status);
+  std::string text = fmt::format(
+      "{:<16}{:<30}", result.needs_attention() ? io::upper_case(status) : std::string(status), result.name);
+  if (const auto& verdict = result.verdict) {
+    text += fmt::format("{:<17} {:4.1f}% undecided, range {:4.1f}{} ", describe_grade(*verdict),
+                        100 * verdict->tightness.undecided, verdict->tightness.mean_range,
+                        verdict->tightness.proves_little() ? ", proves little" : "");
+  }
+  text += io::without_controls(result.remark);
+  text.resize(text.find_last_not_of(' ') + 1);
+  if (result.status == SceneResult::Status::kFailed) {
+    text += "\n    ";
+    if (!result.rule.empty()) text += fmt::format("Rule: {}\n    ", io::without_controls(result.rule));
+    const std::string verdict = describe(*result.verdict);
+    for (const char letter : verdict.substr(0, verdict.size() - 1))
+      text.append(1, letter).append(letter == '\n' ? 4 : 0, ' ');
+  }
+  return text + "\n";
+}
+
+std::string describe(const Results& results) {
+  std::vector<std::string> counts;
+  for (const auto& [name, status] : golden::kStatuses) {
+    if (const std::size_t count = golden::count_of(results, status))
+      counts.push_back(fmt::format("{} {}", count, name));
+  }
+  std::map<std::pair<Grade, std::string>, int> grades;
+  for (const SceneResult& result : results.scenes) {
+    if (result.verdict) ++grades[{result.verdict->grade, describe_grade(*result.verdict)}];
+  }
+  std::string text =
+      fmt::format("{} under the profile {}, on {}.\nScenes: {}.\n", results.ok() ? "Passed" : "FAILED",
+                  results.profile, io::without_controls(results.device), fmt::join(counts, ", "));
+  counts.clear();
+  for (const auto& [grade, count] : grades) counts.push_back(fmt::format("{} {}", count, grade.second));
+  return counts.empty() ? text : text + fmt::format("Grades: {}.\n", fmt::join(counts, ", "));
 }
 
 std::string describe(const Explanation& explanation) {

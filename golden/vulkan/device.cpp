@@ -300,8 +300,7 @@ raii::PhysicalDevice choose(const raii::Instance& instance, const std::string& n
   std::vector<std::string> names;
   for (raii::PhysicalDevice& device : devices) {
     names.push_back(name_of(device));
-    if (io::lower_case(names.back()).find(io::lower_case(name_part)) != std::string::npos)
-      return std::move(device);
+    if (io::contains(names.back(), name_part)) return std::move(device);
   }
   throw InputError(fmt::format("no Vulkan device is named like {}; this machine has {}",
                                io::excerpt(name_part), fmt::join(names, "; ")));

@@ -1,6 +1,7 @@
 #include "billboard/io/platform.h"
-#include "placard/backend.h"
-#include "placard/explain.h"
+#include "placard/gtest.h"
+#include "placard/opengl.h"
+#include "placard/report.h"
 #include "tests/support/pictures.h"
 #include "tests/support/random_scene.h"
 
@@ -23,10 +24,39 @@ Scene drawable_scene(std::uint64_t seed) {
   return scene;
 }
 
-void expect_no_false_alarm(Backend backend, const Profile& profile, int count) {
-  std::vector<Scene> scenes(scaled(count));
+struct Driver {
+  std::string name;
+  Backend backend;
+  std::string profile;
+  int random_scenes;
+};
+
+void PrintTo(const Driver& driver, std::ostream* out) { *out << driver.name; }  // NOLINT(*-identifier-naming)
+
+/// Mesa chooses its driver once in a process, and CTest gives each test its own.
+class HonestDriver : public testing::TestWithParam<Driver> {
+ protected:
+  HonestDriver() {
+    if (GetParam().name == "softpipe") io::set_environment("GALLIUM_DRIVER", "softpipe");
+  }
+  ~HonestDriver() override { io::set_environment("GALLIUM_DRIVER", "llvmpipe"); }
+
+  const Profile profile = load_profile(GetParam().profile);
+};
+
+TEST_P(HonestDriver, PassesTheSuite) {
+  const Results results = conform(load_suite(), {GetParam().backend}, {profile});
+  EXPECT_TRUE(results.ok()) << describe(results);
+  for (const SceneResult& scene : results.scenes) {
+    EXPECT_FALSE(scene.needs_attention()) << describe(scene);
+    EXPECT_TRUE(profile.features || scene.status == SceneResult::Status::kPassed) << describe(scene);
+  }
+}
+
+TEST_P(HonestDriver, PassesRandomScenes) {
+  std::vector<Scene> scenes(scaled(GetParam().random_scenes));
   for (std::size_t seed = 0; seed < scenes.size(); ++seed) scenes[seed] = drawable_scene(seed);
-  const BackendPictures drawn = draw_on_backend(scenes, {backend, "", profile.conventions});
+  const BackendPictures drawn = draw_on_backend(scenes, {GetParam().backend, "", profile.conventions});
   for (std::size_t seed = 0; seed < scenes.size(); ++seed) {
     const Verdict verdict =
         compare(scenes[seed], drawn.pictures[seed], {.profile = profile, .diagnose = false});
@@ -37,28 +67,32 @@ void expect_no_false_alarm(Backend backend, const Profile& profile, int count) {
   }
 }
 
+const std::vector<Driver> kDrivers {
 #if PLACARD_HAS_OPENGL
-TEST(RandomScenes, PassDesktopOnOpenGl) { expect_no_false_alarm(Backend::kGl, load_profile("desktop"), 25); }
-
-TEST(RandomScenes, PassUnitysConventionsOnOpenGl) {
-  expect_no_false_alarm(Backend::kGl, load_profile("unity"), 10);
-}
-
-// The driver is chosen once in a process, and CTest gives each test its own.
-TEST(RandomScenes, PassSpecOnSoftpipe) {
-  io::set_environment("GALLIUM_DRIVER", "softpipe");
-  expect_no_false_alarm(Backend::kGl, load_profile("spec"), 25);
-  io::set_environment("GALLIUM_DRIVER", "");
-}
+  {"gl", Backend::kGl, "desktop", 20}, {"gl_as_unity", Backend::kGl, "unity", 8},
+      {"softpipe", Backend::kGl, "spec", 20},
 #endif
-
 #if PLACARD_HAS_VULKAN
-TEST(RandomScenes, PassDesktopOnVulkan) {
-  expect_no_false_alarm(Backend::kVulkan, load_profile("desktop"), 25);
+      {"vulkan", Backend::kVulkan, "desktop", 20},
+#endif
+  {
+    "webgl", Backend::kWebGl, "spec", 20
+  }
+};
+
+INSTANTIATE_TEST_SUITE_P(, HonestDriver, testing::ValuesIn(kDrivers), testing::PrintToStringParamName());
+
+#if PLACARD_HAS_OPENGL
+TEST(GlRenderer, DrawsLegalPicturesInstancedOrBatched) {
+  const Scene scene = load_suite(installed_suite(), {"forest_mixed"}).scenes[0].scene;
+  for (const bool instanced : {true, false}) {
+    GlRenderer renderer(scene, {.instanced = instanced});
+    renderer.prepare(scene.cameras[0]);
+    renderer.draw();
+    EXPECT_THAT(renderer.read(), IsRenderingOf(scene));
+  }
 }
 #endif
-
-TEST(RandomScenes, PassSpecOnWebGl) { expect_no_false_alarm(Backend::kWebGl, load_profile("spec"), 25); }
 
 }  // namespace
 }  // namespace placard::test

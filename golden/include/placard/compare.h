@@ -67,6 +67,9 @@ struct CompareOptions {
   bool diagnose = true;
 };
 
+/// Throws InputError unless the picture has the scene's size.
+void check_picture_size(const Scene& scene, const Image& picture);
+
 /// Is `picture` something that a device within the profile may draw for the scene? Throws InputError if its
 /// size is not the scene's.
 Verdict compare(const Scene& scene, const Image& picture, const CompareOptions& options = {});

@@ -1,0 +1,46 @@
+#include "billboard/io/bytes.h"
+#include "billboard/io/folders.h"
+#include "cli/commands.h"
+#include "placard/files.h"
+#include "placard/report.h"
+
+namespace placard::cli {
+namespace {
+
+CompareOptions options_of(const JudgeArguments& arguments) {
+  return {load_profile(arguments.profile), arguments.frame, arguments.threads};
+}
+
+}  // namespace
+
+bool compare(const CompareArguments& arguments, bool json) {
+  const CompareOptions options = options_of(arguments.judge);
+  const Scene scene = open_scene(arguments.judge.scene);
+  Image picture = load_image(arguments.image);
+  io::in_file(arguments.image, [&] { check_picture_size(scene, picture); });
+  if (arguments.report) io::make_folder(*arguments.report);
+  Verdict verdict = placard::compare(scene, picture, options);
+  if (!verdict.passed && io::extension_of(arguments.image).starts_with(".jp"))
+    verdict.likely_cause = "JPEG changes a picture's pixels; save it as PNG";
+  print_result(json ? json_text(verdict) : describe(verdict));
+
+  const bool passed = verdict.passed;
+  if (arguments.report) {
+    Results results{arguments.image, options.profile.name};
+    results.scenes.push_back({.name = arguments.judge.scene,
+                              .status = passed ? SceneResult::Status::kPassed : SceneResult::Status::kFailed,
+                              .verdict = std::move(verdict),
+                              .picture = std::move(picture)});
+    save_report(results, *arguments.report);
+  }
+  return passed;
+}
+
+void explain(const ExplainArguments& arguments, bool json) {
+  const CompareOptions options = options_of(arguments.judge);
+  const Explanation explanation =
+      placard::explain(open_scene(arguments.judge.scene), arguments.x, arguments.y, options);
+  print_result(json ? json_text(explanation) : describe(explanation));
+}
+
+}  // namespace placard::cli

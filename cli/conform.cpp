@@ -1,0 +1,94 @@
+#include <fmt/format.h>
+
+#include "billboard/io/bytes.h"
+#include "billboard/io/folders.h"
+#include "billboard/io/json_writer.h"
+#include "cli/commands.h"
+#include "golden/suite_file.h"
+#include "placard/files.h"
+#include "placard/report.h"
+
+namespace placard::cli {
+namespace {
+
+namespace fs = std::filesystem;
+
+Suite open_suite(const SuiteArguments& arguments) {
+  return load_suite(arguments.folder ? fs::path(*arguments.folder) : installed_suite(), arguments.only);
+}
+
+/// Pictures by their names in lower case, since some tools write `.PNG`.
+std::function<Image(const SuiteScene&)> pictures_in(const fs::path& folder) {
+  std::error_code error;
+  std::multimap<std::string, fs::path> files;
+  for (const auto& file : fs::directory_iterator(folder, error))
+    files.emplace(io::lower_case(file.path().filename().string()), file.path());
+  if (error) billboard::refuse(folder.string(), "cannot be read as a folder: " + error.message());
+  return [folder, files](const SuiteScene& entry) {
+    const std::string name = io::lower_case(entry.name) + ".png";
+    if (files.count(name) != 1) {
+      billboard::refuse(
+          (folder / (entry.name + ".png")).string(),
+          files.contains(name) ? "is there twice, in different letter case" : "the picture is missing");
+    }
+    const fs::path& path = files.find(name)->second;
+    Image picture = load_image(path);
+    io::in_file(path, [&] { check_picture_size(entry.scene, picture); });
+    return picture;
+  };
+}
+
+void update(const std::string& folder, bool json) {
+  const std::vector<std::string> changed = update_goldens(folder);
+  print_result(json ? io::to_text({{"changed", changed}})
+               : changed.empty()
+                   ? "No golden changed.\n"
+                   : fmt::format("Look at each changed golden: {}.\n", fmt::join(changed, ", ")));
+}
+
+}  // namespace
+
+bool conform(const ConformArguments& arguments, bool json) {
+  if (arguments.update_goldens) {
+    update(*arguments.suite.folder, json);
+    return true;
+  }
+  // Chromium's SwiftShader has only the 4 bits below the pixel that `spec` asks for.
+  ConformOptions options{
+      load_profile(arguments.profile.value_or(arguments.backend == Backend::kWebGl ? "spec" : "desktop"))};
+  options.threads = arguments.threads;
+  if (arguments.known_failures) options.known_failures = load_known_failures(*arguments.known_failures);
+  options.on_result = [&](const SceneResult& result) {
+    if (!json) print_result(describe(result));
+    if (arguments.save && result.verdict)
+      save_image(result.picture, fs::path(*arguments.save) / (result.name + ".png"));
+  };
+  const Suite suite = open_suite(arguments.suite);
+  if (arguments.save &&
+      fs::weakly_canonical(fs::path(*arguments.save) / "") == fs::weakly_canonical(suite.folder / "goldens/"))
+    billboard::refuse("--save", "names the suite's goldens, which only --update-goldens may change");
+  for (const auto& folder : {arguments.report, arguments.save}) {
+    if (folder) io::make_folder(*folder);
+  }
+
+  const auto own_picture = [](const SuiteScene& entry) { return golden::draw_golden(entry.scene); };
+  const Results results =
+      arguments.backend
+          ? placard::conform(suite, {*arguments.backend, arguments.device.value_or("")}, options)
+      : arguments.images ? placard::conform(suite, arguments.device.value_or(*arguments.images),
+                                            pictures_in(*arguments.images), options)
+                         : placard::conform(suite, "Placard itself", own_picture, options);
+  print_result(json ? json_text(results) : fmt::format("\n{}", describe(results)));
+  if (arguments.report) save_report(results, *arguments.report);
+  return results.ok();
+}
+
+void export_pack(const ExportArguments& arguments, bool json) {
+  const Suite suite = open_suite(arguments.suite);
+  placard::export_pack(suite, arguments.folder);
+  print_result(json ? io::to_text({{"path", arguments.folder}, {"scenes", suite.scenes.size()}})
+                    : fmt::format("Wrote {} scenes. {} says how to draw them.\n", suite.scenes.size(),
+                                  (fs::path(arguments.folder) / "README.md").string()));
+}
+
+}  // namespace placard::cli

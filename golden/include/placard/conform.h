@@ -1,0 +1,65 @@
+#pragma once
+
+#include <functional>
+
+#include "placard/backend.h"
+#include "placard/compare.h"
+#include "placard/suite.h"
+
+namespace placard {
+
+struct KnownFailure {
+  std::string device;  ///< Part of a device's name, in any letter case.
+  std::string scene;
+  std::string reason;
+};
+
+std::vector<KnownFailure> load_known_failures(const std::filesystem::path& path);
+
+struct SceneResult {
+  enum class Status {
+    kPassed,
+    kFailed,
+    kError,       ///< The picture or the golden is missing or unusable.
+    kNotClaimed,  ///< The scene needs a feature that the profile does not claim.
+    kKnownFailure,
+    kUnexpectedPass,
+  };
+
+  std::string name;
+  std::string rule{};
+  Status status = Status::kError;
+  std::string remark{};  ///< The error, the features not claimed, or the known failure's reason.
+  std::optional<Verdict> verdict{};
+  Image picture{};
+
+  [[nodiscard]] bool needs_attention() const {
+    return status == Status::kFailed || status == Status::kError || status == Status::kUnexpectedPass;
+  }
+};
+
+struct Results {
+  std::string device;
+  std::string profile;
+  std::vector<SceneResult> scenes{};
+
+  /// Whether some scene passed, and none needs attention.
+  [[nodiscard]] bool ok() const;
+};
+
+struct ConformOptions {
+  Profile profile = load_profile();
+  std::vector<KnownFailure> known_failures{};
+  std::optional<int> threads{};
+  std::function<void(const SceneResult&)> on_result{};  ///< Called as each scene is judged.
+};
+
+/// Judges what `draw` gives for each scene that the profile claims. An InputError from it is that scene's
+/// error.
+Results conform(const Suite& suite, const std::string& device,
+                const std::function<Image(const SuiteScene&)>& draw, const ConformOptions& options = {});
+
+/// The same for one of Placard's own back ends, which draws with the profile's conventions.
+Results conform(const Suite& suite, BackendOptions backend, const ConformOptions& options = {});
+
+}  // namespace placard

@@ -1,0 +1,23 @@
+#pragma once
+
+#include "placard/conform.h"
+#include "placard/explain.h"
+
+namespace placard {
+
+/// One line; for a failure, followed by the verdict.
+std::string describe(const SceneResult& result);
+/// The totals.
+std::string describe(const Results& results);
+
+std::string json_text(const Verdict& verdict);
+std::string json_text(const Explanation& explanation);
+std::string json_text(const Results& results);
+std::string junit_text(const Results& results);
+/// A page that needs no other file.
+std::string html_text(const Results& results);
+
+/// Writes results.json, junit.xml and report.html, making the folder if need be.
+void save_report(const Results& results, const std::filesystem::path& folder);
+
+}  // namespace placard

@@ -1,0 +1,161 @@
+#include <fmt/core.h>
+
+#include <algorithm>
+#include <map>
+
+#include "billboard/io/folders.h"
+#include "billboard/io/names.h"
+#include "billboard/io/scene_writer.h"
+#include "billboard/materials.h"
+#include "billboard/textures.h"
+#include "billboard/vectors.h"
+#include "embedded/pack.h"
+#include "embedded/profiles.h"
+#include "golden/cards.h"
+#include "golden/clip.h"
+#include "golden/digest.h"
+#include "golden/suite_file.h"
+#include "placard/files.h"
+
+namespace placard {
+namespace {
+
+namespace fs = std::filesystem;
+using billboard::View;
+using io::Json;
+
+/// Stores each distinct image once, under a name made from its contents.
+class TextureStore {
+ public:
+  explicit TextureStore(fs::path folder) : folder_(std::move(folder)) {}
+
+  std::string operator()(const Image& image) const {
+    const std::string name =
+        fmt::format("{}x{}-{}.png", image.width(), image.height(), golden::pixel_hash(image).substr(0, 16));
+    if (!fs::exists(folder_ / name)) save_image(image, folder_ / name);
+    return "../textures/" + name;
+  }
+
+ private:
+  fs::path folder_;
+};
+
+Json camera_to_json(const View& view, double deepest) {
+  const auto row = [](const Vec3& gradient, double constant) {
+    // Adding zero turns -0 into 0.
+    return Json{gradient.x + 0.0, gradient.y + 0.0, gradient.z + 0.0, constant + 0.0};
+  };
+  Json out{{"eye", view.eye},
+           {"right", view.right},
+           {"up", view.up},
+           {"back", view.back},
+           {"perspective", view.projection.perspective},
+           {"near", view.projection.near_depth},
+           {"far", view.projection.far_depth},
+           {"pixel_size", 1 / view.projection.focal_y}};
+  for (const Vec3& axis : {view.right, view.up, view.back})
+    out["view"].push_back(row(axis, -dot(axis, view.eye)));
+  out["view"].push_back(row({}, 1));
+  const View at_origin{{}, {1, 0, 0}, {0, 1, 0}, {0, 0, 1}, view.projection};
+  for (const auto& [name, convention] :
+       io::Choices<golden::ClipConvention>{{"gl", {.from_minus_one = true}},
+                                           {"d3d", {}},
+                                           {"d3d_reversed", {.reversed = true}},
+                                           {"vulkan", {.y_down = true}}}) {
+    for (const golden::Row& entries : golden::clip_rows(at_origin, convention, deepest))
+      out["projection"][std::string(name)].push_back(row(entries.gradient, entries.constant));
+  }
+  return out;
+}
+
+Json expected_to_json(const golden::Card& card, double depth, const View& view) {
+  Json out{{"image", card.image}, {"depth", depth}};
+  for (const Vec3& corner : card.corners()) {
+    out["corners"].push_back(view.eye + view.right * corner.x + view.up * corner.y - view.back * corner.z);
+    const Vec3 clip = golden::to_clip(corner, view.projection.perspective ? corner.z : 1, view.projection);
+    out["pixels"].push_back(clip.z > 0 ? Json{clip.x / clip.z + 0.5, clip.y / clip.z + 0.5} : Json());
+  }
+  return out;
+}
+
+void add_textures(const Layer& layer, const TextureStore& store, Json& out) {
+  const raster::TextureSet set =
+      billboard::prepare_textures(billboard::TextureNeeds::of(layer), raster::Workers(1));
+  for (const raster::MipChain& chain : set.textures) {
+    Json& levels = out["textures"].emplace_back();
+    for (const Image& level : chain) levels.push_back(store(level));
+  }
+  for (const raster::Placement& image : set.images) {
+    const Image& base = set.textures[image.texture][0];
+    out["images"].push_back({{"texture", image.texture},
+                             {"s", image.row(image.s, base.width())},
+                             {"t", image.row(image.t, base.height())}});
+  }
+}
+
+/// `spelled_out` is the scene as JSON.
+Json frame_to_json(const Scene& scene, const Json& spelled_out, const TextureStore& store) {
+  const View view = billboard::view_of(scene.cameras[0], scene.width, scene.height);
+  Json layers = spelled_out["layers"];
+  std::vector<std::array<std::size_t, 2>> order;
+  std::multimap<float, std::array<std::size_t, 2>, std::greater<>> blended;
+  double deepest = view.projection.near_depth;
+  for (std::size_t k = 0; k < scene.layers.size(); ++k) {
+    const Layer& layer = scene.layers[k];
+    Json& out = layers[k];
+    const Json asset = out["asset"];
+    Json instances = std::move(out["instances"]);
+    for (const char* key : {"asset", "geometry", "instances"}) out.erase(key);
+    for (const char* key : {"width", "height", "bottom"}) out[key] = asset[key];
+    // A lossless mesh has the quad's picture.
+    const auto cutout = billboard::fill_settings_of(layer, std::nullopt).cutout;
+    const bool cut = cutout && !cutout->deepest_level;
+    out["vertices"] = cut ? asset["vertices"] : Json{{0, 0}, {1, 0}, {1, 1}, {0, 1}};
+    out["indices"] = cut ? asset["indices"] : Json{0, 1, 2, 0, 2, 3};
+    add_textures(layer, store, out);
+    golden::for_each_card(layer.instances, billboard::Shape::of(layer), view,
+                          [&](std::size_t i, const golden::Card& card) {
+                            const double depth = -dot(layer.instances[i].position - view.eye, view.back);
+                            instances[i]["expected"] = expected_to_json(card, depth, view);
+                            for (const Vec3& corner : card.corners()) deepest = std::max(deepest, corner.z);
+                            if (layer.alpha == AlphaMode::kTest) {
+                              order.push_back({k, i});
+                            } else {
+                              blended.emplace(depth, std::array{k, i});
+                            }
+                          });
+    out["instances"] = std::move(instances);
+  }
+  for (const auto& [depth, billboard] : blended) order.push_back(billboard);
+  return {{"version", io::kFormatVersion},  {"size", spelled_out["size"]},
+          {"background", scene.background}, {"camera", camera_to_json(view, deepest)},
+          {"layers", std::move(layers)},    {"draw_order", order}};
+}
+
+}  // namespace
+
+void export_pack(const Suite& suite, const fs::path& folder) {
+  io::save_folder(folder, [&](const fs::path& pack) {
+    for (const char* part : {"scenes", "frames", "goldens", "textures", "profiles", "example"})
+      io::make_folder(pack / part);
+    for (const auto& [text, name] :
+         io::Choices<const char*>{{embedded::kReadmeMd, "README.md"},
+                                  {embedded::kDrawPackCpp, "example/draw_pack.cpp"},
+                                  {embedded::kDrawPackJson, "example/draw_pack.json"},
+                                  {embedded::kDesktopJson, "profiles/desktop.json"},
+                                  {embedded::kSpecJson, "profiles/spec.json"},
+                                  {embedded::kUnityJson, "profiles/unity.json"}})
+      save_file(text, pack / name);
+    const TextureStore store(pack / "textures");
+    for (const SuiteScene& entry : suite.scenes) {
+      save_image(golden::checked_golden(suite, entry), pack / "goldens" / (entry.name + ".png"));
+      const Json scene = io::scene_to_json(entry.scene, store);
+      save_file(io::to_text(scene), pack / "scenes" / (entry.name + ".json"));
+      save_file(io::to_text(frame_to_json(entry.scene, scene, store)),
+                pack / "frames" / (entry.name + ".json"));
+    }
+    golden::save_index(suite.scenes, pack);
+  });
+}
+
+}  // namespace placard

@@ -1,0 +1,132 @@
+#include "golden/suite_file.h"
+
+#include <set>
+
+#include "billboard/io/folders.h"
+#include "billboard/io/json_node.h"
+#include "billboard/io/json_writer.h"
+#include "billboard/io/platform.h"
+#include "golden/digest.h"
+#include "placard/files.h"
+#include "placard/profile.h"
+#include "placard/renderer.h"
+
+namespace placard {
+namespace {
+
+namespace fs = std::filesystem;
+using io::JsonNode;
+
+SuiteScene read_entry(const JsonNode& node, std::set<std::string>& taken) {
+  // The features are written for readers of the index. Placard works them out from the scene.
+  node.allow_keys({"name", "rule", "features", "sha256"});
+  const std::string& name = node["name"].text();
+  const std::string lowered = io::lower_case(name);
+  if (name.empty() ||
+      lowered.find_first_not_of("abcdefghijklmnopqrstuvwxyz0123456789_-") != std::string::npos)
+    node["name"].refuse("may have only letters, digits, _ and -");
+  if (!taken.insert(lowered).second) node["name"].refuse(fmt::format("{} is given twice", io::excerpt(name)));
+  const auto text = [&](std::string_view key) { return node.find(key) ? node[key].text() : ""; };
+  return {name, text("rule"), io::lower_case(text("sha256")), {}};
+}
+
+std::vector<SuiteScene> read_index(const fs::path& path) {
+  return io::in_file(path, [&] {
+    const nlohmann::json json = io::read_json(path);
+    const JsonNode root(json);
+    io::check_version(root);
+    root.allow_keys({"version", "scenes"});
+    std::vector<SuiteScene> scenes;
+    std::set<std::string> taken;
+    for (std::size_t k = 0; k < root["scenes"].size(); ++k)
+      scenes.push_back(read_entry(root["scenes"].item(k), taken));
+    if (scenes.empty()) root["scenes"].refuse("the list is empty");
+    return scenes;
+  });
+}
+
+}  // namespace
+
+fs::path Suite::golden_path(const SuiteScene& scene) const {
+  return folder / "goldens" / (scene.name + ".png");
+}
+
+fs::path installed_suite() {
+  const fs::path beside_program =
+      (io::program_path().parent_path() / PLACARD_SUITE_FROM_PROGRAM).lexically_normal();
+  std::error_code ignored;
+  return fs::is_directory(beside_program, ignored) ? beside_program : PLACARD_SUITE_SOURCE;
+}
+
+Suite load_suite(const fs::path& folder, const std::vector<std::string>& only) {
+  Suite suite{folder, read_index(folder / "suite.json")};
+  for (const std::string& word : only) {
+    if (std::none_of(suite.scenes.begin(), suite.scenes.end(),
+                     [&](const SuiteScene& scene) { return io::contains(scene.name, word); }))
+      throw InputError(fmt::format("no scene of the suite has {} in its name", io::excerpt(word)));
+  }
+  std::erase_if(suite.scenes, [&](const SuiteScene& scene) {
+    return !only.empty() && std::none_of(only.begin(), only.end(), [&](const std::string& word) {
+      return io::contains(scene.name, word);
+    });
+  });
+  for (SuiteScene& entry : suite.scenes) {
+    const fs::path path = folder / "scenes" / (entry.name + ".json");
+    entry.scene = load_scene(path);
+    if (entry.scene.cameras.size() > 1)
+      billboard::refuse(path.string(), "a suite's scene must have just one camera");
+  }
+  return suite;
+}
+
+std::vector<std::string> update_goldens(const fs::path& folder) {
+  Suite suite = load_suite(folder);
+  io::make_folder(folder / "goldens");
+  std::vector<std::string> changed;
+  for (SuiteScene& entry : suite.scenes) {
+    try {
+      golden::checked_golden(suite, entry);
+    } catch (const InputError&) {
+      const Image image = golden::draw_golden(entry.scene);
+      save_image(image, suite.golden_path(entry));
+      entry.pixel_hash = golden::pixel_hash(image);
+      changed.push_back(entry.name);
+    }
+  }
+  golden::save_index(suite.scenes, folder);
+  return changed;
+}
+
+namespace golden {
+
+void save_index(const std::vector<SuiteScene>& scenes, const fs::path& folder) {
+  io::Json index{{"version", io::kFormatVersion}};
+  for (const SuiteScene& entry : scenes) {
+    index["scenes"].push_back({{"name", entry.name},
+                               {"rule", entry.rule},
+                               {"features", features_of(entry.scene)},
+                               {"sha256", entry.pixel_hash}});
+  }
+  save_file(io::to_text(index), folder / "suite.json");
+}
+
+Image draw_golden(const Scene& scene) {
+  Image image(scene.width, scene.height);
+  Renderer(scene).render(scene.cameras.at(0), image.view());
+  return image;
+}
+
+Image checked_golden(const Suite& suite, const SuiteScene& scene) {
+  const fs::path path = suite.golden_path(scene);
+  std::error_code ignored;
+  if (!fs::exists(path, ignored)) billboard::refuse(path.string(), "the golden is missing");
+  Image image = load_image(path);
+  if (pixel_hash(image) != scene.pixel_hash)
+    billboard::refuse(path.string(), "the golden does not have the hash that suite.json lists");
+  if (image != draw_golden(scene.scene))
+    billboard::refuse(path.string(), "the golden is not what Placard draws for its scene");
+  return image;
+}
+
+}  // namespace golden
+}  // namespace placard

@@ -1,0 +1,149 @@
+#include <nlohmann/json.hpp>
+
+#include "placard/files.h"
+#include "placard/suite.h"
+#include "tests/support/pictures.h"
+#include "tests/support/program.h"
+
+namespace placard::test {
+namespace {
+
+namespace fs = std::filesystem;
+
+/// Has a pack of five scenes, and a copy of their goldens as an engine's pictures.
+class Conform : public ProgramTest {
+ protected:
+  Conform() {
+    export_pack(load_suite(installed_suite(), {"views_from", "add_saturates"}), folder / "pack");
+    fs::copy(folder / "pack/goldens", folder / "mine");
+  }
+
+  void spoil(const std::string& name) {
+    fs::copy(folder / "mine/views_from_minus_z.png", folder / "mine" / name,
+             fs::copy_options::overwrite_existing);
+  }
+
+  std::string statuses() {
+    std::string text;
+    const auto results = nlohmann::json::parse(out);
+    for (const auto& scene : results.at("scenes")) text += scene.at("status").get<std::string>() + ";";
+    return text;
+  }
+};
+
+TEST_F(Conform, CompareExitsByItsVerdict) {
+  EXPECT_EQ(run("compare pack/scenes/views_from_plus_x.json mine/views_from_plus_x.png"), 0) << err;
+  EXPECT_TRUE(out.starts_with("identical"));
+  EXPECT_EQ(run("compare pack/scenes/views_from_plus_x.json mine/views_from_minus_z.png --report r --json"),
+            1)
+      << err;
+  const auto verdict = nlohmann::json::parse(out);
+  EXPECT_EQ(verdict.at("grade"), "wrong");
+  EXPECT_EQ(verdict.at("likely_cause"), "wrong view index: it is off by +2");
+  EXPECT_EQ(verdict.at("billboards").at(0).at("instance"), 0);
+  for (const char* name : {"r/report.html", "r/results.json", "r/junit.xml"})
+    EXPECT_TRUE(mentions(folder.read(name), {"wrong view index"}));
+
+  ASSERT_EQ(run("explain pack/scenes/views_from_minus_z.json 40 30 --json"), 0) << err;
+  EXPECT_EQ(nlohmann::json::parse(out).at("candidates").at(0).at("images"), std::vector{2});
+}
+
+TEST_F(Conform, UnusablePicturesNeverPass) {
+  save_image(Image(81, 60), folder / "mine/views_from_plus_x.png");
+  const std::string whole = folder.read("mine/views_from_minus_z.png");
+  folder.write("mine/views_from_minus_z.png", whole.substr(0, whole.size() / 2));
+  fs::remove(folder / "mine/views_from_minus_x.png");
+  fs::rename(folder / "mine/views_from_plus_z.png", folder / "mine/Views_From_Plus_Z.PNG");
+  folder.write("known.json", R"({"known_failures": [{"device": "", "scene": "views_from_minus_x"}]})");
+  EXPECT_EQ(run("conform --suite pack --images mine --known-failures known.json --json"), 1) << err;
+  EXPECT_EQ(statuses(), "error;error;error;passed;passed;");
+  EXPECT_TRUE(mentions(out, {"plus_x.png: the picture is 81x60, but the scene's size is 80x60", "truncated",
+                             "minus_x.png: the picture is missing"}));
+  for (const auto& [name, cause] :
+       {std::pair("plus_x", "81x60"), {"minus_z", "truncated"}, {"minus_x", "No such file"}}) {
+    EXPECT_EQ(run(fmt::format("compare pack/scenes/views_from_{0}.json mine/views_from_{0}.png", name)), 2);
+    EXPECT_TRUE(mentions(err, {fmt::format("mine/views_from_{}.png", name), cause}));
+  }
+  EXPECT_EQ(run("conform --suite pack --images nowhere"), 2);
+}
+
+TEST_F(Conform, KnownFailuresAreForOneDevice) {
+  spoil("views_from_plus_x.png");
+  folder.write(
+      "known.json",
+      R"({"known_failures": [{"device": "ACME", "scene": "views_from_plus_x", "reason": "driver bug"},
+                                                    {"device": "acme 2", "scene": "add_saturates"}]})");
+  const std::string command =
+      "conform --suite pack --images mine --known-failures known.json --json --device ";
+  EXPECT_EQ(run(command + "'Acme 1'"), 0);
+  EXPECT_EQ(statuses(), "known failure;passed;passed;passed;passed;");
+  EXPECT_EQ(run(command + "'Acme 2'"), 1);
+  EXPECT_EQ(statuses(), "known failure;passed;passed;passed;unexpected pass;");
+  EXPECT_EQ(run(command + "Other"), 1);
+  EXPECT_EQ(statuses(), "failed;passed;passed;passed;passed;");
+}
+
+TEST_F(Conform, WhatIsNotClaimedIsNotPassed) {
+  folder.write("some.json", R"({"without": ["add"]})");
+  EXPECT_EQ(run("conform --suite pack --images mine --profile some.json --json"), 0) << err;
+  EXPECT_EQ(statuses(), "passed;passed;passed;passed;not claimed;");
+  folder.write("none.json", R"({"features": []})");
+  EXPECT_EQ(run("conform --suite pack --images mine --profile none.json"), 1);
+}
+
+TEST_F(Conform, GoldensChangeOnlyWhenAskedTo) {
+  fs::remove(folder / "pack/goldens/views_from_plus_x.png");
+  fs::copy(folder / "mine/views_from_plus_z.png", folder / "pack/goldens/views_from_minus_z.png",
+           fs::copy_options::overwrite_existing);
+  EXPECT_EQ(run("conform --suite pack --images mine"), 1);
+  EXPECT_TRUE(mentions(out, {"the golden is missing", "does not have the hash"}));
+  EXPECT_EQ(run("conform --suite pack --images mine --save pack/goldens"), 2);
+  EXPECT_EQ(run("conform --update-goldens"), 2);
+  EXPECT_FALSE(fs::exists(folder / "pack/goldens/views_from_plus_x.png"));
+  ASSERT_EQ(run("conform --suite pack --update-goldens --json"), 0) << err;
+  EXPECT_EQ(nlohmann::json::parse(out).at("changed"),
+            (std::vector<std::string>{"views_from_plus_x", "views_from_minus_z"}));
+  EXPECT_EQ(run("conform --suite pack"), 0) << out;
+}
+
+TEST_F(Conform, ExportGivesEachStageAndSparesExistingFiles) {
+  ASSERT_EQ(run("export one --only texture_upright"), 0) << err;
+  const auto frame = nlohmann::json::parse(folder.read("one/frames/texture_upright.json"));
+  const auto& expected = frame.at("layers").at(0).at("instances").at(0).at("expected");
+  EXPECT_EQ(expected.at("corners").dump(), "[[-6.0,-3.0,0.0],[2.0,-3.0,0.0],[2.0,5.0,0.0],[-6.0,5.0,0.0]]");
+  EXPECT_EQ(expected.at("pixels").dump(), "[[20.0,90.0],[100.0,90.0],[100.0,10.0],[20.0,10.0]]");
+  EXPECT_EQ(frame.at("layers").at(0).at("textures").at(0).size(), 6U);
+  EXPECT_EQ(run("export -o mine"), 2);
+  EXPECT_TRUE(fs::exists(folder / "mine/add_saturates.png") && !fs::exists(folder / "mine/suite.json"));
+}
+
+TEST_F(Conform, AMissingDriverSaysWhatToInstall) {
+  EXPECT_EQ(run("conform --suite pack --backend webgl", "PLACARD_CHROMIUM=/nonexistent"), 3);
+  EXPECT_TRUE(mentions(err, {"install chromium"}));
+  EXPECT_EQ(run("conform --suite pack --backend vulkan", "VK_ICD_FILENAMES=/nonexistent"), 3);
+  EXPECT_TRUE(mentions(err, {PLACARD_HAS_VULKAN ? "mesa-vulkan-drivers" : "PLACARD_VULKAN"}));
+  EXPECT_EQ(run("conform --suite pack --backend gl", "__EGL_VENDOR_LIBRARY_FILENAMES=/nonexistent"), 3);
+  EXPECT_TRUE(mentions(err, {PLACARD_HAS_OPENGL ? "libgl1-mesa-dri" : "PLACARD_OPENGL"}));
+}
+
+TEST_F(Conform, AnInstalledProgramUsesItsOwnSuite) {
+  const std::string install =
+      fmt::format("'{}' --install '{}' --prefix here >/dev/null &&", PLACARD_CMAKE, PLACARD_BUILD);
+  const std::string installed = "here/bin/placard conform --only views_from; exit; ";
+  EXPECT_EQ(run("", install + installed), 0) << err;
+  EXPECT_EQ(run("", "rm here/share/placard/suite/goldens/views_from_plus_x.png &&" + installed), 1) << err;
+}
+
+#if PLACARD_HAS_OPENGL
+TEST_F(Conform, TheStandaloneExampleDrawsThePack) {
+  ASSERT_EQ(run("export whole"), 0) << err;
+  EXPECT_EQ(run("conform --suite whole --images drawn --profile whole/example/draw_pack.json --json",
+                fmt::format("'{}' whole drawn &&", PLACARD_EXAMPLE)),
+            0)
+      << err << out;
+  EXPECT_EQ(nlohmann::json::parse(out).at("counts").at("not claimed"), 2);
+}
+#endif
+
+}  // namespace
+}  // namespace placard::test
