@@ -10,6 +10,7 @@ placard_library(golden
   envelope/card_bounds.cpp
   envelope/envelope.cpp
   envelope/loose_card.cpp
+  envelope/loose_mesh.cpp
   envelope/model.cpp
   envelope/outcomes.cpp
   envelope/texel_range.cpp

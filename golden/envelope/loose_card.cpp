@@ -24,22 +24,11 @@ constexpr std::array<MeshTriangle, 4> kHalves{{{{{0, 0}, {1, 0}, {1, 1}}},
                                                {{{0, 0}, {1, 0}, {0, 1}}},
                                                {{{1, 0}, {1, 1}, {0, 1}}}}};
 
-double twice_area(const MeshTriangle& triangle) {
-  const auto& [a, b, c] = triangle;
-  return (double{b[0]} - a[0]) * (double{c[1]} - a[1]) - (double{b[1]} - a[1]) * (double{c[0]} - a[0]);
-}
-
-bool may_touch(const Fragment& fragment, std::initializer_list<MeshPoint> points) {
-  Range u{kInfinity, -kInfinity};
-  Range v = u;
-  for (const MeshPoint& point : points) {
-    u = u.hull({point[0], point[0]});
-    v = v.hull({point[1], point[1]});
-  }
-  return u.overlaps(fragment.u) && v.overlaps(fragment.v);
-}
-
 double squared(double value) { return value * value; }
+
+std::array<double, 2> greater(const std::array<double, 2>& a, const std::array<double, 2>& b) {
+  return {std::max(a[0], b[0]), std::max(a[1], b[1])};
+}
 
 }  // namespace
 
@@ -64,10 +53,7 @@ LooseCard::LooseCard(const CardBounds& bounds, const Instance& instance, const M
       tint_(levels_of(instance.tint, tolerances.model.conventions.linear_color) * (1.0F / 255)) {
   if (instance.tint.a == 255) tint_[3] = 1;
   if (instance.image == Instance::kImageByView && layer.shape.image_count > 1) find_images(instance);
-  for (const MeshTriangle& half : kHalves) {
-    const Skew skew = skew_of(half);
-    quad_skew_ = {std::max(quad_skew_[0], skew[0]), std::max(quad_skew_[1], skew[1])};
-  }
+  for (const MeshTriangle& half : kHalves) quad_skew_ = greater(quad_skew_, skew_of(half));
 }
 
 void LooseCard::find_images(const Instance& instance) {
@@ -117,40 +103,6 @@ Chance LooseCard::side_chance(const Plane& side, int x, int y) const {
   return value > margin ? Chance::kCertain : value >= -margin ? Chance::kMaybe : Chance::kNever;
 }
 
-/// Only the outline is in doubt: of two triangles that share a side, one must cover.
-Chance LooseCard::mesh_chance(int x, int y, const Fragment& fragment) {
-  bool near_a_triangle = false;
-  for (const MeshTriangle& triangle : layer_.fill.cutout->triangles) {
-    if (!may_touch(fragment, {triangle[0], triangle[1], triangle[2]})) continue;
-    const double area = twice_area(triangle);
-    const auto outside = [&](std::size_t k) {
-      return side_chance(side_plane(triangle[k], triangle[(k + (area < 0 ? 2 : 1)) % 3]), x, y) ==
-             Chance::kNever;
-    };
-    if (outside(0) || outside(1) || outside(2)) continue;
-    if (area == 0 && (triangle[0] == triangle[1] || triangle[1] == triangle[2] || triangle[2] == triangle[0]))
-      continue;
-    near_a_triangle = true;
-    const Skew skew = skew_of(triangle);
-    skew_ = {std::max(skew_[0], skew[0]), std::max(skew_[1], skew[1])};
-  }
-  if (!near_a_triangle) return Chance::kNever;
-  for (const raster::OutlineEdge& edge : layer_.fill.cutout->outline) {
-    if (may_touch(fragment, {edge.low, edge.high}) &&
-        side_chance(side_plane(edge.low, edge.high), x, y) == Chance::kMaybe)
-      return Chance::kMaybe;
-  }
-  // No border is near, so the pixel's centre speaks for all of it.
-  const double u = (fragment.u.low + fragment.u.high) / 2;
-  const double v = (fragment.v.low + fragment.v.high) / 2;
-  int winding = 0;
-  for (const raster::OutlineEdge& edge : layer_.fill.cutout->outline) {
-    if (v > edge.low[1] && v <= edge.high[1] && u >= edge.low[0] + (v - edge.low[1]) * edge.slope)
-      winding += edge.winding;
-  }
-  return winding > 0 ? Chance::kCertain : Chance::kMaybe;
-}
-
 std::optional<Fragment> LooseCard::cover(int x, int y) {
   Fragment fragment{
       bounds_.may_vanish ? Chance::kMaybe : Chance::kCertain, kAnywhere, kAnywhere, {-kInfinity, kInfinity}};
@@ -187,7 +139,11 @@ std::optional<Fragment> LooseCard::cover(int x, int y) {
 
   skew_ = quad_skew_;
   if (!layer_.fill.cutout) return fragment;
-  in_mesh_ = mesh_chance(x, y, fragment);
+  mesh_skews_.resize(layer_.fill.cutout->triangles.size());
+  in_mesh_ = layer_.mesh->covers(fragment.u, fragment.v, [&](std::size_t k) {
+    if (!mesh_skews_[k]) mesh_skews_[k] = skew_of(layer_.fill.cutout->triangles[k]);
+    skew_ = greater(skew_, *mesh_skews_[k]);
+  });
   // Whether a lossless mesh may be used depends on the level of detail, so `shade` settles it.
   if (layer_.fill.cutout->deepest_level) return fragment;
   fragment.covers = std::min(fragment.covers, in_mesh_);
@@ -259,16 +215,14 @@ void LooseCard::shade(int x, int y, Fragment& fragment, bool thorough) const {
   const Precision& precision = tolerances_.precision;
   const bool blended = layer_.fill.blended();
   const double cutoff = 255 * layer_.fill.cutoff;
+  const double least_alpha = blended ? 1 : cutoff / std::max(tint_[3], 1e-3F) - 1;
   // An opaque tint multiplies exactly.
   const double rounding = tint_[3] == 1 ? 0 : 1e-6;
   fragment.lod = {kInfinity, -kInfinity};
   for (int k = 0; k < image_count; ++k) {
     const Lookup lookup = lookup_of(x, y, fragment, (first_image + k) % layer_.shape.image_count);
     fragment.lod = fragment.lod.hull(lookup.lod);
-    if (!thorough && image_count == 1) {
-      const int alpha = greatest_alpha(lookup, precision);
-      if (blended ? alpha == 0 : (alpha + 1.0) * tint_[3] < cutoff) return;
-    }
+    if (!thorough && image_count == 1 && !may_reach_alpha(lookup, precision, least_alpha)) return;
     fragment.color.include(sample_range(lookup, precision, tolerances_.model.conventions.linear_color));
   }
   fragment.color = {fragment.color.low * tint_, fragment.color.high * tint_};

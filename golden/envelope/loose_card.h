@@ -7,8 +7,6 @@
 
 namespace placard::envelope {
 
-enum class Chance { kNever, kMaybe, kCertain };
-
 /// All that one billboard may give at one pixel.
 struct Fragment {
   Chance covers = Chance::kCertain;
@@ -54,7 +52,7 @@ class LooseCard {
   [[nodiscard]] Plane side_plane(const raster::MeshPoint& from, const raster::MeshPoint& to) const;
   [[nodiscard]] Skew skew_of(const raster::MeshTriangle& triangle) const;
   [[nodiscard]] Chance side_chance(const Plane& side, int x, int y) const;
-  [[nodiscard]] Chance mesh_chance(int x, int y, const Fragment& fragment);
+
   [[nodiscard]] Range lod_of(int x, int y, const raster::Placement& image) const;
   [[nodiscard]] Lookup lookup_of(int x, int y, const Fragment& fragment, int image) const;
 
@@ -64,6 +62,7 @@ class LooseCard {
   std::array<Plane, 4> sides_;
   Rgba tint_;
   Skew quad_skew_{}, skew_{};
+  std::vector<std::optional<Skew>> mesh_skews_;
   Chance in_mesh_ = Chance::kCertain;
 };
 

@@ -19,9 +19,11 @@ Model model_of(const Scene& scene, const Camera& camera, const Conventions& conv
       textures = std::make_shared<raster::TextureSet>(billboard::prepare_textures(needs, workers));
     const bool rolls = std::any_of(layer.instances.begin(), layer.instances.end(),
                                    [](const Instance& instance) { return instance.roll != 0; });
+    const raster::Material fill = billboard::fill_settings_of(layer, std::nullopt);
     model.layers.push_back({&layer,
                             billboard::Shape::of(layer),
-                            billboard::fill_settings_of(layer, std::nullopt),
+                            fill,
+                            fill.cutout ? std::make_shared<LooseMesh>(*fill.cutout) : nullptr,
                             textures,
                             textures->images,
                             {std::shared_ptr<void>(), &layer.instances},

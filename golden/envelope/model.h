@@ -5,6 +5,7 @@
 
 #include "billboard/shape.h"
 #include "billboard/view.h"
+#include "golden/envelope/loose_mesh.h"
 #include "placard/profile.h"
 #include "raster/material.h"
 #include "raster/workers.h"
@@ -14,7 +15,8 @@ namespace placard::envelope {
 struct ModelLayer {
   const Layer* source;
   billboard::Shape shape;
-  raster::Material fill;  ///< Settings and cutout only.
+  raster::Material fill;                  ///< Settings and cutout only.
+  std::shared_ptr<const LooseMesh> mesh;  ///< Of that cutout.
   std::shared_ptr<const raster::TextureSet> textures;
   std::vector<raster::Placement> images;
   std::shared_ptr<const std::vector<Instance>> instances;

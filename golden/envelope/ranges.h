@@ -2,6 +2,8 @@
 
 #include <algorithm>
 #include <array>
+#include <cmath>
+#include <functional>
 #include <limits>
 
 #include "placard/image.h"
@@ -10,12 +12,15 @@ namespace placard::envelope {
 
 inline constexpr double kInfinity = std::numeric_limits<double>::infinity();
 
+enum class Chance { kNever, kMaybe, kCertain };
+
 /// Every number from `low` to `high`.
 struct Range {
   double low = 0;
   double high = 0;
 
   static Range around(double middle, double reach) { return {middle - reach, middle + reach}; }
+  [[nodiscard]] double middle() const { return (low + high) / 2; }
   [[nodiscard]] Range widened(double by) const { return {low - by, high + by}; }
   [[nodiscard]] Range clamped(double least, double most) const {
     return {std::min(std::max(low, least), most), std::min(std::max(high, least), most)};

@@ -16,6 +16,12 @@ constexpr int kMostTexels = 400;
 /// Equal texels filter to within this of themselves, and those of 0 and 255 to just that.
 constexpr float kUniformError = 1.0F / 64;
 
+/// For a value that is not negative. Without SSE4, std::ceil is a call.
+int ceiling(double value) {
+  const auto whole = static_cast<int>(value);
+  return whole + (whole < value ? 1 : 0);
+}
+
 /// The positions along one axis of a level, with texel centres at whole numbers, and the texels they touch.
 struct Reach {
   float low, high;
@@ -28,7 +34,7 @@ struct Reach {
     low = static_cast<float>(range.low);
     high = static_cast<float>(range.high);
     first = static_cast<int>(nearest ? range.low + 0.5 : range.low);
-    last = static_cast<int>(nearest ? range.high + 0.5 : std::ceil(range.high));
+    last = nearest ? static_cast<int>(range.high + 0.5) : ceiling(range.high);
   }
 
   /// The ends of the positions that lie between texel `cell` and the next, as shares of the next.
@@ -78,12 +84,11 @@ ColorRange level_range(const LevelBox& box, bool nearest, bool linear_color, Col
   return nearest ? texels : range;
 }
 
-int last_level(const Lookup& lookup) { return static_cast<int>(std::ceil(lookup.lod.high)); }
+int last_level(const Lookup& lookup) { return ceiling(lookup.lod.high); }
 
 }  // namespace
 
-Rgba levels_of(Color color, bool linear_color) {
-  if (!linear_color) return Rgba::of(color);
+Rgba light_of(Color color) {
   static const auto light = [] {
     std::array<float, 256> table{};
     for (int level = 0; level < 256; ++level)
@@ -93,17 +98,18 @@ Rgba levels_of(Color color, bool linear_color) {
   return {{light[color.r], light[color.g], light[color.b], 1.0F * color.a}};
 }
 
-int greatest_alpha(const Lookup& lookup, const Precision& precision) {
+bool may_reach_alpha(const Lookup& lookup, const Precision& precision, double enough) {
   int alpha = 0;
-  for (auto level = static_cast<int>(lookup.lod.low); level <= last_level(lookup) && alpha < 255; ++level) {
+  for (auto level = static_cast<int>(lookup.lod.low); level <= last_level(lookup) && alpha < enough;
+       ++level) {
     const LevelBox box(lookup, level, precision);
-    if (box.vast()) return 255;
+    if (box.vast()) return true;
     for (int row = box.y.first; row <= box.y.last; ++row) {
       for (int column = box.x.first; column <= box.x.last; ++column)
         alpha = std::max<int>(alpha, box.texel(column, row).a);
     }
   }
-  return alpha;
+  return alpha >= enough;
 }
 
 ColorRange sample_range(const Lookup& lookup, const Precision& precision, bool linear_color) {

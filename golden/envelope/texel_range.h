@@ -14,13 +14,15 @@ struct Lookup {
   bool nearest;
 };
 
-/// No less than any alpha that the lookup can give. It is much quicker than `sample_range`.
-int greatest_alpha(const Lookup& lookup, const Precision& precision);
+/// Whether some texel that the lookup may read has this much alpha. It is much quicker than `sample_range`.
+bool may_reach_alpha(const Lookup& lookup, const Precision& precision, double enough);
 
 /// Every colour that the lookup can give; with `linear_color`, as linear light.
 ColorRange sample_range(const Lookup& lookup, const Precision& precision, bool linear_color);
 
-/// The colour's levels, or its linear light.
-Rgba levels_of(Color color, bool linear_color);
+Rgba light_of(Color color);
+inline Rgba levels_of(Color color, bool linear_color) {
+  return linear_color ? light_of(color) : Rgba::of(color);
+}
 
 }  // namespace placard::envelope
