@@ -4,11 +4,13 @@
 
 #include <cstring>
 #include <iostream>
+#include <map>
 #include <numeric>
 
 #include "bench/scenes/scenes.h"
 #include "billboard/instance_batch.h"
 #include "billboard/vectors.h"
+#include "placard/conform.h"
 #include "placard/files.h"
 #include "placard/timing.h"
 #include "raster/workers.h"
@@ -137,7 +139,29 @@ void add_wall(Scene& scene, bool crowded) {
       {std::make_shared<Asset>(wall), {{camera.eye + forward * (deepest + 20)}}, Facing::kScreen});
 }
 
+/// Judges the peer's picture of the first frame.
+FrameTimes time_compare(const Scene& scene, benchmark::State& state) {
+  const Image picture = draw_on_backend({&scene, 1}, {}).pictures[0];
+  Scene first_frame = scene;
+  first_frame.cameras.resize(1);
+  return time_frames(
+      [&](const Camera& /*camera*/) { state.SetLabel(describe_grade(compare(scene, picture))); }, first_frame,
+      kSeconds);
+}
+
+/// All of a run but the drawing: loading, checking the goldens, and judging.
+void time_suite(benchmark::State& state) {
+  std::map<std::string, Image> pictures;
+  for (SceneResult& result : conform(load_suite(), BackendOptions()).scenes)
+    pictures[result.name] = std::move(result.picture);
+  while (state.KeepRunning()) {
+    if (!conform(load_suite(), "", [&](const SuiteScene& entry) { return pictures.at(entry.name); }).ok())
+      state.SkipWithError("the peer fails the suite");
+  }
+}
+
 void add_all(const std::filesystem::path& folder) {
+  benchmark::RegisterBenchmark("suite/judging", time_suite)->UseRealTime()->Unit(benchmark::kMillisecond);
   for (const std::string_view workload : scenes::kWorkloads) {
     const std::string name(workload);
     const std::filesystem::path path = folder / (name + ".json");
@@ -145,6 +169,7 @@ void add_all(const std::filesystem::path& folder) {
     add(name + "/opengl", path, time_peer);
     add(name + "/clean", path, placard_timer(), prepare_clean);
     add(name + "/clean_opengl", path, time_peer, prepare_clean);
+    add(name + "/compare", path, time_compare);
     add(name + "/floor", path, time_floor);
     add(name + "/one_thread", path, placard_timer({.threads = 1}));
     add(name + "/one_pixel", path, time_one_pixel);

@@ -80,8 +80,10 @@ void save_file(std::string_view bytes, const std::filesystem::path& path) {
   io::check_output_path(path);
   std::error_code error;
   const fs::file_status old = fs::status(path, error);
-  // A device or a pipe cannot be replaced, only written to.
-  if (fs::exists(old) && !fs::is_regular_file(old)) return io::write_whole(bytes, path, "wb", path.string());
+  // A device or a pipe cannot be replaced, only written to; nor must the file that /dev/stdout stands for.
+  const bool is_stream = path.string().starts_with("/dev/") && fs::is_symlink(path, error);
+  if (is_stream || (fs::exists(old) && !fs::is_regular_file(old)))
+    return io::write_whole(bytes, path, "ab", path.string());
 
   const fs::path target = fs::exists(old) ? fs::canonical(path) : path;
   const fs::path draft = target.parent_path() / io::draft_name();

@@ -105,27 +105,29 @@ void CardBounds::find_box(const raster::Projection& projection, const Precision&
     include({crossing.x, crossing.y, cut});
   }
   if (depth.low > depth.high) return;
-  for (const Vec3& corner : corners) {
-    if (projection.perspective) greatest_w = std::max(greatest_w, std::abs(corner.z));
-    passes_the_eye = passes_the_eye || (projection.perspective && corner.z <= 0);
-  }
   corner_nearness = {nearness_at(depth.high, projection), nearness_at(depth.low, projection)};
 
   // An error in the world looks largest where the card is nearest, of the part that is on the screen.
   double pixels_per_unit = std::max(projection.focal_x, projection.focal_y);
+  double leverage = 1;
   const int side = std::max(projection.width, projection.height);
   if (projection.perspective) {
     const Range columns = x.clamped(-1, projection.width);
     const Range rows = y.clamped(-1, projection.height);
     const double on_screen = nearness.x * (nearness.x > 0 ? columns.high : columns.low) +
                              nearness.y * (nearness.y > 0 ? rows.high : rows.low) + nearness.z;
-    pixels_per_unit = (pixels_per_unit + side / 2.0) *
-                      (scale == 0 ? corner_nearness.high
-                                  : std::clamp(on_screen, corner_nearness.low, corner_nearness.high));
+    const double greatest =
+        scale == 0 ? corner_nearness.high : std::clamp(on_screen, corner_nearness.low, corner_nearness.high);
+    pixels_per_unit = (pixels_per_unit + side / 2.0) * greatest;
+    for (const Vec3& corner : corners) greatest_w = std::max(greatest_w, std::abs(corner.z));
+    // With a corner behind the eye, the visible part lies beyond the projected corners, where their errors
+    // grow.
+    if (std::any_of(corners.begin(), corners.end(), [](const Vec3& corner) { return corner.z <= 0; }))
+      leverage = std::max(greatest_w * greatest, 1.0);
   }
   const double on_the_grid = precision.snap_error + precision.float_error * side;
   jitter = on_the_grid + rounding_error_ * pixels_per_unit;
-  pixel_error = on_the_grid + corner_error * pixels_per_unit;
+  pixel_error = on_the_grid + (leverage - 1) * precision.snap_error + corner_error * pixels_per_unit;
 
   const auto first = [&](const Range& range) {
     return static_cast<int>(std::ceil(range.widened(pixel_error).clamped(-kFarOff, kFarOff).low));

@@ -34,7 +34,6 @@ struct CardBounds {
   bool may_vanish = false;    ///< A billboard sized in pixels that is level with the eye.
 
   double greatest_w = 0;  ///< Of a corner, in magnitude; 0 under an orthographic camera.
-  bool passes_the_eye = false;
 
   raster::Box box;             ///< No pixel outside it can be covered.
   Range corner_nearness;       ///< Of the part of the card in front of the near plane.

@@ -110,11 +110,7 @@ std::optional<Fragment> LooseCard::cover(int x, int y) {
   if (fragment.covers == Chance::kNever) return std::nullopt;
 
   const Plane& q = bounds_.q;
-  // This bounds the sum of the corners' weights on the screen, which is over 1 only if a corner is behind the
-  // eye. SwiftShader snaps such a corner, and interpolates from it.
-  const double leverage = std::max(bounds_.greatest_w * q.at(x, y) / bounds_.scale, 1.0);
-  const double error =
-      bounds_.pixel_error + (bounds_.passes_the_eye ? (leverage - 1) * tolerances_.precision.snap_error : 0);
+  const double error = bounds_.pixel_error;
   const double least_q = q.at(x, y) - error * q.slope();
   // Otherwise the card is seen edge-on, and may show any part of itself at any depth.
   if (bounds_.scale > 0 && least_q > 0) {
@@ -129,8 +125,10 @@ std::optional<Fragment> LooseCard::cover(int x, int y) {
     fragment.nearness = Range::around(bounds_.nearness.at(x, y), error * bounds_.nearness.slope());
     const double per_unit =
         tolerances_.model.view.projection.perspective ? squared(fragment.nearness.high) : 1;
-    fragment.nearness =
-        fragment.nearness.widened(bounds_.corner_error * per_unit + tolerances_.depth_error * leverage);
+    // Clip depth is rounded at the corners, where w may be far greater than here.
+    const double depth_error =
+        tolerances_.depth_error * std::max(bounds_.greatest_w * fragment.nearness.high, 1.0);
+    fragment.nearness = fragment.nearness.widened(bounds_.corner_error * per_unit + depth_error);
   }
   const Range& clip = tolerances_.clip;
   if (!fragment.nearness.overlaps(clip)) return std::nullopt;

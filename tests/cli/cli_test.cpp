@@ -73,6 +73,10 @@ TEST_F(Cli, WritesStats) {
   EXPECT_EQ(stats.at("fragments"), 76 * 70);
   EXPECT_EQ(stats.at("alpha_passed"), drawn_count(frame("one.json", 0)));
   EXPECT_GT(stats.at("shaded_lanes"), 76 * 70);
+
+  folder.write("log", "earlier\n");
+  ASSERT_EQ(run("render one.json -o a.png --stats /dev/stdout >>log"), 0) << err;
+  EXPECT_EQ(folder.read("log"), "earlier\n" + folder.read("s.json"));
 }
 
 TEST_F(Cli, WritesDepthIdsAndOverdraw) {
