@@ -1,5 +1,14 @@
-placard_library(bench timing.cpp)
-target_link_libraries(placard_bench PUBLIC placard::golden)
+placard_library(bench
+  savings/advice.cpp
+  savings/files.cpp
+  savings/rig.cpp
+  savings/scenes.cpp
+  savings/study.cpp
+  savings/tables.cpp
+  savings/variants.cpp
+  timing.cpp)
+target_link_libraries(placard_bench PUBLIC placard::golden PRIVATE fmt::fmt nlohmann_json::nlohmann_json ${CSV_LIBRARY})
+placard_embed(placard_bench savings savings/savings.html)
 
 if(PLACARD_BENCHMARKS)
   placard_program(placard-scenes scenes/demo.cpp scenes/main.cpp scenes/sprites.cpp scenes/suite_art.cpp

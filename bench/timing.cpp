@@ -72,7 +72,7 @@ GlOptions fastest_gl_options(const Scene& scene) {
   constexpr double kTrialSeconds = 0.3;
   const auto trial_cameras = std::span(scene.cameras).first(std::min(kTrialFrames, scene.cameras.size()));
   const bool has_cutout = std::any_of(scene.layers.begin(), scene.layers.end(), [](const Layer& layer) {
-    return layer.geometry == Geometry::kCutout && layer.asset && !layer.asset->indices.empty();
+    return layer.geometry == Geometry::kCutout && layer.asset && layer.asset->has_cutout();
   });
   GlOptions best;
   double best_time = std::numeric_limits<double>::infinity();

@@ -1,5 +1,14 @@
 placard_library(billboard
   blank_frame.cpp
+  cutout/audit.cpp
+  cutout/contours.cpp
+  cutout/cutout.cpp
+  cutout/fit.cpp
+  cutout/geometry.cpp
+  cutout/layout.cpp
+  cutout/lines.cpp
+  cutout/mask.cpp
+  cutout/triangulate.cpp
   false_color.cpp
   instance_tree.cpp
   io/asset_file.cpp

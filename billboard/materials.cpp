@@ -16,17 +16,22 @@ bool applies(const Lossless& record, const Layer& layer) {
 
 raster::Cutout cutout_of(const Asset& asset) {
   raster::Cutout cutout;
-  cutout.triangles.resize(asset.indices.size() / 3);
-  for (std::size_t k = 0; k < asset.indices.size(); ++k) {
-    const auto [u, v] = asset.vertices[asset.indices[k]];
-    cutout.triangles[k / 3][k % 3] = {static_cast<float>(u), static_cast<float>(v)};
-  }
-  cutout.outline = raster::outline_of(cutout.triangles);
+  for (std::size_t k = 0; k < std::max<std::size_t>(asset.meshes.size(), 1); ++k)
+    cutout.meshes.push_back(raster_mesh(asset.mesh_of(k)));
   if (asset.lossless) cutout.deepest_level = asset.lossless->max_lod;
   return cutout;
 }
 
 }  // namespace
+
+raster::Mesh raster_mesh(const CutoutMesh& mesh) {
+  std::vector<raster::MeshTriangle> triangles(mesh.indices.size() / 3);
+  for (std::size_t k = 0; k < mesh.indices.size(); ++k) {
+    const auto [u, v] = mesh.vertices[mesh.indices[k]];
+    triangles[k / 3][k % 3] = {static_cast<float>(u), static_cast<float>(v)};
+  }
+  return {triangles, raster::outline_of(triangles)};
+}
 
 raster::Material fill_settings_of(const Layer& layer, std::optional<Geometry> geometry) {
   raster::Material material;
@@ -36,7 +41,7 @@ raster::Material fill_settings_of(const Layer& layer, std::optional<Geometry> ge
   material.fixed_lod = layer.lod || layer.filter != Filter::kTrilinear;
   material.lod_offset = layer.filter == Filter::kTrilinear ? layer.lod.value_or(0) + layer.lod_bias : 0;
   const Asset& asset = *layer.asset;
-  if (geometry.value_or(layer.geometry) == Geometry::kCutout && !asset.indices.empty() &&
+  if (geometry.value_or(layer.geometry) == Geometry::kCutout && asset.has_cutout() &&
       (!asset.lossless || applies(*asset.lossless, layer))) {
     material.cutout = cutout_of(asset);
   }

@@ -8,6 +8,8 @@
 
 namespace placard::billboard {
 
+raster::Mesh raster_mesh(const CutoutMesh& mesh);
+
 /// The layer's fill settings and cutout, without its textures.
 raster::Material fill_settings_of(const Layer& layer, std::optional<Geometry> geometry);
 

@@ -179,7 +179,7 @@ FragmentCounts Renderer::count(const Camera& camera, const std::optional<Rect>& 
     counters[worker]->begin(tile, view.projection, state.background);
     counters[worker]->tally_in(overdraw.part(place_in(area, tile)));
     scratch.walk.begin(state.layers, view, tile, *counters[worker]);
-    scratch.walk.draw_tested();
+    scratch.walk.draw_tested(true);
     scratch.walk.draw_blended();
   });
   FragmentCounts total;

@@ -88,8 +88,9 @@ void TileWalk::open_leaf(const WaitingNode& leaf) {
                           : projection.focal_y * (projection.perspective ? leaf.nearest : 1);
   const double height = (reach.high - reach.low) * zoom;
   const bool blended = layer.material->blended();
-  may_regroup_ = !blended && height < kRegroupedHeight;
-  if (!blended && height < kUnsortedHeight) {
+  const bool in_order = blended || strict_;
+  may_regroup_ = !in_order && height < kRegroupedHeight;
+  if (!in_order && height < kUnsortedHeight) {
     canvas_->draw(projector_.quads(batch, count, layer, *view_), *layer.material);
     return;
   }

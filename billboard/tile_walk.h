@@ -20,7 +20,11 @@ class TileWalk {
   /// The arguments must last until the second pass is done.
   void begin(std::span<const PreparedLayer> layers, const View& view, const raster::Box& area,
              raster::Canvas& canvas);
-  void draw_tested() { draw_pass(false); }
+  /// Unless `strictly`, small billboards come in only roughly the right order.
+  void draw_tested(bool strictly = false) {
+    strict_ = strictly;
+    draw_pass(false);
+  }
   void draw_blended() { draw_pass(true); }
 
  private:
@@ -53,6 +57,7 @@ class TileWalk {
   std::vector<WaitingInstance> staged_;
   /// Whether instances of different layers may change places, as small tested ones may at little cost.
   bool may_regroup_ = false;
+  bool strict_ = false;
   std::vector<Sightline> lines_;
   std::span<const PreparedLayer> layers_;
   const View* view_ = nullptr;

@@ -9,7 +9,6 @@
 namespace placard::billboard {
 namespace {
 
-constexpr double kDeepestLod = 32;
 /// Twice the largest texture. Images may overlap, and preparing each takes time by its area.
 constexpr double kMaxImageTexels = 2.0 * kMaxImageSide * kMaxImageSide;
 
@@ -53,22 +52,35 @@ void validate_mips(const Asset& asset) {
   }
 }
 
-void validate_mesh(const Asset& asset) {
-  if (asset.vertices.empty() != asset.indices.empty())
-    refuse(asset.indices.empty() ? "vertices" : "indices", "a cutout needs both vertices and indices");
-  if (asset.indices.size() % 3 != 0)
+void validate_mesh(const CutoutMesh& mesh) {
+  if (mesh.vertices.empty() != mesh.indices.empty())
+    refuse(mesh.indices.empty() ? "vertices" : "indices", "a cutout needs both vertices and indices");
+  if (mesh.indices.size() % 3 != 0)
     refuse("indices",
-           fmt::format("has {} entries, which is not three for each triangle", asset.indices.size()));
-  if (asset.indices.size() > 3 * kMaxCutoutTriangles)
+           fmt::format("has {} entries, which is not three for each triangle", mesh.indices.size()));
+  if (mesh.indices.size() > 3 * kMaxCutoutTriangles)
     refuse("indices", fmt::format("has more than the limit of {} triangles", kMaxCutoutTriangles));
-  for (std::size_t k = 0; k < asset.vertices.size(); ++k) {
-    for (const double value : asset.vertices[k]) check_range(fmt::format("vertices[{}]", k), value, 0, 1);
+  for (std::size_t k = 0; k < mesh.vertices.size(); ++k) {
+    for (const double value : mesh.vertices[k]) check_range(fmt::format("vertices[{}]", k), value, 0, 1);
   }
-  for (std::size_t k = 0; k < asset.indices.size(); ++k) {
-    if (asset.indices[k] < 0 || asset.indices[k] >= std::ssize(asset.vertices)) {
+  for (std::size_t k = 0; k < mesh.indices.size(); ++k) {
+    if (mesh.indices[k] < 0 || mesh.indices[k] >= std::ssize(mesh.vertices)) {
       refuse(fmt::format("indices[{}]", k),
-             fmt::format("is {}, out of range for {} vertices", asset.indices[k], asset.vertices.size()));
+             fmt::format("is {}, out of range for {} vertices", mesh.indices[k], mesh.vertices.size()));
     }
+  }
+}
+
+void validate_cutout(const Asset& asset) {
+  validate_mesh({asset.vertices, asset.indices});
+  if (!asset.meshes.empty() && !asset.indices.empty())
+    refuse("meshes", R"(cannot go with "vertices" and "indices"; keep one)");
+  if (!asset.meshes.empty() && asset.meshes.size() != asset.images.size())
+    refuse("meshes", fmt::format("has {}, but must have one for each of the {} images", asset.meshes.size(),
+                                 asset.images.size()));
+  for (std::size_t k = 0; k < asset.meshes.size(); ++k) {
+    if (asset.meshes[k].indices.empty()) refuse(fmt::format("meshes[{}].indices", k), "is empty");
+    with_place([&] { return fmt::format("meshes[{}].", k); }, [&] { validate_mesh(asset.meshes[k]); });
   }
   if (asset.lossless) {
     check_range("lossless.cutoff", asset.lossless->cutoff, 0, 1);
@@ -88,7 +100,7 @@ void validate(const Asset& asset) {
   check_range("cutoff", asset.cutoff, 0, 1);
   validate_images(asset);
   validate_mips(asset);
-  validate_mesh(asset);
+  validate_cutout(asset);
 }
 
 void validate(const Instance& instance, std::size_t image_count) {

@@ -8,6 +8,7 @@ namespace placard::billboard {
 
 inline constexpr std::size_t kMaxImages = 65536;
 inline constexpr std::size_t kMaxCutoutTriangles = 4096;
+inline constexpr double kDeepestLod = 32;
 
 void validate(const Asset& asset);
 void validate(const Instance& instance, std::size_t image_count);

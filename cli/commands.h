@@ -5,7 +5,9 @@
 #include <string_view>
 
 #include "placard/backend.h"
+#include "placard/cutout.h"
 #include "placard/renderer.h"
+#include "placard/savings.h"
 
 // Each command prints its result and throws on failure. Only main.cpp knows how arguments are parsed.
 
@@ -67,6 +69,25 @@ struct ExportArguments {
   std::string folder;
 };
 
+struct CutoutArguments {
+  std::string asset;
+  std::optional<std::string> output;
+  CutoutOptions options;
+  std::optional<AlphaMode> alpha;
+  std::vector<int> grid;
+  bool audit = false;
+};
+
+struct SavingsArguments {
+  std::string source;
+  SavingsOptions options;
+  std::optional<AlphaMode> alpha;
+  std::optional<std::string> report;
+  bool csv = false;
+};
+
+void savings(const SavingsArguments& arguments, bool json);
+void cutout(const CutoutArguments& arguments, bool json);
 void render(const RenderArguments& arguments, bool json);
 void bench(const BenchArguments& arguments, bool json);
 void info(bool json);
@@ -79,6 +100,8 @@ bool conform(const ConformArguments& arguments, bool json);
 /// Loads a scene, and prints its notices.
 Scene open_scene(const std::string& path);
 void print_message(std::string_view message);
+/// Only on a terminal, where each call overwrites the last. A share of 1 clears the line.
+void show_progress(const std::string& step, double share_done);
 /// To standard output, checked.
 void print_result(std::string_view bytes);
 

@@ -1,6 +1,7 @@
 #include <fmt/core.h>
 
 #include "billboard/io/bytes.h"
+#include "billboard/io/platform.h"
 #include "cli/commands.h"
 #include "placard/files.h"
 
@@ -8,6 +9,13 @@ namespace placard::cli {
 
 void print_message(std::string_view message) {
   std::fputs(fmt::format("placard: {}\n", message).c_str(), stderr);
+}
+
+void show_progress(const std::string& step, double share_done) {
+  if (!io::is_terminal(stderr)) return;
+  const std::string line =
+      share_done < 1 ? fmt::format("{:3.0f}% {}", 100 * share_done, io::printable(step)) : "";
+  std::fputs(fmt::format("\r\x1b[K{}", line).c_str(), stderr);
 }
 
 void print_result(std::string_view bytes) {

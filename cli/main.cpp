@@ -107,12 +107,19 @@ constexpr const char* kProfileHelp =
     "The precision and conventions to allow: desktop, spec, unity or a .json file";
 constexpr const char* kReportHelp = "Write report.html, results.json and junit.xml into this folder";
 
+const std::map<std::string, Backend> kBackends{
+    {"gl", Backend::kGl}, {"vulkan", Backend::kVulkan}, {"webgl", Backend::kWebGl}};
+
+void add_frame(CLI::App& command, std::size_t& frame) {
+  command.add_option("--frame", frame, "Which of the scene's cameras")
+      ->check(CLI::NonNegativeNumber)
+      ->capture_default_str();
+}
+
 void add_judge_options(CLI::App& command, JudgeArguments& judge) {
   command.add_option("SCENE", judge.scene, "The scene's JSON file")->required();
   command.add_option("--profile", judge.profile, kProfileHelp)->capture_default_str();
-  command.add_option("--frame", judge.frame, "Which of the scene's cameras")
-      ->check(CLI::NonNegativeNumber)
-      ->capture_default_str();
+  add_frame(command, judge.frame);
   add_threads(command, judge.threads);
 }
 
@@ -143,9 +150,7 @@ void add_suite_options(CLI::App& command, SuiteArguments& suite) {
 void add_conform(CLI::App& app, Run& run) {
   const auto [command, arguments] = add_command(
       app, run, "conform", "Run the golden suite on a back end, on pictures, or on Placard itself", conform);
-  add_choice(command, "--backend", arguments.backend,
-             {{"gl", Backend::kGl}, {"vulkan", Backend::kVulkan}, {"webgl", Backend::kWebGl}},
-             "Draw the suite with this API");
+  add_choice(command, "--backend", arguments.backend, kBackends, "Draw the suite with this API");
   command.add_option("--images", arguments.images, "Judge the pictures NAME.png in this folder")
       ->type_name("DIR")
       ->excludes("--backend");
@@ -176,12 +181,93 @@ void add_export(CLI::App& app, Run& run) {
   add_suite_options(command, arguments.suite);
 }
 
+void add_alpha(CLI::App& command, std::optional<AlphaMode>& alpha, const std::string& help) {
+  add_choice(command, "--alpha", alpha,
+             {{"test", AlphaMode::kTest}, {"blend", AlphaMode::kBlend}, {"add", AlphaMode::kAdd}}, help);
+}
+
+void add_mesh_options(CLI::App& command, CutoutOptions& options) {
+  command
+      .add_option("--max-lod", options.use.max_lod,
+                  "The deepest mip level to cover; by default, where the image is about 32 texels tall")
+      ->check(CLI::NonNegativeNumber);
+  command.add_flag_callback(
+      "--convex", [&options] { options.shape = CutoutShape::kConvex; }, "Make one convex polygon");
+  command.add_flag("--per-image", options.per_image, "Make a mesh for each image, in place of one for all");
+  add_threads(command, options.threads);
+}
+
+void add_cutout(CLI::App& app, Run& run) {
+  const auto [command, arguments] =
+      add_command(app, run, "cutout", "Make the smallest mesh that loses nothing of an asset", cutout);
+  command.add_option("ASSET", arguments.asset, "An asset file, or a bare image")->required();
+  command.add_option("-o,--output", arguments.output,
+                     "The new asset's JSON file; with --audit, a PNG of the texels cut off");
+  command.add_option("--vertices", arguments.options.vertices, "The most that the mesh may have")
+      ->check(CLI::Range(kLeastCutoutVertices, kMostCutoutVertices))
+      ->capture_default_str();
+  command.add_option("--cutoff", arguments.options.use.cutoff, "By default, the asset's")
+      ->check(CLI::Range(0.0, 1.0));
+  add_alpha(command, arguments.alpha, "How it will be drawn; unless tested, any alpha above zero counts");
+  command.add_option("--grid", arguments.grid, "Take the texture as a grid of images")
+      ->delimiter(',')
+      ->expected(2)
+      ->allow_extra_args(false)
+      ->type_name("COLUMNS,ROWS");
+  add_mesh_options(command, arguments.options);
+  command.add_flag("--audit", arguments.audit, "Report what the asset's own mesh cuts off")
+      ->excludes("--vertices", "--convex", "--per-image");
+}
+
+void add_savings(CLI::App& app, Run& run) {
+  const auto [command, arguments] =
+      add_command(app, run, "savings", "Count and time what cutouts save over quads", savings);
+  SavingsOptions& options = arguments.options;
+  command.add_option("SCENE", arguments.source, "A scene's JSON file, or a folder of PNG sprites")
+      ->required();
+  command
+      .add_option("--report", arguments.report, "Write report.html, and JSON and CSV files, into this folder")
+      ->type_name("DIR");
+  command.add_flag("--csv", arguments.csv, "Print the table as CSV");
+  command.add_option("--vertices", options.budgets, "The budgets to try")
+      ->delimiter(',')
+      ->allow_extra_args(false)
+      ->check(CLI::Range(kLeastCutoutVertices, kMostCutoutVertices))
+      ->capture_default_str();
+  add_mesh_options(command, options.meshes);
+  add_alpha(command, arguments.alpha, "How a folder's sprites are drawn");
+  command
+      .add_option_function<std::vector<std::string>>(
+          "--backend",
+          [&options](const std::vector<std::string>& names) {
+            options.backends.emplace();
+            for (const std::string& name : names) {
+              if (name != "none") options.backends->push_back(kBackends.at(name));
+            }
+          },
+          "The back ends to time, or none; by default each that has a driver")
+      ->delimiter(',')
+      ->allow_extra_args(false)
+      ->transform(CLI::IsMember({"gl", "vulkan", "webgl", "none"}, CLI::ignore_case));
+  command.add_flag_callback(
+      "--batched", [&options] { options.instanced = false; },
+      "Give each billboard its own vertices, in place of instancing");
+  command.add_flag_callback(
+      "--no-sweep", [&options] { options.sweep = false; }, "Leave out the sweep of sizes");
+  add_frame(command, options.frame);
+  command.add_option("--seconds", options.seconds, "Time each frame for at least this long")
+      ->capture_default_str();
+  command.add_option("--seed", options.seed, "Places the sweep's billboards, and a folder's")
+      ->capture_default_str();
+}
+
 int run_command(int argc, char** argv) {
   CLI::App app("Placard draws billboards on the CPU, with the same pixels on every machine.", "placard");
   app.set_version_flag("--version", PLACARD_VERSION);
   app.require_subcommand(0, 1);
   Run run;
-  for (const auto add : {add_render, add_compare, add_explain, add_conform, add_export, add_bench})
+  for (const auto add :
+       {add_render, add_compare, add_explain, add_conform, add_export, add_cutout, add_savings, add_bench})
     add(app, run);
   app.add_subcommand("info", "Show the version, instruction sets and limits")->callback([&] {
     info(run.json);

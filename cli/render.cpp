@@ -52,6 +52,7 @@ Json to_json(const FragmentCounts& counts, Json object) {
   object["fragments"] = counts.fragments;
   object["alpha_passed"] = counts.alpha_passed;
   object["shaded_lanes"] = counts.shaded_lanes;
+  object["after_depth"] = counts.after_depth;
   return object;
 }
 

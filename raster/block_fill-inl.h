@@ -190,7 +190,8 @@ class BlockFill {
         const TexturePoint& point = patches_.points[k];
         const MeshLanes uv =
             mesh_point(*call.material.atlas, quad.read(call.quads.paint.image), point.s, point.t);
-        kept = hn::And(kept, inside(call.material.cutout->outline, uv));
+        kept = hn::And(kept,
+                       inside(call.material.cutout->of(call.quads.paint.image[quad.read.lane]).outline, uv));
       }
       patches_.nearness[k] = hn::IfThenElse(kept, patches_.nearness[k], splat(kNothingDrawn));
     }

@@ -229,6 +229,21 @@ HWY_INLINE Mask inside(const Outline& outline, const MeshLanes& point) {
   return less(splat(0), winding);
 }
 
+/// For lanes that may have different images.
+HWY_INLINE Mask inside(const Cutout& cutout, Ints images, const MeshLanes& point) {
+  if (cutout.meshes.size() == 1) return inside(cutout.meshes[0].outline, point);
+  std::array<std::int32_t, kLanes> image_of_lane;
+  store(images, image_of_lane.data());
+  Mask found = first_lanes(0);
+  for (std::uint32_t left = lane_bits(kF, first_lanes(kLanes)); left != 0;) {
+    const std::int32_t image = image_of_lane[std::countr_zero(left)];
+    const Mask alike = hn::RebindMask(kF, images == splat(image));
+    found = hn::Or(found, hn::And(alike, inside(cutout.meshes[image].outline, point)));
+    left &= ~lane_bits(kF, alike);
+  }
+  return found;
+}
+
 }  // namespace placard::raster::HWY_NAMESPACE
 HWY_AFTER_NAMESPACE();
 

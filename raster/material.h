@@ -17,11 +17,18 @@ inline constexpr int kWeightSum = 1 << 14;
 /// A filtered channel times a tint channel, when both are 255.
 inline constexpr double kFullProduct = 255.0 * 255.0 * kWeightSum;
 
-/// The part of the unit square that a quad draws.
-struct Cutout {
+struct Mesh {
   std::vector<MeshTriangle> triangles;
   Outline outline;
-  /// A quad that may read a deeper mip level than this is drawn whole.
+};
+
+/// The part of the unit square that a quad draws.
+struct Cutout {
+  [[nodiscard]] std::size_t index_of(std::size_t image) const { return meshes.size() == 1 ? 0 : image; }
+  [[nodiscard]] const Mesh& of(std::size_t image) const { return meshes[index_of(image)]; }
+
+  std::vector<Mesh> meshes;  ///< One for all images, or one for each.
+                             /// A quad that may read a deeper mip level than this is drawn whole.
   std::optional<int> deepest_level;
 };
 

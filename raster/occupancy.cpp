@@ -55,15 +55,17 @@ std::vector<Occupancy::Map> plan_maps(const Atlas& atlas) {
 
 /// The stretch of a level's texels that each cell reads.
 std::vector<Stretch> cell_stretches(const Atlas::Axis& axis, float scale, int texels, int cells,
-                                    float margin) {
+                                    bool nearest) {
   const auto position_at = [&](float cell, float outward) {
     const float position = axis.low() + (axis.high() - axis.low()) * cell / static_cast<float>(cells);
-    return std::clamp(static_cast<int>(position * scale - 128 + 256 * outward), 0, 256 * (texels - 1));
+    const int place =
+        std::clamp(static_cast<int>(position * scale - 128 + 256 * outward), 0, 256 * (texels - 1));
+    return nearest ? (place + 128) / 256 * 256 : place;
   };
   std::vector<Stretch> stretches(cells);
   for (int cell = 0; cell < cells; ++cell) {
-    stretches[cell] = {position_at(static_cast<float>(cell) - kCellMargin, -margin),
-                       position_at(static_cast<float>(cell + 1) + kCellMargin, margin)};
+    stretches[cell] = {position_at(static_cast<float>(cell) - kCellMargin, -kTexelMargin),
+                       position_at(static_cast<float>(cell + 1) + kCellMargin, kTexelMargin)};
   }
   return stretches;
 }
@@ -74,31 +76,6 @@ std::pair<int, int> crop(std::vector<Stretch>& stretches) {
   const int first = stretches.front().low / 256;
   for (Stretch& stretch : stretches) stretch = {stretch.low - 256 * first, stretch.high - 256 * first};
   return {first, (stretches.back().high + 255) / 256 + 1};
-}
-
-/// Marks the cells in which one level's filtered alpha may matter.
-ByteGrid mark_showing(const Material& material, std::size_t image, int level_number,
-                      const Occupancy::Map& map) {
-  const Atlas& atlas = *material.atlas;
-  const std::size_t index = atlas.s_axes()[image].first_level + level_number;
-  const Atlas::Level& level = atlas.levels()[index];
-  const float margin = kTexelMargin + (material.filter == Filter::kNearest ? 0.5F : 0);
-  auto columns =
-      cell_stretches(atlas.s_axes()[image], level.scale_s, atlas.sizes()[index].width, map.columns, margin);
-  auto rows =
-      cell_stretches(atlas.t_axes()[image], level.scale_t, atlas.sizes()[index].height, map.rows, margin);
-  const auto [first_column, column_count] = crop(columns);
-  const auto [first_row, row_count] = crop(rows);
-  ByteGrid alpha{column_count, row_count};
-  for (int j = 0; j < row_count; ++j)
-    atlas.copy_alpha(level, first_column, first_row + j,
-                     {alpha.row(j), static_cast<std::size_t>(column_count)});
-
-  ByteGrid marks = peaks(alpha, columns, rows);
-  const auto least = static_cast<std::uint8_t>(
-      material.blended() ? 1 : std::ceil(std::max(255 * material.cutoff - kAlphaMargin, 0.0)));
-  for (std::uint8_t& cell : marks.cells) cell = cell >= least ? 1 : 0;
-  return marks;
 }
 
 bool on_border(const OutlineEdge& edge) {
@@ -140,7 +117,7 @@ ByteGrid may_be_cut(const Material& material, std::size_t image, ByteGrid showin
   if (!material.cutout) return {showing.columns, showing.rows};
   const Atlas::Axis& s = material.atlas->s_axes()[image];
   const Atlas::Axis& t = material.atlas->t_axes()[image];
-  const ByteGrid near = near_outline(material.cutout->outline, s, t, showing.columns, showing.rows);
+  const ByteGrid near = near_outline(material.cutout->of(image).outline, s, t, showing.columns, showing.rows);
   const auto centre = [](const Atlas::Axis& axis, int cell, int cells) {
     return lanes::splat(axis.low() + (axis.high() - axis.low()) * (static_cast<float>(cell) + 0.5F) /
                                          static_cast<float>(cells));
@@ -154,7 +131,7 @@ ByteGrid may_be_cut(const Material& material, std::size_t image, ByteGrid showin
       const auto i = static_cast<int>(run - row_begin);
       const auto point = lanes::mesh_point(*material.atlas, lanes::splat(static_cast<std::int32_t>(image)),
                                            centre(s, i, showing.columns), centre(t, j, showing.rows));
-      if (lanes::any(lanes::inside(material.cutout->outline, point)))
+      if (lanes::any(lanes::inside(material.cutout->of(image).outline, point)))
         std::fill_n(showing.row(j) + i, run_end - run, 0);
       run = std::find(run_end, row_end, 0);
     }
@@ -195,6 +172,30 @@ ByteGrid with_border(ByteGrid marks, const ByteGrid& showing) {
 
 }  // namespace
 
+ByteGrid mark_showing(const Material& material, std::size_t image, int level_number, int map_columns,
+                      int map_rows) {
+  const Atlas& atlas = *material.atlas;
+  const std::size_t index = atlas.s_axes()[image].first_level + level_number;
+  const Atlas::Level& level = atlas.levels()[index];
+  const bool nearest = material.filter == Filter::kNearest;
+  auto columns =
+      cell_stretches(atlas.s_axes()[image], level.scale_s, atlas.sizes()[index].width, map_columns, nearest);
+  auto rows =
+      cell_stretches(atlas.t_axes()[image], level.scale_t, atlas.sizes()[index].height, map_rows, nearest);
+  const auto [first_column, column_count] = crop(columns);
+  const auto [first_row, row_count] = crop(rows);
+  ByteGrid alpha{column_count, row_count};
+  for (int j = 0; j < row_count; ++j)
+    atlas.copy_alpha(level, first_column, first_row + j,
+                     {alpha.row(j), static_cast<std::size_t>(column_count)});
+
+  ByteGrid marks = peaks(alpha, columns, rows);
+  const auto least = static_cast<std::uint8_t>(
+      material.blended() ? 1 : std::ceil(std::max(255 * material.cutoff - kAlphaMargin, 0.0)));
+  for (std::uint8_t& cell : marks.cells) cell = cell >= least ? 1 : 0;
+  return marks;
+}
+
 Occupancy occupancy_of(const Material& material, const Workers& workers) {
   const std::size_t images = material.atlas->image_count();
   Occupancy occupancy{plan_maps(*material.atlas), {}, {}};
@@ -223,7 +224,7 @@ Occupancy occupancy_of(const Material& material, const Workers& workers) {
     ByteGrid so_far = previous;
     for (int level = 0; level < material.atlas->level_count(); ++level) {
       const Occupancy::Map& map = occupancy.maps[2 * level];
-      ByteGrid own = mark_showing(material, image, level, map);
+      ByteGrid own = mark_showing(material, image, level, map.columns, map.rows);
       so_far = merged(own, so_far);
       write(2 * level, so_far);
       windows[2 * level + 1] = windows[2 * level];

@@ -3,6 +3,7 @@
 #include <cstdint>
 #include <vector>
 
+#include "raster/byte_grid.h"
 #include "raster/workers.h"
 
 namespace placard::raster {
@@ -36,6 +37,11 @@ struct Occupancy {
   std::vector<Window> windows;  ///< By image, and then by map.
   std::vector<std::uint8_t> cells;
 };
+
+/// Divides an image's range of s and t into equal cells, and marks with 1 those in which one level's filtered
+/// alpha may matter.
+ByteGrid mark_showing(const Material& material, std::size_t image, int level_number, int map_columns,
+                      int map_rows);
 
 Occupancy occupancy_of(const Material& material, const Workers& workers);
 

@@ -82,7 +82,7 @@ class ReferencePainter final : public Painter {
     const Surface surface = Surface::of(quads, read);
     const TexturePoint point = surface.at(offset);
     if (quads.deepest_lod[lane] < cutout_lod_limit(material) &&
-        !any(inside(material.cutout->outline,
+        !any(inside(material.cutout->of(quads.paint.image[lane]).outline,
                     mesh_point(*material.atlas, read(quads.paint.image), point.s, point.t)))) {
       return;
     }

@@ -208,9 +208,10 @@ class SpeckFill {
       const QuadOfFragment read{first, load(&listed_[i])};
       if (!any(less(splat(kMayBeCut - 1), read.code))) continue;
       const int at = waiting_.count + i;
+      const Ints images = read(call.quads.paint.image);
       const Mask in_mesh =
-          inside(material.cutout->outline, mesh_point(*material.atlas, read(call.quads.paint.image),
-                                                      load(&waiting_.s[at]), load(&waiting_.t[at])));
+          inside(*material.cutout, images,
+                 mesh_point(*material.atlas, images, load(&waiting_.s[at]), load(&waiting_.t[at])));
       const Mask cut = hn::AndNot(in_mesh, less(read(call.quads.lod), splat(cutout_lod_limit(material))));
       store(hn::IfThenElse(cut, splat(kNothingDrawn), load(&waiting_.nearness[at])), &waiting_.nearness[at]);
     }

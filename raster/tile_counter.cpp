@@ -31,6 +31,7 @@ class TileCounter final : public Counter {
     area_ = area;
     range_ = DepthRange::of(projection);
     overdraw_ = {};
+    std::fill_n(nearness_.begin(), area.height() * kRowLength, kNothingDrawn);
   }
 
   void tally_in(const PixelView<std::uint32_t>& overdraw) override { overdraw_ = overdraw; }
@@ -49,11 +50,22 @@ class TileCounter final : public Counter {
  private:
   /// Pixels are taken in strips of two rows and this many columns, so a triangle's blocks fit one bit mask.
   static constexpr int kStrip = 16;
+  /// A strip may start before the tile and end after it.
+  static constexpr int kRowLength = kTileWidth + 2 * kStrip;
 
-  const std::vector<Outline>& triangles_of(const Cutout& cutout) {
-    auto [entry, added] = cutout_triangles_.try_emplace(&cutout);
-    if (added) entry->second = outline_each(cutout.triangles);
+  const std::vector<Outline>& triangles_of(const Mesh& mesh) {
+    auto [entry, added] = mesh_triangles_.try_emplace(&mesh);
+    if (added) entry->second = outline_each(mesh.triangles);
     return entry->second;
+  }
+
+  /// Gives tested fragments that pass to the depth buffer, and returns those that were in front.
+  HWY_INLINE Mask test_depth(int x, int y, Floats nearness, Ints order, Mask writes) {
+    const int pixel = (y - area_.top) * kRowLength + x - area_.left + kStrip;
+    const Mask passes = in_front(nearness, order, load(&nearness_[pixel]), load(&order_[pixel]));
+    store(hn::IfThenElse(hn::And(passes, writes), nearness, load(&nearness_[pixel])), &nearness_[pixel]);
+    store(select(hn::And(passes, writes), order, load(&order_[pixel])), &order_[pixel]);
+    return passes;
   }
 
   void count_quad(const Quads& quads, std::size_t lane, const Box& box, const Material& material) {
@@ -64,7 +76,8 @@ class TileCounter final : public Counter {
     const Sampler sampler(material);
     const Tint tint = Tint::of(read(quads.paint.tint));
     const bool cut = quads.deepest_lod[lane] < cutout_lod_limit(material);
-    const auto& triangles = cut ? triangles_of(*material.cutout) : quad_triangles_;
+    const auto& triangles =
+        cut ? triangles_of(material.cutout->of(quads.paint.image[lane])) : quad_triangles_;
     find_row_spans(quads, lane, box.top, box.height(), span_begin_.data(), span_end_.data());
 
     // Adds to `touched_` the strip's columns in which each triangle has a pixel.
@@ -89,6 +102,9 @@ class TileCounter final : public Counter {
       const Mask shows = tint.alpha(sampler.at(address, point.s, point.t)) >= splat(material.least_alpha());
       counts_.fragments += hn::CountTrue(kF, in_mesh);
       counts_.alpha_passed += hn::CountTrue(kF, hn::And(in_mesh, shows));
+      const Mask writes = material.blended() ? first_lanes(0) : hn::And(in_mesh, shows);
+      counts_.after_depth += hn::CountTrue(
+          kF, hn::And(in_mesh, test_depth(x, y, depth.at(offset), read(quads.paint.order), writes)));
       if (overdraw_.pixels == nullptr) return;
       for (std::uint32_t lanes = lane_bits(kF, in_mesh); lanes != 0; lanes &= lanes - 1)
         ++overdraw_.row(y - area_.top)[x - area_.left + std::countr_zero(lanes)];
@@ -108,6 +124,8 @@ class TileCounter final : public Counter {
   }
 
   Padded<float, kTileHeight> span_begin_{}, span_end_{};
+  Padded<float, std::size_t{kTileHeight} * kRowLength> nearness_{};
+  Padded<std::int32_t, std::size_t{kTileHeight} * kRowLength> order_{};
   Box area_;
   DepthRange range_;
 
@@ -116,7 +134,7 @@ class TileCounter final : public Counter {
   std::vector<std::uint32_t> touched_;
   std::vector<Outline> quad_triangles_ =
       outline_each({{{{0, 0}, {1, 0}, {1, 1}}}, {{{0, 0}, {1, 1}, {0, 1}}}});
-  std::unordered_map<const Cutout*, std::vector<Outline>> cutout_triangles_;
+  std::unordered_map<const Mesh*, std::vector<Outline>> mesh_triangles_;
 };
 
 }  // namespace

@@ -27,13 +27,27 @@ void read_images(const JsonNode& node, Asset& asset) {
   }
 }
 
-void read_cutout(const JsonNode& node, Asset& asset) {
+CutoutMesh read_mesh(const JsonNode& node) {
+  CutoutMesh mesh;
   if (const auto vertices = node.find("vertices")) {
     for (std::size_t k = 0; k < vertices->size(); ++k)
-      asset.vertices.push_back(vertices->item(k).numbers<2>());
+      mesh.vertices.push_back(vertices->item(k).numbers<2>());
   }
   if (const auto indices = node.find("indices")) {
-    for (std::size_t k = 0; k < indices->size(); ++k) asset.indices.push_back(indices->item(k).natural());
+    for (std::size_t k = 0; k < indices->size(); ++k) mesh.indices.push_back(indices->item(k).natural());
+  }
+  return mesh;
+}
+
+void read_cutout(const JsonNode& node, Asset& asset) {
+  CutoutMesh shared = read_mesh(node);
+  asset.vertices = std::move(shared.vertices);
+  asset.indices = std::move(shared.indices);
+  if (const auto meshes = node.find("meshes")) {
+    for (std::size_t k = 0; k < meshes->size(); ++k) {
+      meshes->item(k).allow_keys({"vertices", "indices"});
+      asset.meshes.push_back(read_mesh(meshes->item(k)));
+    }
   }
   if (const auto record = node.find("lossless")) {
     record->allow_keys({"cutoff", "alpha", "prepare", "max_lod"});
@@ -48,15 +62,21 @@ void read_cutout(const JsonNode& node, Asset& asset) {
 }  // namespace
 
 std::shared_ptr<const Image> AssetReader::image(const std::filesystem::path& path) {
-  auto& image = images_[path.lexically_normal()];
-  if (!image) image = std::make_shared<Image>(load_image(path));
-  return image;
+  Loaded& loaded = images_[path.lexically_normal()];
+  if (!loaded.image) loaded = {path, std::make_shared<Image>(load_image(path))};
+  return loaded.image;
+}
+
+std::filesystem::path AssetReader::path_of(const Image& image) const {
+  return std::find_if(images_.begin(), images_.end(),
+                      [&](const auto& entry) { return *entry.second.image == image; })
+      ->second.path;
 }
 
 Asset AssetReader::read_object(const JsonNode& node, const std::filesystem::path& folder) {
   check_version(node);
   node.allow_keys({"version", "texture", "normal_texture", "mips", "width", "height", "bottom", "images",
-                   "grid", "vertices", "indices", "lossless", "cutoff", "prepare"});
+                   "grid", "vertices", "indices", "meshes", "lossless", "cutoff", "prepare"});
   Asset asset;
   node.read("width", asset.width);
   node.read("height", asset.height);

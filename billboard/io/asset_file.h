@@ -15,12 +15,19 @@ class AssetReader {
   std::shared_ptr<const Asset> read(const JsonNode& node, const std::filesystem::path& folder);
   Asset read_file(const std::filesystem::path& path);
 
+  /// Where one of the images that it has read came from.
+  [[nodiscard]] std::filesystem::path path_of(const Image& image) const;
+
  private:
+  struct Loaded {
+    std::filesystem::path path;
+    std::shared_ptr<const Image> image;
+  };
   Asset read_object(const JsonNode& node, const std::filesystem::path& folder);
   std::shared_ptr<const Image> image(const std::filesystem::path& path);
 
   std::map<std::string, std::shared_ptr<const Asset>> assets_;
-  std::map<std::filesystem::path, std::shared_ptr<const Image>> images_;
+  std::map<std::filesystem::path, Loaded> images_;
 };
 
 }  // namespace placard::io

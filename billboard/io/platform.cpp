@@ -8,6 +8,7 @@
 #include <cerrno>
 #include <csignal>
 #include <cstdlib>
+#include <fstream>
 #include <future>
 
 namespace placard::io {
@@ -26,6 +27,16 @@ void set_environment(const char* name, const char* value) { setenv(name, value, 
 std::filesystem::path program_path() {
   std::error_code ignored;
   return std::filesystem::read_symlink("/proc/self/exe", ignored);
+}
+
+bool is_terminal(std::FILE* file) { return isatty(fileno(file)) == 1; }
+
+std::string processor_name() {
+  std::ifstream facts("/proc/cpuinfo");
+  for (std::string line; std::getline(facts, line);) {
+    if (line.starts_with("model name")) return line.substr(line.find_first_not_of(": ", line.find(':')));
+  }
+  return "an unnamed processor";
 }
 
 bool runs_as_root() { return geteuid() == 0; }

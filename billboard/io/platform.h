@@ -23,6 +23,8 @@ void deepen_pipe(std::FILE* file);
 void set_environment(const char* name, const char* value);
 
 bool runs_as_root();
+bool is_terminal(std::FILE* file);
+std::string processor_name();
 
 /// That of the running program, or empty if it cannot be told.
 std::filesystem::path program_path();

@@ -73,6 +73,8 @@ Json asset_to_json(const Asset& asset, const ImageNamer& name) {
     out["vertices"] = asset.vertices;
     out["indices"] = asset.indices;
   }
+  for (const CutoutMesh& mesh : asset.meshes)
+    out["meshes"].push_back({{"vertices", mesh.vertices}, {"indices", mesh.indices}});
   if (asset.lossless) {
     out["lossless"] = {{"max_lod", asset.lossless->max_lod},
                        {"cutoff", asset.lossless->cutoff},

@@ -28,8 +28,8 @@ class Envelope {
 
   /// Returns whether every pixel was visited. `trace` is given each fragment that is not hidden, shown or
   /// not.
-  bool visit(const PixelSet& pixels, const Visit& visit,
-             const Trace& trace = {}) const;  // NOLINT(*-nodiscard)
+  // NOLINTNEXTLINE(modernize-use-nodiscard): most visitors never stop
+  bool visit(const PixelSet& pixels, const Visit& visit, const Trace& trace = {}) const;
 
   [[nodiscard]] const std::vector<Entry>& entries() const { return entries_; }
 

@@ -103,6 +103,25 @@ Chance LooseCard::side_chance(const Plane& side, int x, int y) const {
   return value > margin ? Chance::kCertain : value >= -margin ? Chance::kMaybe : Chance::kNever;
 }
 
+Chance LooseCard::mesh_chance(const Fragment& fragment) {
+  const raster::Cutout& cutout = *layer_.fill.cutout;
+  std::optional<Chance> agreed;
+  std::size_t first_skew = 0;
+  for (int k = 0; k < (cutout.meshes.size() == 1 ? 1 : image_count); ++k) {
+    const std::size_t mesh = cutout.index_of((first_image + k) % layer_.shape.image_count);
+    const std::vector<MeshTriangle>& triangles = cutout.meshes[mesh].triangles;
+    mesh_skews_.resize(std::max(mesh_skews_.size(), first_skew + triangles.size()));
+    const Chance chance = (*layer_.meshes)[mesh].covers(fragment.u, fragment.v, [&](std::size_t triangle) {
+      std::optional<Skew>& skew = mesh_skews_[first_skew + triangle];
+      if (!skew) skew = skew_of(triangles[triangle]);
+      skew_ = greater(skew_, *skew);
+    });
+    first_skew += triangles.size();
+    agreed = chance == agreed.value_or(chance) ? chance : Chance::kMaybe;
+  }
+  return *agreed;
+}
+
 std::optional<Fragment> LooseCard::cover(int x, int y) {
   Fragment fragment{
       bounds_.may_vanish ? Chance::kMaybe : Chance::kCertain, kAnywhere, kAnywhere, {-kInfinity, kInfinity}};
@@ -137,11 +156,7 @@ std::optional<Fragment> LooseCard::cover(int x, int y) {
 
   skew_ = quad_skew_;
   if (!layer_.fill.cutout) return fragment;
-  mesh_skews_.resize(layer_.fill.cutout->triangles.size());
-  in_mesh_ = layer_.mesh->covers(fragment.u, fragment.v, [&](std::size_t k) {
-    if (!mesh_skews_[k]) mesh_skews_[k] = skew_of(layer_.fill.cutout->triangles[k]);
-    skew_ = greater(skew_, *mesh_skews_[k]);
-  });
+  in_mesh_ = mesh_chance(fragment);
   // Whether a lossless mesh may be used depends on the level of detail, so `shade` settles it.
   if (layer_.fill.cutout->deepest_level) return fragment;
   fragment.covers = std::min(fragment.covers, in_mesh_);

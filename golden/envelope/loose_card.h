@@ -53,6 +53,7 @@ class LooseCard {
   [[nodiscard]] Skew skew_of(const raster::MeshTriangle& triangle) const;
   [[nodiscard]] Chance side_chance(const Plane& side, int x, int y) const;
 
+  [[nodiscard]] Chance mesh_chance(const Fragment& fragment);
   [[nodiscard]] Range lod_of(int x, int y, const raster::Placement& image) const;
   [[nodiscard]] Lookup lookup_of(int x, int y, const Fragment& fragment, int image) const;
 

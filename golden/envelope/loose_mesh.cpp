@@ -17,16 +17,16 @@ LooseMesh::Line::Line(const raster::MeshPoint& from, const raster::MeshPoint& to
       per_v(double{to[0]} - from[0]),
       constant(-per_u * from[0] - per_v * from[1]) {}
 
-LooseMesh::LooseMesh(const raster::Cutout& cutout) {
-  for (std::size_t k = 0; k < cutout.triangles.size(); ++k) {
-    auto [a, b, c] = cutout.triangles[k];
+LooseMesh::LooseMesh(const raster::Mesh& mesh) {
+  for (std::size_t k = 0; k < mesh.triangles.size(); ++k) {
+    auto [a, b, c] = mesh.triangles[k];
     // A flat triangle can be rounded into one that covers a pixel, unless two of its corners are one.
     if (a == b || b == c || c == a) continue;
-    if (twice_area(cutout.triangles[k]) < 0) std::swap(b, c);
+    if (twice_area(mesh.triangles[k]) < 0) std::swap(b, c);
     triangles_.push_back(
         {span_of({a[0], b[0], c[0]}), span_of({a[1], b[1], c[1]}), {{{a, b}, {b, c}, {c, a}}}, k});
   }
-  for (const raster::OutlineEdge& edge : cutout.outline)
+  for (const raster::OutlineEdge& edge : mesh.outline)
     outline_.push_back({span_of({edge.low[0], edge.high[0]}),
                         {edge.low[1], edge.high[1]},
                         {edge.low, edge.high},

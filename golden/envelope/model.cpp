@@ -20,10 +20,12 @@ Model model_of(const Scene& scene, const Camera& camera, const Conventions& conv
     const bool rolls = std::any_of(layer.instances.begin(), layer.instances.end(),
                                    [](const Instance& instance) { return instance.roll != 0; });
     const raster::Material fill = billboard::fill_settings_of(layer, std::nullopt);
+    auto meshes = std::make_shared<std::vector<LooseMesh>>();
+    if (fill.cutout) *meshes = std::vector<LooseMesh>(fill.cutout->meshes.begin(), fill.cutout->meshes.end());
     model.layers.push_back({&layer,
                             billboard::Shape::of(layer),
                             fill,
-                            fill.cutout ? std::make_shared<LooseMesh>(*fill.cutout) : nullptr,
+                            meshes,
                             textures,
                             textures->images,
                             {std::shared_ptr<void>(), &layer.instances},

@@ -15,8 +15,8 @@ namespace placard::envelope {
 struct ModelLayer {
   const Layer* source;
   billboard::Shape shape;
-  raster::Material fill;                  ///< Settings and cutout only.
-  std::shared_ptr<const LooseMesh> mesh;  ///< Of that cutout.
+  raster::Material fill;                                 ///< Settings and cutout only.
+  std::shared_ptr<const std::vector<LooseMesh>> meshes;  ///< Of that cutout.
   std::shared_ptr<const raster::TextureSet> textures;
   std::vector<raster::Placement> images;
   std::shared_ptr<const std::vector<Instance>> instances;

@@ -10,7 +10,9 @@ namespace placard::envelope {
 struct BillboardId {
   std::uint32_t layer, instance;
 
-  auto operator<=>(const BillboardId&) const = default;
+  bool operator<(const BillboardId& other) const {
+    return std::pair(layer, instance) < std::pair(other.layer, other.instance);
+  }
 };
 
 /// Where a blended billboard comes in the order of drawing.

@@ -33,8 +33,9 @@ struct Reach {
         Range{position.low * scale - 0.5, position.high * scale - 0.5}.widened(error).clamped(0, side - 1);
     low = static_cast<float>(range.low);
     high = static_cast<float>(range.high);
-    first = static_cast<int>(nearest ? range.low + 0.5 : range.low);
-    last = nearest ? static_cast<int>(range.high + 0.5) : ceiling(range.high);
+    const Range read = nearest ? Range{range.low + 0.5, range.high + 0.5} : range;
+    first = static_cast<int>(read.low);
+    last = nearest ? static_cast<int>(read.high) : ceiling(read.high);
   }
 
   /// The ends of the positions that lie between texel `cell` and the next, as shares of the next.

@@ -103,7 +103,7 @@ void Pipeline::use(std::size_t pass) const {
                       GL_ONE, GL_ONE_MINUS_SRC_ALPHA);
 }
 
-void Pipeline::draw() const {
+void Pipeline::submit() const {
   glBindFramebuffer(GL_FRAMEBUFFER, framebuffer_);
   glBindVertexArray(vertex_array_);
   glBindBuffer(GL_ARRAY_BUFFER, instances_);
@@ -124,8 +124,24 @@ void Pipeline::draw() const {
                             byte_offset(draw.first_index * sizeof(GLuint)),
                             static_cast<GLsizei>(draw.instance_count));
   }
+}
+
+void Pipeline::draw() const {
+  submit();
   glFinish();
   check_errors("drawing");
+}
+
+std::uint64_t Pipeline::draw_measuring(GLenum quantity) const {
+  const Object query(glGenQueries, glDeleteQueries);
+  glBeginQuery(quantity, query);
+  submit();
+  glEndQuery(quantity);
+  glFinish();
+  GLuint64 result = 0;
+  glGetQueryObjectui64v(query, GL_QUERY_RESULT, &result);
+  check_errors("drawing");
+  return result;
 }
 
 Image Pipeline::read() const {

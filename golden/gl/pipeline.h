@@ -13,6 +13,8 @@ class Pipeline {
   void upload(const gpu::Frame& frame);
   /// Waits for the driver to finish.
   void draw() const;
+  /// Draws, and returns the result of a query such as GL_TIME_ELAPSED or GL_SAMPLES_PASSED.
+  [[nodiscard]] std::uint64_t draw_measuring(GLenum quantity) const;
   [[nodiscard]] Image read() const;
 
  private:
@@ -22,6 +24,7 @@ class Pipeline {
   };
 
   void use(std::size_t pass) const;
+  void submit() const;
 
   std::shared_ptr<const gpu::Setup> setup_;
   std::vector<Pass> passes_;

@@ -13,15 +13,18 @@ class GlDevice final : public gpu::Device {
 
   std::string name() override { return GlRenderer::driver(); }
 
-  std::vector<Image> draw(std::span<const gpu::Job> jobs) override {
-    std::vector<Image> pictures;
+  std::vector<gpu::Drawn> draw(std::span<const gpu::Job> jobs) override {
+    std::vector<gpu::Drawn> results;
     for (const gpu::Job& job : jobs) {
       gl::Pipeline pipeline(job.setup);
       pipeline.upload(job.frame);
-      pipeline.draw();
-      pictures.push_back(pipeline.read());
+      gpu::Drawn& drawn = results.emplace_back();
+      gpu::draw_timed(
+          job.timed_seconds,
+          [&] { return static_cast<double>(pipeline.draw_measuring(GL_TIME_ELAPSED)) / 1e6; }, drawn);
+      drawn.picture = pipeline.read();
     }
-    return pictures;
+    return results;
   }
 };
 

@@ -1,5 +1,7 @@
 #include "golden/gpu/device.h"
 
+#include <chrono>
+
 #include "placard/error.h"
 
 namespace placard {
@@ -17,10 +19,23 @@ std::unique_ptr<Device> open_device(const BackendOptions& options) {
   return options.backend == Backend::kGl ? open_gl() : open_webgl();
 }
 
-Job job_of(const Scene& scene, const BackendOptions& options) {
+void draw_timed(std::optional<double> seconds, const std::function<std::optional<double>()>& draw,
+                Drawn& drawn) {
+  draw();
+  for (double spent = 0; seconds && drawn.clock_ms.size() < kMostSamples &&
+                         (drawn.clock_ms.size() < kLeastSamples || spent < 1000 * *seconds);) {
+    const auto start = std::chrono::steady_clock::now();
+    if (const std::optional<double> query = draw()) drawn.query_ms.push_back(*query);
+    spent += drawn.clock_ms.emplace_back(
+        std::chrono::duration<double, std::milli>(std::chrono::steady_clock::now() - start).count());
+  }
+}
+
+Job job_of(const Scene& scene, const BackendOptions& options, bool instanced) {
   if (scene.cameras.empty()) throw InputError("the scene has no camera");
   auto setup =
       std::make_shared<Setup>(setup_of(scene, {.conventions = options.conventions,
+                                               .instanced = instanced,
                                                .depth_from_minus_one = options.backend == Backend::kWebGl}));
   Frame frame = frame_of(scene, *setup, scene.cameras[0]);
   return {std::move(setup), std::move(frame)};
@@ -32,7 +47,8 @@ BackendPictures draw_on_backend(std::span<const Scene> scenes, const BackendOpti
   const auto device = gpu::open_device(options);
   std::vector<gpu::Job> jobs;
   for (const Scene& scene : scenes) jobs.push_back(gpu::job_of(scene, options));
-  std::vector<Image> pictures = device->draw(jobs);
+  std::vector<Image> pictures;
+  for (gpu::Drawn& drawn : device->draw(jobs)) pictures.push_back(std::move(drawn.picture));
   return {device->name(), std::move(pictures)};
 }
 

@@ -10,7 +10,7 @@ class Device {
 
   /// The driver's name and version.
   virtual std::string name() = 0;
-  virtual std::vector<Image> draw(std::span<const Job> jobs) = 0;
+  virtual std::vector<Drawn> draw(std::span<const Job> jobs) = 0;
 };
 
 // Each throws MachineError, saying what to install, if there is no driver.
@@ -20,6 +20,6 @@ std::unique_ptr<Device> open_webgl();
 std::unique_ptr<Device> open_device(const BackendOptions& options);
 
 /// For the scene's first camera.
-Job job_of(const Scene& scene, const BackendOptions& options);
+Job job_of(const Scene& scene, const BackendOptions& options, bool instanced = true);
 
 }  // namespace placard::gpu

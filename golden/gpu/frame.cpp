@@ -1,9 +1,12 @@
 #include <algorithm>
 #include <cmath>
+#include <tuple>
 
+#include "billboard/place.h"
 #include "billboard/vectors.h"
 #include "golden/clip.h"
 #include "golden/gpu/job.h"
+#include "raster/canvas.h"
 
 namespace placard::gpu {
 namespace {
@@ -17,6 +20,9 @@ constexpr std::size_t kSlabs = 32;
 struct Seen {
   float depth;
   std::uint32_t layer, index;
+  std::uint32_t mesh;   ///< Of its layer's.
+  int image;            ///< Its own, unless the host had to select one in order to choose its mesh.
+  std::uint32_t batch;  ///< Tested billboards of one layer are grouped by this.
 };
 
 struct InView {
@@ -55,22 +61,52 @@ InView cull(const Scene& scene, const Setup& setup, const View& view) {
         continue;
       seen.deepest = std::max(seen.deepest, depth + radius);
       (layer.alpha == AlphaMode::kTest ? seen.tested : seen.blended)
-          .push_back({static_cast<float>(depth), k, i});
+          .push_back({static_cast<float>(depth), k, i, setup.layers[k].fill.cutout ? 1U : 0U,
+                      layer.instances[i].image, 0});
     }
   }
   return seen;
+}
+
+/// For cutouts that are lossless only above some size, or that differ between images. Each layer's billboards
+/// are together.
+void choose_meshes(const Scene& scene, const Setup& setup, const View& view, std::span<Seen> seen) {
+  const Isa isa = supported_isas().front();
+  billboard::InstanceBatch batch{};
+  raster::Cards cards;
+  raster::Quads quads;
+  for (std::size_t count = 0; !seen.empty(); seen = seen.subspan(count)) {
+    const std::uint32_t index = seen[0].layer;
+    for (count = 0; count < std::min(raster::kBatch, seen.size()) && seen[count].layer == index; ++count)
+      batch.set(count, scene.layers[index].instances[seen[count].index], 0);
+    const LayerSetup& layer = setup.layers[index];
+    if (!layer.fill.atlas) continue;
+    billboard::place_for(isa)(batch, count, layer.shape, view, cards);
+    raster::set_up_for(isa)(cards, view.projection, layer.fill, quads);
+    const raster::Cutout& cutout = *layer.fill.cutout;
+    for (std::size_t lane = 0; lane < count; ++lane) {
+      const bool too_small = cutout.deepest_level && (quads.box(lane).empty() ||
+                                                      quads.deepest_lod[lane] > 256 * *cutout.deepest_level);
+      seen[lane].mesh = too_small ? 0 : 1 + cutout.index_of(cards.paint.image[lane]);
+      if (cutout.meshes.size() > 1) seen[lane].image = cards.paint.image[lane];
+    }
+  }
 }
 
 void sort(InView& seen) {
   std::vector<Seen>& tested = seen.tested;
   std::stable_sort(tested.begin(), tested.end(),
                    [](const Seen& a, const Seen& b) { return a.depth < b.depth; });
+  // Billboards that may tie in depth keep their order.
+  for (std::size_t k = 0; k < tested.size(); ++k)
+    tested[k].batch = k > 0 && tested[k].depth == tested[k - 1].depth ? tested[k - 1].batch : tested[k].mesh;
   for (std::size_t slab = 0; slab < kSlabs; ++slab) {
     const auto boundary = [&](std::size_t k) {
       return tested.begin() + static_cast<std::ptrdiff_t>(tested.size() * k / kSlabs);
     };
-    std::stable_sort(boundary(slab), boundary(slab + 1),
-                     [](const Seen& a, const Seen& b) { return a.layer < b.layer; });
+    std::stable_sort(boundary(slab), boundary(slab + 1), [](const Seen& a, const Seen& b) {
+      return std::tie(a.layer, a.batch) < std::tie(b.layer, b.batch);
+    });
   }
   std::stable_sort(seen.blended.begin(), seen.blended.end(),
                    [](const Seen& a, const Seen& b) { return a.depth > b.depth; });
@@ -98,16 +134,18 @@ void add_uniforms(const Setup& setup, const View& view, double deepest, Frame& f
 }
 
 /// Returns where its indices start.
-std::uint32_t add_mesh(const Mesh& mesh, Frame& frame) {
+std::uint32_t add_mesh(const CutoutMesh& mesh, Frame& frame) {
   const auto first = static_cast<std::uint32_t>(frame.indices.size());
-  for (const std::uint32_t index : mesh.indices) frame.indices.push_back(frame.vertices.size() + index);
-  frame.vertices.insert(frame.vertices.end(), mesh.vertices.begin(), mesh.vertices.end());
+  for (const int index : mesh.indices) frame.indices.push_back(frame.vertices.size() + index);
+  for (const auto& [u, v] : mesh.vertices)
+    frame.vertices.push_back({static_cast<float>(u), static_cast<float>(v)});
   return first;
 }
 
 /// Joins it to the last draw where it can.
 void add_draw(const Draw& draw, bool instanced, Frame& frame) {
-  if (frame.draws.empty() || frame.draws.back().pass != draw.pass) {
+  if (frame.draws.empty() || frame.draws.back().pass != draw.pass ||
+      (instanced && frame.draws.back().first_index != draw.first_index)) {
     frame.draws.push_back(draw);
   } else if (instanced) {
     ++frame.draws.back().instance_count;
@@ -127,20 +165,27 @@ Instance instance_of(const placard::Instance& instance, const Vec3& eye) {
 Frame frame_of(const Scene& scene, const Setup& setup, const Camera& camera) {
   const View view = billboard::view_of(camera, scene.width, scene.height);
   InView seen = cull(scene, setup, view);
+  choose_meshes(scene, setup, view, seen.tested);
+  choose_meshes(scene, setup, view, seen.blended);
   sort(seen);
   Frame frame;
   add_uniforms(setup, view, seen.deepest, frame);
 
   const bool instanced = setup.options.instanced;
-  std::vector<std::uint32_t> shared_meshes;
-  for (const LayerSetup& layer : setup.layers)
-    shared_meshes.push_back(instanced ? add_mesh(layer.mesh, frame) : 0);
+  std::vector<std::vector<std::uint32_t>> shared_meshes;
+  for (const LayerSetup& layer : setup.layers) {
+    shared_meshes.emplace_back();
+    for (const CutoutMesh& mesh : layer.meshes)
+      shared_meshes.back().push_back(instanced ? add_mesh(mesh, frame) : 0);
+  }
   seen.tested.insert(seen.tested.end(), seen.blended.begin(), seen.blended.end());
   for (const Seen& billboard : seen.tested) {
     const LayerSetup& layer = setup.layers[billboard.layer];
-    const placard::Instance& instance = scene.layers[billboard.layer].instances[billboard.index];
-    Draw draw{0, instanced ? shared_meshes[billboard.layer] : add_mesh(layer.mesh, frame),
-              static_cast<std::uint32_t>(layer.mesh.indices.size()),
+    const CutoutMesh& mesh = layer.meshes[billboard.mesh];
+    placard::Instance instance = scene.layers[billboard.layer].instances[billboard.index];
+    instance.image = billboard.image;
+    Draw draw{0, instanced ? shared_meshes[billboard.layer][billboard.mesh] : add_mesh(mesh, frame),
+              static_cast<std::uint32_t>(mesh.indices.size()),
               static_cast<std::uint32_t>(instanced ? frame.instances.size() : 0), 1};
     frame.instances.resize(instanced ? frame.instances.size() + 1 : frame.vertices.size(),
                            instance_of(instance, view.eye));

@@ -2,6 +2,7 @@
 
 #include <array>
 #include <cstdint>
+#include <functional>
 #include <memory>
 #include <span>
 #include <string>
@@ -11,6 +12,7 @@
 #include "billboard/shape.h"
 #include "billboard/view.h"
 #include "placard/backend.h"
+#include "raster/material.h"
 
 // A scene as the textures, state, buffers and draws of any graphics API. A back end only hands these over.
 // Clip y points down, so that rows are read back from the top.
@@ -41,15 +43,12 @@ struct Pass {
   std::vector<std::array<float, 4>> images{};  ///< The shaders' `images`.
 };
 
-struct Mesh {
-  std::vector<std::array<float, 2>> vertices{{0, 0}, {1, 0}, {1, 1}, {0, 1}};
-  std::vector<std::uint32_t> indices{0, 1, 2, 0, 2, 3};
-};
-
 struct LayerSetup {
   billboard::Shape shape;
   std::size_t first_pass, pass_count;
-  Mesh mesh;
+  std::vector<CutoutMesh> meshes;  ///< The quad, and then those of the cutout.
+  /// It has an atlas only where billboards differ in their mesh.
+  raster::Material fill;
 };
 
 struct Options {
@@ -99,7 +98,24 @@ struct Frame {
 struct Job {
   std::shared_ptr<const Setup> setup;
   Frame frame;
+  /// If set, the frame is drawn once to warm up, and then timed until it has at least kLeastSamples and this
+  /// many seconds.
+  std::optional<double> timed_seconds{};
 };
+
+inline constexpr std::size_t kLeastSamples = 3;
+inline constexpr std::size_t kMostSamples = 200;
+
+struct Drawn {
+  Image picture;
+  std::vector<double> clock_ms{};  ///< From the first command until the device has finished.
+  std::vector<double> query_ms{};  ///< By the device's own timer, if it has one.
+};
+
+/// Calls `draw` as often as a job with these seconds asks. It returns the device's timer's milliseconds, if
+/// it can.
+void draw_timed(std::optional<double> seconds, const std::function<std::optional<double>()>& draw,
+                Drawn& drawn);
 
 Setup setup_of(const Scene& scene, const Options& options);
 Instance instance_of(const placard::Instance& instance, const Vec3& eye);

@@ -57,13 +57,17 @@ std::vector<Pass> textured_passes(const raster::TextureSet& set, const Pass& bla
   return passes;
 }
 
-Mesh mesh_of(const Asset& asset, const raster::Material& settings) {
-  // A mesh that is lossless only down to some level has the quad's picture at every size.
-  if (!settings.cutout || settings.cutout->deepest_level) return {};
-  Mesh mesh{{}, {asset.indices.begin(), asset.indices.end()}};
-  for (const auto& [u, v] : asset.vertices)
-    mesh.vertices.push_back({static_cast<float>(u), static_cast<float>(v)});
-  return mesh;
+/// A device's level of detail may be deeper than the exact one, so it takes the quad this much sooner.
+constexpr double kLodMargin = 0.25;
+
+void add_meshes(const Asset& asset, const raster::TextureSet& textures, LayerSetup& layer) {
+  layer.meshes = {Asset().mesh_of(0)};
+  const auto& cutout = layer.fill.cutout;
+  if (!cutout) return;
+  for (std::size_t k = 0; k < cutout->meshes.size(); ++k) layer.meshes.push_back(asset.mesh_of(k));
+  if (cutout->meshes.size() > 1 || cutout->deepest_level)
+    layer.fill.atlas = std::make_shared<raster::Atlas>(textures);
+  layer.fill.lod_offset += kLodMargin;
 }
 
 void add_layer(std::span<const Layer> layers, std::size_t index, Setup& setup) {
@@ -92,9 +96,11 @@ void add_layer(std::span<const Layer> layers, std::size_t index, Setup& setup) {
       .blending = layer.alpha,
       .lod_offset = static_cast<float>(settings.lod_offset),
       .cutoff = static_cast<float>(settings.cutoff)};
-  std::vector<Pass> passes = textured_passes(
-      billboard::prepare_textures(billboard::TextureNeeds::of(layer), raster::Workers(1)), blank);
-  setup.layers.push_back({shape, setup.passes.size(), passes.size(), mesh_of(*layer.asset, settings)});
+  const raster::TextureSet textures =
+      billboard::prepare_textures(billboard::TextureNeeds::of(layer), raster::Workers(1));
+  std::vector<Pass> passes = textured_passes(textures, blank);
+  setup.layers.push_back({shape, setup.passes.size(), passes.size(), {}, settings});
+  add_meshes(*layer.asset, textures, setup.layers.back());
   std::move(passes.begin(), passes.end(), std::back_inserter(setup.passes));
 }
 

@@ -138,8 +138,8 @@ void draw_billboard(GLuint program, const json& frame, std::size_t layer_index, 
   (tested ? glDisable : glEnable)(GL_BLEND);
   glBlendFuncSeparate(GL_SRC_ALPHA, layer["alpha"] == "add" ? GL_ONE : GL_ONE_MINUS_SRC_ALPHA, GL_ONE,
                       GL_ONE_MINUS_SRC_ALPHA);
-  const std::vector<float> vertices = floats(layer["vertices"]);
-  const std::vector<GLuint> indices = layer["indices"];
+  const std::vector<float> vertices = floats(image["vertices"]);
+  const std::vector<GLuint> indices = image["indices"];
   glVertexAttribPointer(0, 2, GL_FLOAT, GL_FALSE, 0, vertices.data());
   glDrawElements(GL_TRIANGLES, static_cast<GLsizei>(indices.size()), GL_UNSIGNED_INT, indices.data());
 }

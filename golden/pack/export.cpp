@@ -6,7 +6,7 @@
 #include "billboard/io/folders.h"
 #include "billboard/io/names.h"
 #include "billboard/io/scene_writer.h"
-#include "billboard/materials.h"
+
 #include "billboard/textures.h"
 #include "billboard/vectors.h"
 #include "embedded/pack.h"
@@ -85,11 +85,16 @@ void add_textures(const Layer& layer, const TextureStore& store, Json& out) {
     Json& levels = out["textures"].emplace_back();
     for (const Image& level : chain) levels.push_back(store(level));
   }
+  // A lossless mesh has the quad's picture.
+  const bool cut = layer.geometry == Geometry::kCutout && !layer.asset->lossless;
   for (const raster::Placement& image : set.images) {
+    const CutoutMesh mesh = cut ? layer.asset->mesh_of(out["images"].size()) : Asset().mesh_of(0);
     const Image& base = set.textures[image.texture][0];
     out["images"].push_back({{"texture", image.texture},
                              {"s", image.row(image.s, base.width())},
-                             {"t", image.row(image.t, base.height())}});
+                             {"t", image.row(image.t, base.height())},
+                             {"vertices", mesh.vertices},
+                             {"indices", mesh.indices}});
   }
 }
 
@@ -107,11 +112,6 @@ Json frame_to_json(const Scene& scene, const Json& spelled_out, const TextureSto
     Json instances = std::move(out["instances"]);
     for (const char* key : {"asset", "geometry", "instances"}) out.erase(key);
     for (const char* key : {"width", "height", "bottom"}) out[key] = asset[key];
-    // A lossless mesh has the quad's picture.
-    const auto cutout = billboard::fill_settings_of(layer, std::nullopt).cutout;
-    const bool cut = cutout && !cutout->deepest_level;
-    out["vertices"] = cut ? asset["vertices"] : Json{{0, 0}, {1, 0}, {1, 1}, {0, 1}};
-    out["indices"] = cut ? asset["indices"] : Json{0, 1, 2, 0, 2, 3};
     add_textures(layer, store, out);
     golden::for_each_card(layer.instances, billboard::Shape::of(layer), view,
                           [&](std::size_t i, const golden::Card& card) {

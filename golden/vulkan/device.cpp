@@ -27,11 +27,11 @@ class Recording {
       : physical_(physical),
         device_(device),
         queue_(device, queue_family, 0),
-        pool_(device, {{}, queue_family}),
+        pool_(device, {vk::CommandPoolCreateFlagBits::eResetCommandBuffer, queue_family}),
         commands_(std::move(raii::CommandBuffers(device, {*pool_, vk::CommandBufferLevel::ePrimary, 1})[0])) {
   }
 
-  Image draw(const Job& job) {
+  Drawn draw(const Job& job) {
     const Setup& setup = *job.setup;
     const vk::Format bytes =
         setup.options.conventions.linear_color ? vk::Format::eR8G8B8A8Srgb : vk::Format::eR8G8B8A8Unorm;
@@ -52,10 +52,18 @@ class Recording {
       bindings.push_back(bind(setup.passes[k], job.frame.uniforms[k], bytes));
       pipelines.push_back(make_pipeline(setup, setup.passes[k], *render_pass));
     }
-    commands_.bindVertexBuffers(0, {upload(job.frame.vertices), upload(job.frame.instances)}, {0, 0});
-    commands_.bindIndexBuffer(upload(job.frame.indices), 0, vk::IndexType::eUint32);
-    barrier();
+    const std::array buffers{upload(job.frame.vertices), upload(job.frame.instances)};
+    const vk::Buffer indices = upload(job.frame.indices);
+    end_and_run();
 
+    const raii::QueryPool clock(device_, {{}, vk::QueryType::eTimestamp, 2});
+    const vk::PhysicalDeviceLimits limits = physical_.getProperties().limits;
+    const bool has_clock = limits.timestampComputeAndGraphics == VK_TRUE;
+    commands_.begin({});
+    commands_.resetQueryPool(*clock, 0, 2);
+    if (has_clock) commands_.writeTimestamp(vk::PipelineStageFlagBits::eTopOfPipe, *clock, 0);
+    commands_.bindVertexBuffers(0, buffers, {0, 0});
+    commands_.bindIndexBuffer(indices, 0, vk::IndexType::eUint32);
     const std::array<vk::ClearValue, 2> clears{vk::ClearColorValue(setup.clear_color),
                                                vk::ClearDepthStencilValue(0, 0)};
     commands_.beginRenderPass({*render_pass, *framebuffer, {{}, extent}, clears},
@@ -67,15 +75,29 @@ class Recording {
       commands_.drawIndexed(draw.index_count, draw.instance_count, draw.first_index, 0, draw.first_instance);
     }
     commands_.endRenderPass();
-    barrier();
-
-    const auto [read_back, target] = host_buffer(target_bytes(setup));
-    commands_.copyImageToBuffer(color, Layout::eGeneral, read_back, level_copy(frame, 0));
+    if (has_clock) commands_.writeTimestamp(vk::PipelineStageFlagBits::eBottomOfPipe, *clock, 1);
     barrier();
     commands_.end();
-    queue_.submit(vk::SubmitInfo({}, {}, *commands_));
-    queue_.waitIdle();
-    return picture_of(setup, {target, target_bytes(setup)});
+    Drawn drawn;
+    draw_timed(
+        job.timed_seconds,
+        [&]() -> std::optional<double> {
+          run();
+          if (!has_clock) return std::nullopt;
+          const auto ticks = clock
+                                 .getResult<std::array<std::uint64_t, 2>>(
+                                     0, 2, 8, vk::QueryResultFlagBits::e64 | vk::QueryResultFlagBits::eWait)
+                                 .second;
+          return static_cast<double>(ticks[1] - ticks[0]) * limits.timestampPeriod / 1e6;
+        },
+        drawn);
+
+    const auto [read_back, target] = host_buffer(target_bytes(setup));
+    commands_.begin({});
+    commands_.copyImageToBuffer(color, Layout::eGeneral, read_back, level_copy(frame, 0));
+    end_and_run();
+    drawn.picture = picture_of(setup, {target, target_bytes(setup)});
+    return drawn;
   }
 
  private:
@@ -164,6 +186,17 @@ class Recording {
     commands_.pipelineBarrier(Stage::eAllCommands, Stage::eAllCommands | Stage::eHost, {},
                               vk::MemoryBarrier(eMemoryWrite, eMemoryRead | eMemoryWrite | eHostRead), {},
                               transitions);
+  }
+
+  void run() const {
+    queue_.submit(vk::SubmitInfo({}, {}, *commands_));
+    queue_.waitIdle();
+  }
+
+  void end_and_run() const {
+    barrier();
+    commands_.end();
+    run();
   }
 
   vk::DescriptorImageInfo texture(const Pass& pass, vk::Format format) {
@@ -324,11 +357,11 @@ class VulkanDevice final : public Device {
                        VK_API_VERSION_MINOR(version), VK_API_VERSION_PATCH(version));
   }
 
-  std::vector<Image> draw(std::span<const Job> jobs) override try {
-    std::vector<Image> pictures;
+  std::vector<Drawn> draw(std::span<const Job> jobs) override try {
+    std::vector<Drawn> results;
     for (const Job& job : jobs)
-      pictures.push_back(Recording(physical_, device_, queue_.queueFamilyIndex).draw(job));
-    return pictures;
+      results.push_back(Recording(physical_, device_, queue_.queueFamilyIndex).draw(job));
+    return results;
   } catch (const vk::SystemError& error) {
     throw MachineError(fmt::format("Vulkan failed in {}", error.what()));
   }

@@ -25,12 +25,11 @@ std::string base64(const std::vector<T>& data) {
   return golden::to_base64(std::as_bytes(std::span(data)));
 }
 
-Json pass_to_json(const Setup& setup, const Pass& pass, const Uniforms& uniforms) {
+Json pass_to_json(const Setup& setup, const Pass& pass) {
   Json levels;
   for (const std::vector<Color>& level : pass.texture.levels) levels.push_back(base64(level));
   return {{"vertex_shader", glsl_of("300 es", pass, setup.vertex_shader)},
           {"fragment_shader", glsl_of("300 es", pass, setup.fragment_shader)},
-          {"uniforms", base64(uniform_block(uniforms, pass))},
           {"width", pass.texture.width},
           {"height", pass.texture.height},
           {"slices", pass.texture.slices},
@@ -43,25 +42,36 @@ Json pass_to_json(const Setup& setup, const Pass& pass, const Uniforms& uniforms
           {"blending", io::name_in(io::kAlphaModes, pass.blending)}};
 }
 
-Json job_to_json(const Job& job) {
-  const Setup& setup = *job.setup;
+Json setup_to_json(const Setup& setup) {
   Json passes = Json::array();
-  for (std::size_t k = 0; k < setup.passes.size(); ++k)
-    passes.push_back(pass_to_json(setup, setup.passes[k], job.frame.uniforms[k]));
-  Json draws = Json::array();
-  for (const Draw& draw : job.frame.draws)
-    draws.push_back(
-        {draw.pass, draw.first_index, draw.index_count, draw.first_instance, draw.instance_count});
+  for (const Pass& pass : setup.passes) passes.push_back(pass_to_json(setup, pass));
   return {{"width", setup.width},
           {"height", setup.height},
           {"float_target", setup.float_target},
           {"linear_color", setup.options.conventions.linear_color},
           {"instanced", setup.options.instanced},
           {"clear_color", setup.clear_color},
+          {"passes", std::move(passes)}};
+}
+
+/// A job with no setup uses the one before's.
+Json job_to_json(const Job& job, bool with_setup) {
+  Json uniforms = Json::array();
+  for (std::size_t k = 0; k < job.frame.uniforms.size(); ++k)
+    uniforms.push_back(base64(uniform_block(job.frame.uniforms[k], job.setup->passes[k])));
+  Json draws = Json::array();
+  for (const Draw& draw : job.frame.draws)
+    draws.push_back(
+        {draw.pass, draw.first_index, draw.index_count, draw.first_instance, draw.instance_count});
+  return {{"setup", with_setup ? setup_to_json(*job.setup) : Json()},
+          {"timing",
+           {{"seconds", job.timed_seconds.value_or(0)},
+            {"least", job.timed_seconds ? kLeastSamples : 0},
+            {"most", kMostSamples}}},
+          {"uniforms", std::move(uniforms)},
           {"vertices", base64(job.frame.vertices)},
           {"indices", base64(job.frame.indices)},
           {"instances", base64(job.frame.instances)},
-          {"passes", std::move(passes)},
           {"draws", std::move(draws)}};
 }
 
@@ -72,24 +82,24 @@ class WebGlDevice final : public Device {
     return name_;
   }
 
-  std::vector<Image> draw(std::span<const Job> jobs) override {
-    std::vector<Image> pictures;
-    while (pictures.size() < jobs.size()) {
+  std::vector<Drawn> draw(std::span<const Job> jobs) override {
+    std::vector<Drawn> results;
+    while (results.size() < jobs.size()) {
       std::string list;
-      for (std::size_t k = pictures.size(), bytes = 0; k < jobs.size() && bytes + list.size() < kBytesPerPage;
+      for (std::size_t k = results.size(), bytes = 0; k < jobs.size() && bytes + list.size() < kBytesPerPage;
            ++k) {
-        list += io::to_line(job_to_json(jobs[k])) + ",\n";
+        list += io::to_line(job_to_json(jobs[k], list.empty() || jobs[k].setup != jobs[k - 1].setup)) + ",\n";
         bytes += target_bytes(*jobs[k].setup);
       }
       for (const Json& result : run(list)) {
-        const Setup& setup = *jobs[pictures.size()].setup;
+        const Setup& setup = *jobs[results.size()].setup;
         std::vector<std::byte> target =
             golden::from_base64(result.at("target").get_ref<const std::string&>());
         target.resize(target_bytes(setup));
-        pictures.push_back(picture_of(setup, target));
+        results.push_back({picture_of(setup, target), result.at("clock_ms")});
       }
     }
-    return pictures;
+    return results;
   }
 
  private:

@@ -146,16 +146,16 @@ void ignore_rotation_of_images(gpu::Pass& pass) {
   }
 }
 
-/// Moves the second triangle of each quad a hair over the diagonal, as a rule that fills both sides of an
-/// edge would.
+/// Draws a hairline along each quad's diagonal again, as a rule that fills both sides of an edge would.
 void overlap_the_diagonal(Victim& victim) {
   gpu::Frame& frame = victim.frame;
-  for (const gpu::Draw& draw : frame.draws) {
-    if (draw.index_count != 6) continue;
-    for (const auto& [index, vertex] : {std::pair(3, std::array{0.002F, 0.0F}), {4, {1, 0.998F}}}) {
-      frame.indices[draw.first_index + index] = frame.vertices.size();
-      frame.vertices.push_back(vertex);
-    }
+  const auto first_index = static_cast<std::uint32_t>(frame.indices.size());
+  for (const int index : {0, 1, 2, 0, 2, 3, 4, 5, 6, 4, 6, 7})
+    frame.indices.push_back(frame.vertices.size() + index);
+  frame.vertices.insert(frame.vertices.end(),
+                        {{0, 0}, {1, 0}, {1, 1}, {0, 1}, {0.001F, 0}, {1, 0.999F}, {0.999F, 1}, {0, 0.001F}});
+  for (gpu::Draw& draw : frame.draws) {
+    if (draw.index_count == 6) draw = {draw.pass, first_index, 12, draw.first_instance, draw.instance_count};
   }
 }
 
@@ -303,7 +303,7 @@ Image draw_with_fault(gpu::Device& device, const Scene& scene, const Fault& faul
   Victim victim{scene, *honest.setup, honest.frame};
   fault.inject(victim);
   const gpu::Job job{std::make_shared<gpu::Setup>(std::move(victim.setup)), std::move(victim.frame)};
-  Image picture = device.draw({&job, 1})[0];
+  Image picture = device.draw({&job, 1})[0].picture;
   for (int y = 0; y < picture.height() / 2 && victim.reads_back_flipped; ++y)
     std::swap_ranges(&picture.at(0, y), &picture.at(0, y) + picture.width(),
                      &picture.at(0, picture.height() - 1 - y));

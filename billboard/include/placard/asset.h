@@ -35,6 +35,14 @@ struct Lossless {
   int max_lod = 0;
 };
 
+/// Triangles, as three indices each, over points (u, v) of the unit square.
+struct CutoutMesh {
+  std::vector<std::array<double, 2>> vertices;
+  std::vector<int> indices;
+
+  bool operator==(const CutoutMesh&) const = default;
+};
+
 struct Asset {
   std::shared_ptr<const Image> texture;
   /// An engine's own levels 1, 2, ... of the texture, for Prepare::kRaw.
@@ -47,13 +55,22 @@ struct Asset {
   std::optional<double> height;  ///< By default 1 or, under Units::kPixels, image 0's height in texels.
   double bottom = 0;
 
-  /// The cutout mesh, as (u, v) in the unit square. With no indices, the quad.
+  /// The cutout mesh that all images share, as in CutoutMesh. With no indices, the quad.
   std::vector<std::array<double, 2>> vertices;
   std::vector<int> indices;
+  std::vector<CutoutMesh> meshes;  ///< In place of that: one for each image.
   std::optional<Lossless> lossless;
 
   double cutoff = 0.5;
   Prepare prepare = Prepare::kClean;
+
+  [[nodiscard]] bool has_cutout() const { return !indices.empty() || !meshes.empty(); }
+  /// The mesh that an image draws, which may be the quad.
+  [[nodiscard]] CutoutMesh mesh_of(std::size_t image) const {
+    if (!meshes.empty()) return meshes[image];
+    return has_cutout() ? CutoutMesh{vertices, indices}
+                        : CutoutMesh{{{0, 0}, {1, 0}, {1, 1}, {0, 1}}, {0, 1, 2, 0, 2, 3}};
+  }
 };
 
 }  // namespace placard

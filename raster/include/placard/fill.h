@@ -21,17 +21,22 @@ struct Winners {
   PixelView<std::int32_t> ids{};
 };
 
-/// The work that a GPU would be given for one frame, whatever hides what.
+/// The work that a GPU would be given for one frame.
 struct FragmentCounts {
   std::uint64_t fragments = 0;  ///< Pixels covered by the geometry, before any depth or alpha test.
   std::uint64_t alpha_passed =
       0;  ///< Those that pass the alpha test; when blended, those with alpha above 0.
   std::uint64_t shaded_lanes = 0;  ///< Four for each aligned 2x2 block that a triangle touches.
 
+  /// The fragments that pass a depth test made before shading, when tested billboards are drawn from near to
+  /// far by their positions' view depth, and blended ones after them.
+  std::uint64_t after_depth = 0;
+
   FragmentCounts& operator+=(const FragmentCounts& other) {
     fragments += other.fragments;
     alpha_passed += other.alpha_passed;
     shaded_lanes += other.shaded_lanes;
+    after_depth += other.after_depth;
     return *this;
   }
   bool operator==(const FragmentCounts&) const = default;

@@ -1,0 +1,102 @@
+#pragma once
+
+#include <filesystem>
+#include <functional>
+
+#include "placard/backend.h"
+#include "placard/cutout.h"
+#include "placard/files.h"
+
+namespace placard {
+
+struct SavingsOptions {
+  std::vector<int> budgets{4, 6, 8, 12, 16, 32};
+  CutoutOptions meshes{};  ///< Its budget, cutoff and alpha mode are the study's and each layer's.
+  std::size_t frame = 0;
+  double seconds = 0.2;  ///< The least for which each frame is timed.
+  /// By default, each that has a driver.
+  std::optional<std::vector<Backend>> backends{};
+  bool instanced = true;
+  bool sweep = true;
+  std::uint64_t seed = 1;  ///< Places the sweep's billboards.
+  std::vector<std::string> layer_names{};
+  std::function<void(const std::string& step, double share_done)> on_progress{};
+};
+
+struct Timing {
+  std::vector<double> clock_ms{};
+  std::vector<double> query_ms{};    ///< By the device's own timer, if it has one.
+  double median_ms = 0;              ///< Of those by which its renderer is judged.
+  std::uint64_t changed_pixels = 0;  ///< Against the same renderer's picture with quads.
+};
+
+/// One way to draw the scene.
+struct SavingsRow {
+  std::string name;
+  int vertices = 0;       ///< The budget, or 0 for the asset's own mesh.
+  bool any_size = false;  ///< Small billboards draw the mesh too, which may change the picture.
+  double area = 0;        ///< Of the meshes, as a share of the quad: the mean over the layers.
+  FragmentCounts counts{};
+  std::uint64_t triangles = 0;    ///< Those left after culling to the view.
+  std::vector<Timing> timings{};  ///< For each renderer.
+  Image overdraw{};
+};
+
+/// One mesh, drawn at each size of the sweep.
+struct SweepRow {
+  std::string name;
+  int vertices = 0;
+  std::vector<std::vector<Timing>> timings{};  ///< For each renderer, and then each size.
+  /// For each renderer, the height in pixels from which on it beats the quad. None, if it does not at the
+  /// largest.
+  std::vector<std::optional<double>> pays_from{};
+};
+
+struct StudiedRenderer {
+  std::string name, driver;
+  bool timed_by_query = false;
+  std::size_t recommended_row =
+      0;  ///< The simplest that changes no pixel and is within 3% of the fastest such.
+};
+
+struct StudiedAsset {
+  std::string name;
+  Image picture;  ///< Of its first image.
+  double needed_area = 0;
+  struct Mesh {
+    std::string name;
+    int vertices = 0;
+    double area = 0;
+    CutoutMesh first;  ///< The first image's.
+  };
+  std::vector<Mesh> meshes{};
+};
+
+struct Savings {
+  std::string processor;
+  int threads = 0;
+  std::uint64_t seed = 0;
+  bool instanced = true;
+  std::vector<StudiedRenderer> renderers{};  ///< Placard, Placard without skipping, and then the back ends.
+  std::vector<StudiedAsset> assets{};
+  std::vector<SavingsRow> rows{};  ///< The quad is first.
+  std::uint32_t hottest = 0;       ///< The overdraw that the heat maps' brightest colour stands for.
+  std::vector<int> sweep_heights{};
+  std::vector<SweepRow> sweep{};  ///< The quad is first.
+  Notices notices{};
+};
+
+/// Counts and times one frame of a scene with quads and with cutouts.
+Savings study_savings(const Scene& scene, const SavingsOptions& options = {});
+
+/// A 1080p scene with a layer for each PNG in a folder, spread evenly. It puts their names in `options`.
+Scene scene_of_sprites(const std::filesystem::path& folder, AlphaMode alpha, SavingsOptions& options);
+
+std::string describe(const Savings& savings);
+std::string json_text(const Savings& savings);
+/// The rows.
+std::string csv_text(const Savings& savings);
+/// Writes report.html, savings.json, savings.csv, sweep.csv and areas.csv, making the folder if need be.
+void save_report(const Savings& savings, const std::filesystem::path& folder);
+
+}  // namespace placard

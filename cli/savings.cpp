@@ -1,0 +1,26 @@
+#include "billboard/checks.h"
+#include "billboard/io/folders.h"
+#include "cli/commands.h"
+
+namespace placard::cli {
+
+void savings(const SavingsArguments& arguments, bool json) {
+  if (json && arguments.csv) billboard::refuse("--csv", "cannot share standard output with --json");
+  SavingsOptions options = arguments.options;
+  std::error_code ignored;
+  const bool sprites = std::filesystem::is_directory(arguments.source, ignored);
+  if (arguments.alpha && !sprites)
+    billboard::refuse("--alpha", "is for a folder of sprites; a scene's layers have their own");
+  const Scene scene =
+      sprites ? scene_of_sprites(arguments.source, arguments.alpha.value_or(AlphaMode::kTest), options)
+              : open_scene(arguments.source);
+  if (arguments.report) io::make_folder(*arguments.report);
+  options.on_progress = show_progress;
+  const Savings study = study_savings(scene, options);
+  show_progress("", 1);
+  for (const std::string& notice : study.notices) print_message(notice);
+  print_result(json ? json_text(study) : arguments.csv ? csv_text(study) : describe(study));
+  if (arguments.report) save_report(study, *arguments.report);
+}
+
+}  // namespace placard::cli
