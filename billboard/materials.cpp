@@ -64,8 +64,9 @@ std::vector<std::shared_ptr<const raster::Material>> prepare_materials(const Sce
       auto& atlas = atlases[needs];
       if (!atlas) atlas = std::make_shared<raster::Atlas>(prepare_textures(needs, workers));
       material.atlas = atlas;
-      if (options.skip_empty && !options.reference) {
-        material.occupancy = std::make_shared<raster::Occupancy>(raster::occupancy_of(material, workers));
+      if ((options.skip_empty || material.cutout) && !options.reference) {
+        material.occupancy =
+            std::make_shared<raster::Occupancy>(raster::occupancy_of(material, options.skip_empty, workers));
       }
       shared = std::make_shared<raster::Material>(std::move(material));
     }

@@ -139,6 +139,19 @@ ByteGrid may_be_cut(const Material& material, std::size_t image, ByteGrid showin
   return showing;
 }
 
+ByteGrid all_cells(const Occupancy::Map& map) {
+  return {map.columns, map.rows, std::vector<std::uint8_t>(map.cells, 1)};
+}
+
+/// Marks the cells in which a quad that reads down to this level may have a fragment, whatever its alpha.
+ByteGrid mark_covered(const Material& material, std::size_t image, int level, const Occupancy::Map& map) {
+  if (256 * level >= lanes::cutout_lod_limit(material)) return all_cells(map);
+  ByteGrid inside = may_be_cut(material, image, all_cells(map));
+  for (std::uint8_t& cell : inside.cells) cell ^= 1;
+  return merged(inside, near_outline(material.cutout->of(image).outline, material.atlas->s_axes()[image],
+                                     material.atlas->t_axes()[image], map.columns, map.rows));
+}
+
 Occupancy::Window window_of(const ByteGrid& showing, const Atlas::Axis& s, const Atlas::Axis& t) {
   const auto range = [](const ByteGrid& line, const Atlas::Axis& axis) {
     const auto cells = static_cast<float>(line.cells.size());
@@ -196,7 +209,7 @@ ByteGrid mark_showing(const Material& material, std::size_t image, int level_num
   return marks;
 }
 
-Occupancy occupancy_of(const Material& material, const Workers& workers) {
+Occupancy occupancy_of(const Material& material, bool by_alpha, const Workers& workers) {
   const std::size_t images = material.atlas->image_count();
   Occupancy occupancy{plan_maps(*material.atlas), {}, {}};
   occupancy.windows.resize(images * occupancy.maps.size());
@@ -208,7 +221,8 @@ Occupancy occupancy_of(const Material& material, const Workers& workers) {
       const Occupancy::Map& map = occupancy.maps[number];
       windows[number] = window_of(showing, material.atlas->s_axes()[image], material.atlas->t_axes()[image]);
       const ByteGrid to_showing = distances(showing, Occupancy::kFarthest);
-      const ByteGrid cut = may_be_cut(material, image, showing);
+      // The fill counts on alpha to reject what does not show. Without it, the mesh must.
+      const ByteGrid cut = may_be_cut(material, image, by_alpha ? showing : all_cells(map));
       const ByteGrid to_limit = distances(with_border(cut, showing), Occupancy::kFarthest);
       std::uint8_t* cells = &occupancy.cells[map.first_cell + image * map.cells];
       const auto add = [&](const ByteGrid& grid, std::uint8_t factor) {
@@ -224,7 +238,8 @@ Occupancy occupancy_of(const Material& material, const Workers& workers) {
     ByteGrid so_far = previous;
     for (int level = 0; level < material.atlas->level_count(); ++level) {
       const Occupancy::Map& map = occupancy.maps[2 * level];
-      ByteGrid own = mark_showing(material, image, level, map.columns, map.rows);
+      ByteGrid own = by_alpha ? mark_showing(material, image, level, map.columns, map.rows)
+                              : mark_covered(material, image, level, map);
       so_far = merged(own, so_far);
       write(2 * level, so_far);
       windows[2 * level + 1] = windows[2 * level];

@@ -43,6 +43,7 @@ struct Occupancy {
 ByteGrid mark_showing(const Material& material, std::size_t image, int level_number, int map_columns,
                       int map_rows);
 
-Occupancy occupancy_of(const Material& material, const Workers& workers);
+/// Unless `by_alpha`, only what lies outside the cutout is dropped, as on a GPU.
+Occupancy occupancy_of(const Material& material, bool by_alpha, const Workers& workers);
 
 }  // namespace placard::raster

@@ -1,7 +1,11 @@
 placard_program(placard-tests
+  bench/savings_test.cpp
   billboard/blank_frame_test.cpp
   billboard/camera_test.cpp
   billboard/clean_test.cpp
+  billboard/cutout/audit_test.cpp
+  billboard/cutout/convex_test.cpp
+  billboard/cutout/make_cutout_test.cpp
   billboard/cutout_test.cpp
   billboard/facing_test.cpp
   billboard/identities_test.cpp
@@ -14,6 +18,7 @@ placard_program(placard-tests
   billboard/winners_test.cpp
   cli/cli_test.cpp
   cli/conform_test.cpp
+  cli/cutout_test.cpp
   golden/backends_test.cpp
   golden/envelope_test.cpp
   golden/profile_test.cpp
@@ -33,12 +38,12 @@ if(PLACARD_OPENGL)
   placard_program(placard-faults faults/matrix.cpp)
   target_link_libraries(placard-faults PRIVATE placard_faults)
 
-  target_sources(placard-tests PRIVATE golden/faults_test.cpp)
-  target_link_libraries(placard-tests PRIVATE placard_faults)
+  target_sources(placard-tests PRIVATE golden/counts_test.cpp golden/faults_test.cpp)
+  target_link_libraries(placard-tests PRIVATE placard_faults PkgConfig::epoxy)
   target_compile_definitions(placard-tests PRIVATE PLACARD_EXAMPLE="$<TARGET_FILE:draw_pack>")
   add_dependencies(placard-tests draw_pack)
 endif()
-target_link_libraries(placard-tests PRIVATE placard::golden GTest::gmock_main fmt::fmt nlohmann_json::nlohmann_json
+target_link_libraries(placard-tests PRIVATE placard::bench GTest::gmock_main fmt::fmt nlohmann_json::nlohmann_json
   pugixml::pugixml)
 target_compile_definitions(placard-tests PRIVATE
   PLACARD_PROGRAM="$<TARGET_FILE:placard>" PLACARD_HAS_OPENGL=$<BOOL:${PLACARD_OPENGL}>

@@ -15,7 +15,8 @@ namespace {
 const io::Choices<Backend> kBackends{
     {"OpenGL", Backend::kGl}, {"Vulkan", Backend::kVulkan}, {"WebGL", Backend::kWebGl}};
 
-/// Their timers leave out vertex work, which runs on the calling thread and is just what a cutout adds.
+/// A software driver's timer may see only a part of its work: llvmpipe's reports 0.3 ms for a frame that
+/// takes 10.
 bool is_software(const std::string& driver) {
   return io::contains(driver, "llvmpipe") || io::contains(driver, "softpipe") ||
          io::contains(driver, "SwiftShader");

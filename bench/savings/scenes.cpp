@@ -12,7 +12,7 @@ namespace {
 
 /// How many quads lie over a pixel, on average.
 constexpr double kOverdraw = 4;
-constexpr int kSweepSide = 640;
+constexpr int kSweepSide = 512;
 constexpr Color kSky{144, 192, 224, 255};
 
 /// A layer's share of the billboards of this area that fill a field. A long, thin image counts as no thinner

@@ -82,7 +82,7 @@ std::string describe(const Savings& savings) {
       "\"changed\" is the pixels that differ from the quad's on Placard. A generated mesh gives way to the "
       "quad on small billboards,\n"
       "except in the rows marked \"any size\".\n";
-  if (!savings.sweep.empty()) text += "\n" + savings::aligned(savings::pays_table(savings));
+  if (!savings.sweep.empty()) text.append("\n").append(savings::aligned(savings::pays_table(savings)));
   text += "\nRecommended:\n";
   for (const std::string& line : savings::recommendations(savings)) text += fmt::format("  {}\n", line);
   text += fmt::format("\nOn {}, with {} threads; {} draws; seed {}.\n", savings.processor, savings.threads,

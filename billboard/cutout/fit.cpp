@@ -16,7 +16,8 @@ namespace {
 
 constexpr float kNoWay = std::numeric_limits<float>::infinity();
 constexpr double kSlack = 1e-9;
-constexpr std::size_t kMostStarts = 48;
+constexpr std::size_t kFewSides = 5;
+constexpr std::size_t kMostStarts = 256;
 constexpr int kRefinements = 14;
 
 std::optional<Point> meeting(const Line& from, const Line& to) {
@@ -159,6 +160,24 @@ class Cycles {
   std::vector<float> waste_;
 };
 
+/// Around a convex contour, the best cycle has a side between any two neighbouring sides of a good one. The
+/// cell's walls can spoil that for a polygon with few sides, which therefore tries every start.
+std::vector<std::size_t> starts_to_try(const Cycles& cycles, const Fit& good) {
+  const std::size_t count = cycles.lines().size();
+  const std::size_t sides = good.lines.size();
+  std::size_t first = 0;
+  std::size_t gap = count - 1;
+  for (std::size_t k = 0; k < sides && sides > kFewSides; ++k) {
+    const std::size_t from = cycles.index_of(good.lines[k]);
+    const std::size_t between = (cycles.index_of(good.lines[(k + 1) % sides]) + count - from) % count;
+    if (between < gap) std::tie(first, gap) = std::pair(from, between);
+  }
+  std::vector<std::size_t> starts;
+  for (std::size_t offset = 0; offset <= gap; offset += gap / kMostStarts + 1)
+    starts.push_back((first + offset) % count);
+  return starts;
+}
+
 }  // namespace
 
 std::vector<Fit> rough_fits(const LineFinder& finder, int most, std::size_t line_count) {
@@ -188,17 +207,8 @@ Fit best_fit(const LineFinder& finder, const Fit& rough, std::size_t line_count)
   const double waste = rough.area - area_of(finder.contour()) + kGrid;
   Fit best = rough;
   Cycles survey(finder.contour(), finder.survey(line_count), sides, waste);
-  // Around a convex contour, the best cycle has a side between any two neighbouring sides of a good one.
-  const std::size_t count = survey.lines().size();
-  std::size_t first = 0;
-  std::size_t gap = count;
-  for (int k = 0; k < sides; ++k) {
-    const std::size_t from = survey.index_of(rough.lines[k]);
-    const std::size_t between = (survey.index_of(rough.lines[(k + 1) % sides]) + count - from) % count;
-    if (between < gap && between >= count / (2 * sides)) std::tie(first, gap) = std::pair(from, between);
-  }
-  for (std::size_t offset = 0; offset <= gap; offset += gap / kMostStarts + 1) {
-    survey.solve((first + offset) % count);
+  for (const std::size_t start : starts_to_try(survey, rough)) {
+    survey.solve(start);
     survey.offer(survey.cycle(sides), best);
   }
 

@@ -22,13 +22,15 @@ std::unique_ptr<Device> open_device(const BackendOptions& options) {
 void draw_timed(std::optional<double> seconds, const std::function<std::optional<double>()>& draw,
                 Drawn& drawn) {
   draw();
-  for (double spent = 0; seconds && drawn.clock_ms.size() < kMostSamples &&
-                         (drawn.clock_ms.size() < kLeastSamples || spent < 1000 * *seconds);) {
+  if (!seconds) return;
+  double spent = 0;
+  do {
     const auto start = std::chrono::steady_clock::now();
     if (const std::optional<double> query = draw()) drawn.query_ms.push_back(*query);
     spent += drawn.clock_ms.emplace_back(
         std::chrono::duration<double, std::milli>(std::chrono::steady_clock::now() - start).count());
-  }
+  } while (drawn.clock_ms.size() < kMostSamples &&
+           spent < 1000 * *seconds * (drawn.clock_ms.size() < kLeastSamples ? kPatience : 1));
 }
 
 Job job_of(const Scene& scene, const BackendOptions& options, bool instanced) {

@@ -98,12 +98,14 @@ struct Frame {
 struct Job {
   std::shared_ptr<const Setup> setup;
   Frame frame;
-  /// If set, the frame is drawn once to warm up, and then timed until it has at least kLeastSamples and this
-  /// many seconds.
+  /// If set, the frame is drawn once to warm up, and then timed for about this long.
   std::optional<double> timed_seconds{};
 };
 
+/// Timing goes on until it has had its seconds and this many samples, unless those take kPatience times as
+/// long.
 inline constexpr std::size_t kLeastSamples = 3;
+inline constexpr double kPatience = 5;
 inline constexpr std::size_t kMostSamples = 200;
 
 struct Drawn {

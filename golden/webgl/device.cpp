@@ -64,10 +64,11 @@ Json job_to_json(const Job& job, bool with_setup) {
     draws.push_back(
         {draw.pass, draw.first_index, draw.index_count, draw.first_instance, draw.instance_count});
   return {{"setup", with_setup ? setup_to_json(*job.setup) : Json()},
-          {"timing",
-           {{"seconds", job.timed_seconds.value_or(0)},
-            {"least", job.timed_seconds ? kLeastSamples : 0},
-            {"most", kMostSamples}}},
+          {"timing", job.timed_seconds ? Json{{"seconds", *job.timed_seconds},
+                                              {"least", kLeastSamples},
+                                              {"patience", kPatience},
+                                              {"most", kMostSamples}}
+                                       : Json()},
           {"uniforms", std::move(uniforms)},
           {"vertices", base64(job.frame.vertices)},
           {"indices", base64(job.frame.indices)},

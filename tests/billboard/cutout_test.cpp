@@ -67,15 +67,15 @@ TEST(Cutout, ARecordLimitsWhereTheMeshIsUsed) {
 
 TEST(Counts, AQuadShadesItsDiagonalBlocksTwice) {
   // 16 blocks of 2x2, of which the 4 on the diagonal belong to both triangles.
-  EXPECT_EQ(counts_of(filled_by(cut({}, {}))), (FragmentCounts{64, 64, 80}));
-  EXPECT_EQ(counts_of(filled_by(cut(kCorners, {0, 1, 2}))), (FragmentCounts{36, 36, 40}));
+  EXPECT_EQ(counts_of(filled_by(cut({}, {}))), (FragmentCounts{64, 64, 80, 64}));
+  EXPECT_EQ(counts_of(filled_by(cut(kCorners, {0, 1, 2}))), (FragmentCounts{36, 36, 40, 36}));
 }
 
-TEST(Counts, IgnoreDepthButNotAlpha) {
+TEST(Counts, OnlyTheLastHeedsDepth) {
   const Asset half = asset_of(painted(8, 8, [](int x, int) { return x < 2 ? kWhite : kClear; }), 8, 8);
   const Scene scene =
       pixel_scene(8, 8, {layer_of(cut({}, {}), {{{4, 0, 1}}}), layer_of(half, {{{4, 0, 0}}})});
-  EXPECT_EQ(counts_of(scene), (FragmentCounts{128, 80, 160}));
+  EXPECT_EQ(counts_of(scene), (FragmentCounts{128, 80, 160, 64}));
 }
 
 TEST(Counts, FragmentsAreThePixelsThatAnOpaqueBillboardDraws) {

@@ -11,6 +11,8 @@ namespace {
 /// A GPU blends twice where a mesh overlaps itself, so such a mesh is cut down to two triangles that cannot.
 Scene drawable_scene(std::uint64_t seed) {
   Scene scene = random_scene(seed);
+  Dice dice(seed);
+  if (seed % 5 == 4) return with_a_mesh_for_each_image(scene, dice);
   for (Layer& layer : scene.layers) {
     if (layer.alpha == AlphaMode::kTest || layer.asset->indices.empty()) continue;
     Asset asset = *layer.asset;

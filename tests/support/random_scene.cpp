@@ -169,6 +169,22 @@ Scene random_scene(std::uint64_t seed) {
   return scene;
 }
 
+Scene with_a_mesh_for_each_image(Scene scene, Dice& dice) {
+  for (Layer& layer : scene.layers) {
+    Asset asset = *layer.asset;
+    for (std::size_t k = 0; k < asset.images.size(); ++k) {
+      const std::array<double, 2> middle{dice.real(0.25, 0.75), dice.real(0.25, 0.75)};
+      asset.meshes.push_back(
+          {{middle, {dice.real(0, 1), 0}, {1, dice.real(0, 1)}, {dice.real(0, 1), 1}}, {0, 1, 2}});
+      if (dice.one_in(2)) asset.meshes.back().indices = {0, 1, 2, 0, 2, 3};
+    }
+    asset.vertices.clear();
+    asset.indices.clear();
+    layer.asset = std::make_shared<Asset>(asset);
+  }
+  return scene;
+}
+
 int scaled(int count) {
   const char* scale = std::getenv("PLACARD_TEST_SCALE");
   return count * (scale != nullptr ? std::stoi(scale) : 1);

@@ -40,6 +40,9 @@ Image random_texture(Dice& dice, int width, int height);
 /// specks, giants, near planes.
 Scene random_scene(std::uint64_t seed);
 
+/// Gives each image a mesh of its own that does not overlap itself.
+Scene with_a_mesh_for_each_image(Scene scene, Dice& dice);
+
 /// `count`, times PLACARD_TEST_SCALE if that is set.
 int scaled(int count);
 
