@@ -9,9 +9,11 @@
 
 #include "bench/scenes/scenes.h"
 #include "billboard/instance_batch.h"
+#include "billboard/io/names.h"
 #include "billboard/vectors.h"
 #include "placard/conform.h"
 #include "placard/files.h"
+#include "placard/savings.h"
 #include "placard/timing.h"
 #include "raster/workers.h"
 
@@ -139,6 +141,48 @@ void add_wall(Scene& scene, bool crowded) {
       {std::make_shared<Asset>(wall), {{camera.eye + forward * (deepest + 20)}}, Facing::kScreen});
 }
 
+/// Adds the first frame's exact counts to a timer's results.
+Timer counted(const Timer& timer) {
+  return [=](const Scene& scene, benchmark::State& state) {
+    const FragmentCounts counts = Renderer(scene).count(scene.cameras[0]);
+    for (const auto& [name, count] : {std::pair("fragments", counts.fragments),
+                                      {"wasted", counts.fragments - counts.alpha_passed},
+                                      {"after_depth", counts.after_depth},
+                                      {"shaded_lanes", counts.shaded_lanes},
+                                      {"triangles", triangles_in_view(scene)}})
+      state.counters[name] = static_cast<double>(count);
+    return timer(scene, state);
+  };
+}
+
+FrameTimes time_peer_as_given(const Scene& scene, benchmark::State& state) {
+  GlRenderer renderer(scene, {.instanced = false});
+  state.SetLabel(GlRenderer::driver());
+  return time_frames(renderer, scene, kSeconds);
+}
+
+/// The asset's own mesh, which is drawn at every size, or the quad; over a few of the cameras.
+Change with_geometry(Geometry geometry) {
+  return [=](Scene& scene) {
+    scene.cameras.resize(std::min<std::size_t>(scene.cameras.size(), 4));
+    for (Layer& layer : scene.layers) layer.geometry = geometry;
+  };
+}
+
+/// Makes a mesh for the first layer's asset.
+Timer cutout_timer(int vertices) {
+  return [=](Scene scene, benchmark::State& state) {
+    const Layer& layer = scene.layers[0];
+    scene.cameras.resize(1);
+    return time_frames(
+        [&](const Camera& /*camera*/) {
+          state.counters["area"] = mesh_area(
+              make_cutout(*layer.asset, {.vertices = vertices, .use = {layer.cutoff, layer.alpha}}).asset);
+        },
+        scene, kSeconds / 4);
+  };
+}
+
 /// Judges the peer's picture of the first frame.
 FrameTimes time_compare(const Scene& scene, benchmark::State& state) {
   const Image picture = draw_on_backend({&scene, 1}, {}).pictures[0];
@@ -170,6 +214,14 @@ void add_all(const std::filesystem::path& folder) {
     add(name + "/clean", path, placard_timer(), prepare_clean);
     add(name + "/clean_opengl", path, time_peer, prepare_clean);
     add(name + "/compare", path, time_compare);
+    for (const auto& [word, geometry] : io::kGeometries) {
+      const std::string prefix = name + "/" + std::string(word);
+      add(prefix + "/placard", path, counted(placard_timer()), with_geometry(geometry));
+      add(prefix + "/no_skip", path, counted(placard_timer({.skip_empty = false})), with_geometry(geometry));
+      add(prefix + "/opengl", path, counted(time_peer_as_given), with_geometry(geometry));
+    }
+    for (const int vertices : {8, 32})
+      add(name + "/make_cutout/" + std::to_string(vertices), path, cutout_timer(vertices));
     add(name + "/floor", path, time_floor);
     add(name + "/one_thread", path, placard_timer({.threads = 1}));
     add(name + "/one_pixel", path, time_one_pixel);

@@ -67,6 +67,9 @@ void print_table(const Results& results) {
   print_ratios(results, "Serial share of a one-thread frame, at most, %", "one_pixel", "one_thread", 100);
   print_ratios(results, "Time with 10× the instances, outside the view", "10x_outside", "placard");
   print_ratios(results, "Time with 10× the instances, behind a wall", "10x_behind_wall", "wall");
+  print_times(results, "`compare` on OpenGL's picture, ms", "compare");
+  print_times(results, "Making a cutout of 8 vertices, ms", "make_cutout/8");
+  print_times(results, "The same, of 32", "make_cutout/32");
 }
 
 std::string plot(const Results& results) {

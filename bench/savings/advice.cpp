@@ -35,9 +35,10 @@ std::optional<double> pays_from(const std::vector<int>& heights, const std::vect
 }  // namespace
 
 void advise(Savings& savings) {
-  for (std::size_t k = 0; k < savings.renderers.size(); ++k) {
+  for (std::size_t k = 0; k < savings.renderers.size(); ++k)
     savings.renderers[k].recommended_row = recommended_row(savings.rows, k);
-    for (SweepRow& row : savings.sweep)
+  for (SweepRow& row : savings.sweep) {
+    for (std::size_t k = 0; k < row.timings.size(); ++k)
       row.pays_from.push_back(pays_from(savings.sweep_heights, row.timings[k], savings.sweep[0].timings[k]));
   }
 }

@@ -28,43 +28,44 @@ Json json_of(const Savings& savings) {
            {"instanced", savings.instanced},
            {"draw_order", "tested billboards from near to far by view depth, then blended ones"},
            {"notices", savings.notices}};
-  const auto by_renderer = [&](const auto& value_for) {
+  const auto by_renderer = [&](std::size_t count, const auto& value_for) {
     Json values;
-    for (std::size_t k = 0; k < savings.renderers.size(); ++k)
-      values[savings.renderers[k].name] = value_for(k);
+    for (std::size_t k = 0; k < count; ++k) values[savings.renderers[k].name] = value_for(k);
     return values;
   };
-  out["renderers"] = by_renderer([&](std::size_t k) -> Json {
+  out["renderers"] = by_renderer(savings.renderers.size(), [&](std::size_t k) -> Json {
     const StudiedRenderer& renderer = savings.renderers[k];
     return {{"driver", renderer.driver},
             {"timed_by", renderer.timed_by_query ? "query" : "clock"},
             {"recommended", savings.rows[renderer.recommended_row].name}};
   });
   for (const SavingsRow& row : savings.rows) {
-    out["rows"].push_back({{"geometry", row.name},
-                           {"vertices", row.vertices},
-                           {"any_size", row.any_size},
-                           {"area", row.area},
-                           {"fragments", row.counts.fragments},
-                           {"wasted_fragments", row.counts.fragments - row.counts.alpha_passed},
-                           {"after_depth", row.counts.after_depth},
-                           {"shaded_lanes", row.counts.shaded_lanes},
-                           {"triangles", row.triangles},
-                           {"changed_pixels", row.timings[0].changed_pixels},
-                           {"times", by_renderer([&](std::size_t k) { return json_of(row.timings[k]); })}});
+    out["rows"].push_back(
+        {{"geometry", row.name},
+         {"vertices", row.vertices},
+         {"any_size", row.any_size},
+         {"area", row.area},
+         {"fragments", row.counts.fragments},
+         {"wasted_fragments", row.counts.fragments - row.counts.alpha_passed},
+         {"after_depth", row.counts.after_depth},
+         {"shaded_lanes", row.counts.shaded_lanes},
+         {"triangles", row.triangles},
+         {"changed_pixels", row.timings[0].changed_pixels},
+         {"times", by_renderer(row.timings.size(), [&](std::size_t k) { return json_of(row.timings[k]); })}});
   }
   out["sweep_heights"] = savings.sweep_heights;
   out["sweep"] = Json::array();
   for (const SweepRow& row : savings.sweep) {
-    out["sweep"].push_back({{"geometry", row.name},
-                            {"pays_from", by_renderer([&](std::size_t k) {
-                               return row.pays_from[k] ? Json(*row.pays_from[k]) : Json();
-                             })},
-                            {"times", by_renderer([&](std::size_t k) {
-                               Json sizes;
-                               for (const Timing& timing : row.timings[k]) sizes.push_back(json_of(timing));
-                               return sizes;
-                             })}});
+    out["sweep"].push_back(
+        {{"geometry", row.name},
+         {"pays_from",
+          by_renderer(row.timings.size(),
+                      [&](std::size_t k) { return row.pays_from[k] ? Json(*row.pays_from[k]) : Json(); })},
+         {"times", by_renderer(row.timings.size(), [&](std::size_t k) {
+            Json sizes;
+            for (const Timing& timing : row.timings[k]) sizes.push_back(json_of(timing));
+            return sizes;
+          })}});
   }
   for (const StudiedAsset& asset : savings.assets) {
     Json meshes;
@@ -96,7 +97,7 @@ std::string csv_of(const Table& table) {
 Table sweep_table(const Savings& savings) {
   Table table{{"geometry", "renderer", "height", "ms", "changed"}};
   for (const SweepRow& row : savings.sweep) {
-    for (std::size_t k = 0; k < savings.renderers.size(); ++k) {
+    for (std::size_t k = 0; k < row.timings.size(); ++k) {
       for (std::size_t size = 0; size < savings.sweep_heights.size(); ++size) {
         const Timing& timing = row.timings[k][size];
         table.push_back({row.name, savings.renderers[k].name, std::to_string(savings.sweep_heights[size]),

@@ -15,11 +15,20 @@ namespace {
 const io::Choices<Backend> kBackends{
     {"OpenGL", Backend::kGl}, {"Vulkan", Backend::kVulkan}, {"WebGL", Backend::kWebGl}};
 
+/// SwiftShader takes about a second to draw this many instances.
+constexpr std::size_t kMostForWebGl = 50'000;
+constexpr std::size_t kOwnRenderers = 2;
+
 /// A software driver's timer may see only a part of its work: llvmpipe's reports 0.3 ms for a frame that
 /// takes 10.
 bool is_software(const std::string& driver) {
   return io::contains(driver, "llvmpipe") || io::contains(driver, "softpipe") ||
          io::contains(driver, "SwiftShader");
+}
+
+std::size_t instance_count(const Scene& scene) {
+  return std::accumulate(scene.layers.begin(), scene.layers.end(), std::size_t{0},
+                         [](std::size_t sum, const Layer& layer) { return sum + layer.instances.size(); });
 }
 
 std::uint64_t differing_pixels(const Image& a, const Image& b) {
@@ -29,7 +38,8 @@ std::uint64_t differing_pixels(const Image& a, const Image& b) {
 
 }  // namespace
 
-Rig::Rig(const SavingsOptions& options, Savings& savings) : options_(options), savings_(savings) {
+Rig::Rig(const Scene& scene, const SavingsOptions& options, Savings& savings)
+    : options_(options), savings_(savings) {
   const std::string isa(name_of(supported_isas().front()));
   savings.renderers = {
       {"Placard", isa},
@@ -38,6 +48,12 @@ Rig::Rig(const SavingsOptions& options, Savings& savings) : options_(options), s
   for (const auto& [name, backend] : kBackends) {
     if (options.backends && std::count(options.backends->begin(), options.backends->end(), backend) == 0)
       continue;
+    if (!options.backends && backend == Backend::kWebGl && instance_count(scene) > kMostForWebGl) {
+      savings.notices.emplace_back(
+          "WebGL was not timed, as it would take many minutes on this scene; name it with --backend to wait "
+          "for it");
+      continue;
+    }
     try {
       auto device = gpu::open_device({backend});
       const std::string driver = device->name();
@@ -75,13 +91,18 @@ std::vector<gpu::Drawn> Rig::draw_on(const Opened& opened, const Scene& scene, d
   return opened.device->draw(jobs);
 }
 
+void Rig::begin_sweep() {
+  first_pictures_.clear();
+  if (!options_.backends && !devices_.empty() && devices_.back().backend == Backend::kWebGl)
+    devices_.pop_back();
+}
+
 std::vector<std::vector<Timing>> Rig::time(const Scene& scene, double seconds) {
-  const std::size_t own = savings_.renderers.size() - devices_.size();
-  std::vector<std::vector<Timing>> timings(savings_.renderers.size());
+  std::vector<std::vector<Timing>> timings(kOwnRenderers + devices_.size());
   first_pictures_.resize(timings.size());
   for (std::size_t k = 0; k < timings.size(); ++k) {
-    for (gpu::Drawn& drawn :
-         k < own ? draw_on_placard(scene, k == 0, seconds) : draw_on(devices_[k - own], scene, seconds)) {
+    for (gpu::Drawn& drawn : k < kOwnRenderers ? draw_on_placard(scene, k == 0, seconds)
+                                               : draw_on(devices_[k - kOwnRenderers], scene, seconds)) {
       const std::size_t camera = timings[k].size();
       if (first_pictures_[k].size() == camera) first_pictures_[k].push_back(drawn.picture);
       const bool by_query = savings_.renderers[k].timed_by_query && !drawn.query_ms.empty();

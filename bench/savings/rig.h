@@ -9,12 +9,13 @@ namespace placard::savings {
 class Rig {
  public:
   /// Opens the back ends, and lists the renderers in `savings`.
-  Rig(const SavingsOptions& options, Savings& savings);
+  Rig(const Scene& scene, const SavingsOptions& options, Savings& savings);
 
   /// For each renderer, and then each camera. Changed pixels are against the first scene timed since
-  /// `forget_pictures`.
+  /// it was made, or since `begin_sweep`.
   std::vector<std::vector<Timing>> time(const Scene& scene, double seconds);
-  void forget_pictures() { first_pictures_.clear(); }
+  /// It also drops WebGL, unless that was asked for by name.
+  void begin_sweep();
 
  private:
   struct Opened {

@@ -17,17 +17,6 @@ using savings::Variant;
 
 constexpr int kHeatMapWidth = 640;
 
-std::uint64_t triangles_in(const Scene& scene) {
-  std::uint64_t triangles = 0;
-  const gpu::Job job = gpu::job_of(scene, {});
-  for (const gpu::LayerSetup& layer : job.setup->layers) {
-    for (const gpu::Draw& draw : job.frame.draws)
-      triangles +=
-          draw.pass == layer.first_pass ? std::uint64_t{draw.index_count} / 3 * draw.instance_count : 0;
-  }
-  return triangles;
-}
-
 /// The first row sets the heat maps' scale.
 SavingsRow count(const Scene& scene, const Variant& variant, Savings& savings) {
   std::vector<std::uint32_t> overdraw(std::size_t{1} * scene.width * scene.height);
@@ -53,7 +42,7 @@ SavingsRow count(const Scene& scene, const Variant& variant, Savings& savings) {
           variant.any_size,
           variant.mean_area(),
           counts,
-          triangles_in(scene),
+          triangles_in_view(scene),
           {},
           billboard::picture_of_overdraw({sampled.data(), width, (scene.height - 1) / step + 1, width},
                                          savings.hottest)};
@@ -71,6 +60,17 @@ void check(const Scene& scene, const SavingsOptions& options) {
 }
 
 }  // namespace
+
+std::uint64_t triangles_in_view(const Scene& scene) {
+  std::uint64_t triangles = 0;
+  const gpu::Job job = gpu::job_of(scene, {});
+  for (const gpu::LayerSetup& layer : job.setup->layers) {
+    for (const gpu::Draw& draw : job.frame.draws)
+      triangles +=
+          draw.pass == layer.first_pass ? std::uint64_t{draw.index_count} / 3 * draw.instance_count : 0;
+  }
+  return triangles;
+}
 
 Savings study_savings(const Scene& scene, const SavingsOptions& given) {
   check(scene, given);
@@ -97,7 +97,7 @@ Savings study_savings(const Scene& scene, const SavingsOptions& given) {
                           static_cast<double>(steps++) / static_cast<double>(variants.size() + swept.size()));
   };
 
-  savings::Rig rig(options, savings);
+  savings::Rig rig(frame, options, savings);
   for (const Variant& variant : variants) {
     begin_step(variant.name);
     const Scene drawn = variant.applied_to(frame);
@@ -117,11 +117,11 @@ Savings study_savings(const Scene& scene, const SavingsOptions& given) {
   if (options.sweep) {
     savings.sweep_heights = {4, 8, 16, 32, 64, 128, 256};
     const Scene field = savings::sweep_scene(frame, savings.sweep_heights, options.seed);
-    rig.forget_pictures();
+    rig.begin_sweep();
     for (const Variant& variant : swept) {
       begin_step("sizes with " + variant.name);
       savings.sweep.push_back(
-          {variant.name, variant.vertices, rig.time(variant.applied_to(field), options.seconds / 2)});
+          {variant.name, variant.vertices, rig.time(variant.applied_to(field), options.seconds / 4)});
     }
   }
   savings::advise(savings);

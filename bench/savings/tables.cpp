@@ -47,7 +47,8 @@ Table rows_table(const Savings& savings, bool every_column) {
 
 Table pays_table(const Savings& savings) {
   Table table{{"pays from, px"}};
-  for (const StudiedRenderer& renderer : savings.renderers) table[0].push_back(renderer.name);
+  for (std::size_t k = 0; !savings.sweep.empty() && k < savings.sweep[0].timings.size(); ++k)
+    table[0].push_back(savings.renderers[k].name);
   for (std::size_t k = 1; k < savings.sweep.size(); ++k) {
     table.push_back({savings.sweep[k].name});
     for (const std::optional<double> height : savings.sweep[k].pays_from)

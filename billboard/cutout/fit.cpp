@@ -16,8 +16,7 @@ namespace {
 
 constexpr float kNoWay = std::numeric_limits<float>::infinity();
 constexpr double kSlack = 1e-9;
-constexpr std::size_t kFewSides = 5;
-constexpr std::size_t kMostStarts = 256;
+constexpr std::size_t kMostStarts = 48;
 constexpr int kRefinements = 14;
 
 std::optional<Point> meeting(const Line& from, const Line& to) {
@@ -161,28 +160,28 @@ class Cycles {
 };
 
 /// Around a convex contour, the best cycle has a side between any two neighbouring sides of a good one. The
-/// cell's walls can spoil that for a polygon with few sides, which therefore tries every start.
-std::vector<std::size_t> starts_to_try(const Cycles& cycles, const Fit& good) {
+/// cell's walls can spoil that, so a thorough search tries every start.
+std::vector<std::size_t> starts_to_try(const Cycles& cycles, const Fit& good, bool thorough) {
   const std::size_t count = cycles.lines().size();
   const std::size_t sides = good.lines.size();
   std::size_t first = 0;
   std::size_t gap = count - 1;
-  for (std::size_t k = 0; k < sides && sides > kFewSides; ++k) {
+  for (std::size_t k = 0; k < sides && !thorough; ++k) {
     const std::size_t from = cycles.index_of(good.lines[k]);
     const std::size_t between = (cycles.index_of(good.lines[(k + 1) % sides]) + count - from) % count;
     if (between < gap) std::tie(first, gap) = std::pair(from, between);
   }
   std::vector<std::size_t> starts;
-  for (std::size_t offset = 0; offset <= gap; offset += gap / kMostStarts + 1)
+  for (std::size_t offset = 0; offset <= gap; offset += thorough ? 1 : gap / kMostStarts + 1)
     starts.push_back((first + offset) % count);
   return starts;
 }
 
 }  // namespace
 
-std::vector<Fit> rough_fits(const LineFinder& finder, int most, std::size_t line_count) {
+std::vector<Fit> rough_fits(const LineFinder& finder, int most) {
   std::vector<Fit> fits(most + 1);
-  Cycles cycles(finder.contour(), finder.survey(line_count), most, 1);
+  Cycles cycles(finder.contour(), finder.survey(), most, 1);
   const std::vector<Line>& lines = cycles.lines();
   if (lines.empty()) return fits;
   const auto solve_from = [&](std::size_t start) {
@@ -202,17 +201,17 @@ std::vector<Fit> rough_fits(const LineFinder& finder, int most, std::size_t line
   return fits;
 }
 
-Fit best_fit(const LineFinder& finder, const Fit& rough, std::size_t line_count) {
+Fit best_fit(const LineFinder& finder, const Fit& rough) {
   const auto sides = static_cast<int>(rough.lines.size());
   const double waste = rough.area - area_of(finder.contour()) + kGrid;
   Fit best = rough;
-  Cycles survey(finder.contour(), finder.survey(line_count), sides, waste);
-  for (const std::size_t start : starts_to_try(survey, rough)) {
+  Cycles survey(finder.contour(), finder.survey(), sides, waste);
+  for (const std::size_t start : starts_to_try(survey, rough, finder.thorough())) {
     survey.solve(start);
     survey.offer(survey.cycle(sides), best);
   }
 
-  double step = finder.angle_step(line_count) / 2;
+  double step = finder.angle_step() / 2;
   for (int round = 0; round < kRefinements; ++round, step *= 0.6) {
     Cycles nearby(finder.contour(), finder.around(best.lines, step), sides, waste);
     for (const int side : {1, sides / 2}) {

@@ -15,9 +15,9 @@ struct Fit {
 };
 
 /// A quick fit for each number of vertices up to `most`.
-std::vector<Fit> rough_fits(const LineFinder& finder, int most, std::size_t line_count);
+std::vector<Fit> rough_fits(const LineFinder& finder, int most);
 
 /// The best fit found with as many vertices as `rough`, which it is never worse than.
-Fit best_fit(const LineFinder& finder, const Fit& rough, std::size_t line_count);
+Fit best_fit(const LineFinder& finder, const Fit& rough);
 
 }  // namespace placard::cutout

@@ -95,14 +95,15 @@ std::vector<Group> split(const Group& group) {
 
 class Planner {
  public:
-  explicit Planner(int vertices) : vertices_(vertices), line_count_(kLinesPerVertex * vertices) {}
+  Planner(int vertices, bool thorough) : vertices_(vertices), thorough_(thorough) {}
 
   /// For one polygon around a contour, with no more than `most` vertices.
   Plans one_piece(Loop contour, const std::vector<HalfPlane>& cell, int most) {
     Plans plans(vertices_ + 1);
     if (contour.empty()) return plans;
-    Shape& shape = shapes_.emplace_back(Shape{{std::move(contour), cell}, {}});
-    shape.fits = rough_fits(shape.finder, most, line_count_);
+    Shape& shape = shapes_.emplace_back(
+        Shape{{std::move(contour), cell, kLinesPerVertex * std::max(vertices_, 8), thorough_}, {}});
+    shape.fits = rough_fits(shape.finder, most);
     for (int k = 3; k <= most; ++k) plans[k] = {shape.fits[k].area, {{&shape, k}}};
     return plans;
   }
@@ -127,13 +128,13 @@ class Planner {
     }
     std::vector<Loop> loops;
     for (const auto& [shape, count] : best->parts)
-      loops.push_back(best_fit(shape->finder, shape->fits[count], line_count_).polygon);
+      loops.push_back(best_fit(shape->finder, shape->fits[count]).polygon);
     return loops;
   }
 
  private:
   int vertices_;
-  std::size_t line_count_;
+  bool thorough_;
   std::deque<Shape> shapes_;
 };
 
@@ -150,12 +151,14 @@ Loop box_cover(const Loop& hull) {
 }
 
 Loop convex_cover(const Loop& hull, int vertices) {
-  Planner planner(vertices);
+  // With more sides than this, the square leaves room to spare.
+  constexpr int kFewSides = 6;
+  Planner planner(vertices, vertices <= kFewSides);
   return planner.polygons(planner.one_piece(hull, kUnitSquare, vertices)).at(0);
 }
 
 std::vector<Loop> general_cover(const Contours& contours, int vertices) {
-  Planner planner(vertices);
+  Planner planner(vertices, false);
   Plans plans = planner.pieces({contours.islands, kUnitSquare}, vertices, vertices / 3);
   for (const Loop& hole : contours.holes) {
     Plans inside = planner.one_piece(hole, kUnitSquare, vertices - 3);

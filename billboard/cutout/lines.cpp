@@ -10,11 +10,24 @@ namespace {
 /// or a pinch.
 constexpr double kStandOff = 1e-7;
 constexpr double kRounding = 1e-12;
-constexpr double kMostDirections = 192;
+constexpr double kMostDirections = 160;
+constexpr int kRebounds = 3;
 /// Along a wall that bends inward, a chord may skip this many corners.
 constexpr std::size_t kLongestChord = 24;
 
 }  // namespace
+
+LineFinder::LineFinder(Loop contour, std::vector<HalfPlane> cell, std::size_t wanted, bool thorough)
+    : contour_(std::move(contour)), cell_(std::move(cell)), wanted_(wanted), thorough_(thorough) {
+  // A ragged contour turns round many times, and has that many tangents in each direction.
+  double turns = 0;
+  for (std::size_t k = 0; k < contour_.size(); ++k) {
+    if (bend_at(k) > 0)
+      turns += length(unit(after(contour_, k) - contour_[k]) - unit(contour_[k] - before(contour_, k))) / 6;
+  }
+  directions_ = 8 * static_cast<int>(std::clamp(static_cast<double>(wanted) / std::max(turns, 1.0) / 8, 3.0,
+                                                (thorough ? 2 : 1) * kMostDirections / 8));
+}
 
 double LineFinder::bend_at(std::size_t corner) const {
   return turn(before(contour_, corner), contour_[corner], after(contour_, corner));
@@ -65,6 +78,22 @@ void LineFinder::add_chord(std::size_t corner, Point towards, std::vector<Line>&
   if (const auto line = through(corner, unit(towards - at), length(towards - at))) lines.push_back(*line);
 }
 
+/// The lines that follow, each from where the last leaves the cell; with `way` -1, those that go before.
+void LineFinder::add_rebounds(Line line, double way, std::vector<Line>& lines) const {
+  for (int count = 0; count < kRebounds; ++count) {
+    const Point exit =
+        line.anchor + line.direction * (way * ((way > 0 ? line.ahead : line.behind) - 4 * kStandOff));
+    std::size_t corner = (line.contact + contour_.size() / 2) % contour_.size();
+    for (std::size_t k = 0; k < contour_.size(); ++k)
+      corner = way * turn(exit, contour_[corner], contour_[k]) < 0 ? k : corner;
+    const std::size_t known = lines.size();
+    if (length(contour_[corner] - exit) > kGrid)
+      add_tangent(corner, unit(contour_[corner] - exit) * way, lines);
+    if (lines.size() == known) return;
+    line = lines.back();
+  }
+}
+
 void LineFinder::sort(std::vector<Line>& lines) const {
   const auto key = [&](const Line& line) {
     return std::tuple(line.contact, line.chord,
@@ -77,29 +106,23 @@ void LineFinder::sort(std::vector<Line>& lines) const {
       lines.end());
 }
 
-int LineFinder::direction_count(std::size_t wanted) const {
-  // A ragged contour turns round many times, and has that many tangents in each direction.
-  double turns = 0;
-  for (std::size_t k = 0; k < contour_.size(); ++k) {
-    if (bend_at(k) > 0)
-      turns += length(unit(after(contour_, k) - contour_[k]) - unit(contour_[k] - before(contour_, k))) / 6;
-  }
-  return 8 * static_cast<int>(std::clamp(static_cast<double>(wanted) / std::max(turns, 1.0) / 8, 3.0,
-                                         kMostDirections / 8));
-}
-
-std::vector<Line> LineFinder::survey(std::size_t wanted) const {
-  const int directions = direction_count(wanted);
-  const std::vector<Point> rose = compass(directions);
+std::vector<Line> LineFinder::survey() const {
+  const std::vector<Point> rose = compass(directions_);
   std::vector<Line> lines;
   for (std::size_t k = 0; k < contour_.size(); ++k) {
     for (const Point direction : rose) add_tangent(k, direction, lines);
-    if (length(after(contour_, k) - contour_[k]) > 1.0 / directions) add_chord(k, after(contour_, k), lines);
+    if (length(after(contour_, k) - contour_[k]) > 1.0 / directions_) add_chord(k, after(contour_, k), lines);
     for (std::size_t skipped = 1; skipped < std::min(kLongestChord, contour_.size() - 1) && bend_at(k) < 0;
          ++skipped) {
       const std::size_t end = (k + skipped + 1) % contour_.size();
       if (bend_at(end) < 0) add_chord(k, contour_[end], lines);
     }
+  }
+  // Where a polygon barely fits the cell, its corners lie on the walls, and no direction of the compass need
+  // be right.
+  for (std::size_t k = 0, surveyed = lines.size(); k < surveyed && thorough_; ++k) {
+    if (lines[k].chord == 0 || bend_at(lines[k].contact) < 0) continue;
+    for (const double way : {1, -1}) add_rebounds(lines[k], way, lines);
   }
   // Tangents that are hemmed in matter least.
   const auto room = [](const Line& line) {
@@ -107,7 +130,7 @@ std::vector<Line> LineFinder::survey(std::size_t wanted) const {
   };
   std::stable_sort(lines.begin(), lines.end(),
                    [&](const Line& a, const Line& b) { return room(a) > room(b); });
-  lines.resize(std::min(lines.size(), 3 * wanted));
+  lines.resize(std::min(lines.size(), 3 * wanted_));
   sort(lines);
   return lines;
 }

@@ -20,30 +20,33 @@ struct Line {
 /// Finds the lines that touch a contour without crossing it.
 class LineFinder {
  public:
-  /// The polygon is to stay inside the convex `cell`.
-  LineFinder(Loop contour, std::vector<HalfPlane> cell)
-      : contour_(std::move(contour)), cell_(std::move(cell)) {}
+  /// The polygon is to stay inside the convex `cell`. A survey has about `wanted` lines, and more if it is
+  /// `thorough`.
+  LineFinder(Loop contour, std::vector<HalfPlane> cell, std::size_t wanted, bool thorough);
 
   [[nodiscard]] const Loop& contour() const { return contour_; }
+  [[nodiscard]] bool thorough() const { return thorough_; }
 
-  /// Tangents in many directions, lines along long sides, and chords between inward corners: about `wanted`
-  /// in all.
-  [[nodiscard]] std::vector<Line> survey(std::size_t wanted) const;
-  /// About the angle between the directions of that survey's tangents.
-  [[nodiscard]] double angle_step(std::size_t wanted) const { return 6.0 / direction_count(wanted); }
+  /// Tangents in many directions, lines along long sides, and chords between inward corners.
+  [[nodiscard]] std::vector<Line> survey() const;
+  /// About the angle between the directions of those tangents.
+  [[nodiscard]] double angle_step() const { return 6.0 / directions_; }
   /// A polygon's lines, and others that differ from them by up to a few `step`s of angle.
   [[nodiscard]] std::vector<Line> around(const std::vector<Line>& polygon, double step) const;
 
  private:
-  [[nodiscard]] int direction_count(std::size_t wanted) const;
   [[nodiscard]] double bend_at(std::size_t corner) const;
   [[nodiscard]] std::optional<Line> through(std::size_t contact, Point direction, double chord) const;
   void add_tangent(std::size_t corner, Point direction, std::vector<Line>& lines) const;
   void add_chord(std::size_t corner, Point towards, std::vector<Line>& lines) const;
+  void add_rebounds(Line line, double way, std::vector<Line>& lines) const;
   void sort(std::vector<Line>& lines) const;
 
   Loop contour_;
   std::vector<HalfPlane> cell_;
+  std::size_t wanted_;
+  bool thorough_;
+  int directions_;
 };
 
 }  // namespace placard::cutout

@@ -14,7 +14,8 @@ struct SavingsOptions {
   CutoutOptions meshes{};  ///< Its budget, cutoff and alpha mode are the study's and each layer's.
   std::size_t frame = 0;
   double seconds = 0.2;  ///< The least for which each frame is timed.
-  /// By default, each that has a driver.
+  /// By default, each that has a driver; but WebGL is then left out of the sweep, and of scenes of over
+  /// 50,000 instances.
   std::optional<std::vector<Backend>> backends{};
   bool instanced = true;
   bool sweep = true;
@@ -85,6 +86,9 @@ struct Savings {
   std::vector<SweepRow> sweep{};  ///< The quad is first.
   Notices notices{};
 };
+
+/// The triangles that a back end draws for the first camera, after culling.
+std::uint64_t triangles_in_view(const Scene& scene);
 
 /// Counts and times one frame of a scene with quads and with cutouts.
 Savings study_savings(const Scene& scene, const SavingsOptions& options = {});
