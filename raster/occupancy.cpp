@@ -114,7 +114,6 @@ ByteGrid near_outline(const Outline& outline, const Atlas::Axis& s, const Atlas:
 
 /// Of the cells in `showing`, those that are not wholly inside the cutout.
 ByteGrid may_be_cut(const Material& material, std::size_t image, ByteGrid showing) {
-  if (!material.cutout) return {showing.columns, showing.rows};
   const Atlas::Axis& s = material.atlas->s_axes()[image];
   const Atlas::Axis& t = material.atlas->t_axes()[image];
   const ByteGrid near = near_outline(material.cutout->of(image).outline, s, t, showing.columns, showing.rows);
@@ -139,13 +138,18 @@ ByteGrid may_be_cut(const Material& material, std::size_t image, ByteGrid showin
   return showing;
 }
 
+/// For quads whose deepest level is this one.
+bool is_cut_at(const Material& material, int level) {
+  return 256 * level < lanes::cutout_lod_limit(material);
+}
+
 ByteGrid all_cells(const Occupancy::Map& map) {
   return {map.columns, map.rows, std::vector<std::uint8_t>(map.cells, 1)};
 }
 
 /// Marks the cells in which a quad that reads down to this level may have a fragment, whatever its alpha.
 ByteGrid mark_covered(const Material& material, std::size_t image, int level, const Occupancy::Map& map) {
-  if (256 * level >= lanes::cutout_lod_limit(material)) return all_cells(map);
+  if (!is_cut_at(material, level)) return all_cells(map);
   ByteGrid inside = may_be_cut(material, image, all_cells(map));
   for (std::uint8_t& cell : inside.cells) cell ^= 1;
   return merged(inside, near_outline(material.cutout->of(image).outline, material.atlas->s_axes()[image],
@@ -222,7 +226,9 @@ Occupancy occupancy_of(const Material& material, bool by_alpha, const Workers& w
       windows[number] = window_of(showing, material.atlas->s_axes()[image], material.atlas->t_axes()[image]);
       const ByteGrid to_showing = distances(showing, Occupancy::kFarthest);
       // The fill counts on alpha to reject what does not show. Without it, the mesh must.
-      const ByteGrid cut = may_be_cut(material, image, by_alpha ? showing : all_cells(map));
+      const ByteGrid cut = is_cut_at(material, number / 2)
+                               ? may_be_cut(material, image, by_alpha ? showing : all_cells(map))
+                               : ByteGrid{map.columns, map.rows};
       const ByteGrid to_limit = distances(with_border(cut, showing), Occupancy::kFarthest);
       std::uint8_t* cells = &occupancy.cells[map.first_cell + image * map.cells];
       const auto add = [&](const ByteGrid& grid, std::uint8_t factor) {

@@ -11,7 +11,12 @@ constexpr double kTie = 1.03;
 
 std::size_t recommended_row(const std::vector<SavingsRow>& rows, std::size_t renderer) {
   const auto time_of = [&](const SavingsRow& row) {
-    return row.any_size || row.timings[0].changed_pixels > 0 ? HUGE_VAL : row.timings[renderer].median_ms;
+    // A row that draws just the quad's fragments can be faster only by chance.
+    const bool pays = row.counts.fragments < rows[0].counts.fragments &&
+                      row.timings[renderer].median_ms * kTie < rows[0].timings[renderer].median_ms;
+    return &row == rows.data() || (pays && !row.any_size && row.timings[0].changed_pixels == 0)
+               ? row.timings[renderer].median_ms
+               : HUGE_VAL;
   };
   const double fastest = time_of(*std::min_element(
       rows.begin(), rows.end(), [&](const auto& a, const auto& b) { return time_of(a) < time_of(b); }));

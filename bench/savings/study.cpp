@@ -16,6 +16,21 @@ namespace {
 using savings::Variant;
 
 constexpr int kHeatMapWidth = 640;
+/// A busy spell on the machine would move a whole curve, but seldom comes at the same place twice.
+constexpr int kSweepRounds = 2;
+
+/// Keeps every sample, and the faster median.
+void add_round(const std::vector<std::vector<Timing>>& round, SweepRow& row) {
+  for (std::size_t renderer = 0; renderer < round.size(); ++renderer) {
+    for (std::size_t size = 0; size < round[renderer].size(); ++size) {
+      const Timing& added = round[renderer][size];
+      Timing& kept = row.timings[renderer][size];
+      kept.clock_ms.insert(kept.clock_ms.end(), added.clock_ms.begin(), added.clock_ms.end());
+      kept.query_ms.insert(kept.query_ms.end(), added.query_ms.begin(), added.query_ms.end());
+      kept.median_ms = std::min(kept.median_ms, added.median_ms);
+    }
+  }
+}
 
 /// The first row sets the heat maps' scale.
 SavingsRow count(const Scene& scene, const Variant& variant, Savings& savings) {
@@ -93,8 +108,8 @@ Savings study_savings(const Scene& scene, const SavingsOptions& given) {
   std::size_t steps = 0;
   const auto begin_step = [&](const std::string& step) {
     if (options.on_progress)
-      options.on_progress(step,
-                          static_cast<double>(steps++) / static_cast<double>(variants.size() + swept.size()));
+      options.on_progress(step, static_cast<double>(steps++) /
+                                    static_cast<double>(variants.size() + kSweepRounds * swept.size()));
   };
 
   savings::Rig rig(frame, options, savings);
@@ -118,10 +133,12 @@ Savings study_savings(const Scene& scene, const SavingsOptions& given) {
     savings.sweep_heights = {4, 8, 16, 32, 64, 128, 256};
     const Scene field = savings::sweep_scene(frame, savings.sweep_heights, options.seed);
     rig.begin_sweep();
-    for (const Variant& variant : swept) {
+    for (std::size_t k = 0; k < kSweepRounds * swept.size(); ++k) {
+      const Variant& variant = swept[k % swept.size()];
       begin_step("sizes with " + variant.name);
-      savings.sweep.push_back(
-          {variant.name, variant.vertices, rig.time(variant.applied_to(field), options.seconds / 4)});
+      const auto timings = rig.time(variant.applied_to(field), options.seconds / 4 / kSweepRounds);
+      if (k < swept.size()) savings.sweep.push_back({variant.name, variant.vertices, timings});
+      if (k >= swept.size()) add_round(timings, savings.sweep[k % swept.size()]);
     }
   }
   savings::advise(savings);

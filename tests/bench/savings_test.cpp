@@ -58,14 +58,16 @@ TEST(Savings, AdvisesTheSimplestFastMeshAndFindsTheCrossing) {
   };
   Savings savings;
   savings.renderers.resize(1);
-  for (const double median : {10.0, 8.0, 6.1, 6.0, 1.0})
-    savings.rows.push_back({.name = "", .any_size = median == 1, .timings = times({median})});
+  for (const auto& [median, fragments] :
+       {std::pair(10.0, 9U), {2.0, 9U}, {8.0, 8U}, {6.1, 7U}, {6.0, 6U}, {1.0, 5U}})
+    savings.rows.push_back(
+        {.name = "", .any_size = fragments == 5, .counts = {fragments}, .timings = times({median})});
   savings.sweep_heights = {4, 16, 64};
   for (const auto& medians :
        {times({103, 103, 103}), times({50, 200, 50}), times({50, 50, 101}), times({9, 9, 9})})
     savings.sweep.push_back({"", 8, {medians}});
   savings::advise(savings);
-  EXPECT_EQ(savings.renderers[0].recommended_row, 2U);
+  EXPECT_EQ(savings.renderers[0].recommended_row, 3U);
   EXPECT_NEAR(savings.sweep[1].pays_from[0].value(), 32, 1e-6);
   EXPECT_FALSE(savings.sweep[2].pays_from[0]);
   EXPECT_EQ(savings.sweep[3].pays_from[0], 4);

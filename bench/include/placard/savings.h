@@ -56,8 +56,7 @@ struct SweepRow {
 struct StudiedRenderer {
   std::string name, driver;
   bool timed_by_query = false;
-  std::size_t recommended_row =
-      0;  ///< The simplest that changes no pixel and is within 3% of the fastest such.
+  std::size_t recommended_row = 0;
 };
 
 struct StudiedAsset {
