@@ -41,3 +41,4 @@ target_link_libraries(placard_billboard
   PUBLIC placard::raster
   PRIVATE placard_highway fmt::fmt nlohmann_json::nlohmann_json PkgConfig::isal ${CSV_LIBRARY})
 target_include_directories(placard_billboard SYSTEM PRIVATE ${STB_INCLUDE_DIR})
+placard_compile_alone(cutout/audit.cpp io/stb.cpp place.cpp sight.cpp view.cpp)

@@ -41,3 +41,8 @@ function(placard_embed target name)
   file(CONFIGURE OUTPUT embedded/${name}.h CONTENT "@header@}\n" @ONLY)
   target_include_directories(${target} SYSTEM PRIVATE ${CMAKE_CURRENT_BINARY_DIR})
 endfunction()
+
+# Keeps files out of joined builds: those that choose Highway's targets, or that hold a library's implementation.
+function(placard_compile_alone)
+  set_source_files_properties(${ARGN} PROPERTIES SKIP_UNITY_BUILD_INCLUSION ON)
+endfunction()

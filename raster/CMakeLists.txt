@@ -13,3 +13,4 @@ placard_library(raster
   tile_painter.cpp
   workers.cpp)
 target_link_libraries(placard_raster PRIVATE placard_highway fmt::fmt TBB::tbb)
+placard_compile_alone(isa.cpp occupancy.cpp reference_painter.cpp set_up.cpp tile_counter.cpp tile_painter.cpp)

@@ -119,7 +119,7 @@ Savings study_savings(const Scene& scene, const SavingsOptions& given) {
     SavingsRow row = count(drawn, variant, savings);
     // Where no billboard is small enough for the quad, drawing the mesh at any size is nothing new.
     const auto repeats = [&](const SavingsRow& other) {
-      return other.area == row.area && other.counts == row.counts && other.triangles == row.triangles;
+      return other.area == row.area && other.counts == row.counts;
     };
     if (variant.any_size && std::any_of(savings.rows.begin(), savings.rows.end(), repeats)) continue;
     for (std::vector<Timing>& timings : rig.time(drawn, options.seconds))

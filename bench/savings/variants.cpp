@@ -31,7 +31,8 @@ Image picture_of(const Layer& layer) {
                    .facing = Facing::kScreen,
                    .units = Units::kPixels,
                    .geometry = Geometry::kQuad,
-                   .alpha = AlphaMode::kBlend};
+                   .alpha = layer.alpha,
+                   .cutoff = layer.cutoff};
   Renderer({picture.width(), picture.height(), {}, {}, {flat}}, {.skip_empty = false})
       .render(LookAt(), picture.view());
   return picture;
