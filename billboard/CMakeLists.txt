@@ -12,10 +12,12 @@ placard_library(billboard
   false_color.cpp
   instance_tree.cpp
   io/asset_file.cpp
+  io/asset_writer.cpp
   io/bytes.cpp
   io/csv_numbers.cpp
   io/csv_rows.cpp
   io/folders.cpp
+  io/frame_index.cpp
   io/image_file.cpp
   io/instance_table.cpp
   io/json_file.cpp
@@ -25,7 +27,9 @@ placard_library(billboard
   io/platform.cpp
   io/scene_file.cpp
   io/scene_writer.cpp
+  io/sheet_file.cpp
   io/stb.cpp
+  io/tiff.cpp
   materials.cpp
   place.cpp
   reference.cpp
@@ -35,10 +39,14 @@ placard_library(billboard
   sight.cpp
   textures.cpp
   tile_walk.cpp
+  unity/documents.cpp
+  unity/project.cpp
+  unity/read.cpp
+  unity/write.cpp
   validate.cpp
   view.cpp)
 target_link_libraries(placard_billboard
   PUBLIC placard::raster
-  PRIVATE placard_highway fmt::fmt nlohmann_json::nlohmann_json PkgConfig::isal ${CSV_LIBRARY})
+  PRIVATE placard_highway fmt::fmt nlohmann_json::nlohmann_json PkgConfig::isal ${CSV_LIBRARY} PkgConfig::tiff PkgConfig::yaml)
 target_include_directories(placard_billboard SYSTEM PRIVATE ${STB_INCLUDE_DIR})
 placard_compile_alone(cutout/audit.cpp io/stb.cpp place.cpp sight.cpp view.cpp)

@@ -14,6 +14,18 @@ bool applies(const Lossless& record, const Layer& layer) {
          (!tested || record.cutoff == cutoff_of(layer));
 }
 
+raster::Recolor recolor_of(const Layer& layer, std::int32_t first_order) {
+  const Asset& asset = *layer.asset;
+  const auto rgb = [](const std::array<double, 4>& color) {
+    return std::array{static_cast<float>(color[0]), static_cast<float>(color[1]),
+                      static_cast<float>(color[2])};
+  };
+  raster::Recolor recolor{rgb(asset.color), rgb(asset.hue_variation.value_or(asset.color)), {}, first_order};
+  for (const Instance& instance : layer.instances)
+    recolor.shares.push_back(hue_share(asset, instance.position));
+  return recolor;
+}
+
 raster::Cutout cutout_of(const Asset& asset) {
   raster::Cutout cutout;
   for (std::size_t k = 0; k < std::max<std::size_t>(asset.meshes.size(), 1); ++k)
@@ -23,6 +35,14 @@ raster::Cutout cutout_of(const Asset& asset) {
 }
 
 }  // namespace
+
+float hue_share(const Asset& asset, const Vec3& position) {
+  // Unity adds its own z, which is minus ours.
+  const double sum = position.x + position.y - position.z;
+  return asset.hue_variation
+             ? static_cast<float>(std::min((sum - std::floor(sum)) * (*asset.hue_variation)[3], 1.0))
+             : 0;
+}
 
 raster::Mesh raster_mesh(const CutoutMesh& mesh) {
   std::vector<raster::MeshTriangle> triangles(mesh.indices.size() / 3);
@@ -55,6 +75,7 @@ std::vector<std::shared_ptr<const raster::Material>> prepare_materials(const Sce
   using Settings = std::tuple<const Asset*, Filter, AlphaMode, double, bool, double, bool>;
   std::map<Settings, std::shared_ptr<const raster::Material>> distinct;
   std::vector<std::shared_ptr<const raster::Material>> materials;
+  std::int32_t first_order = 0;
   for (const Layer& layer : scene.layers) {
     raster::Material material = fill_settings_of(layer, options.geometry);
     auto& shared = distinct[{layer.asset.get(), material.filter, material.alpha, material.cutoff,
@@ -71,6 +92,12 @@ std::vector<std::shared_ptr<const raster::Material>> prepare_materials(const Sce
       shared = std::make_shared<raster::Material>(std::move(material));
     }
     materials.push_back(shared);
+    if (layer.asset->recolors()) {
+      auto own = std::make_shared<raster::Material>(*shared);
+      own->recolor = recolor_of(layer, first_order);
+      materials.back() = own;
+    }
+    first_order += static_cast<std::int32_t>(layer.instances.size());
   }
   return materials;
 }

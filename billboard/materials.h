@@ -8,6 +8,9 @@
 
 namespace placard::billboard {
 
+/// How far an instance leans towards its asset's hue.
+float hue_share(const Asset& asset, const Vec3& position);
+
 raster::Mesh raster_mesh(const CutoutMesh& mesh);
 
 /// The layer's fill settings and cutout, without its textures.

@@ -102,7 +102,7 @@ HWY_INLINE void face(const InstanceBatch& batch, std::size_t vectors, const Shap
     const std::size_t i = k * kDoubleLanes;
     const Triple normal = toward_viewer(from_eye(batch.position, i, view.eye), shape.facing, view);
     const Doubles squared_length = dot(normal, normal);
-    if (shape.image_count > 1) bearings.set(normal, squared_length, i);
+    if (shape.selects_by_view()) bearings.set(normal, squared_length, i);
     if (shape.facing != Facing::kScreen && shape.facing != Facing::kFixed)
       rights[k] = side_of(normal, squared_length, shape, view);
     normals[k] = normal;
@@ -144,21 +144,31 @@ void place(const InstanceBatch& batch, std::size_t count, const Shape& shape, co
     ups[k] = ups[k] * turn.cos - right * turn.sin;
   }
 
+  const bool is_sheet = !shape.frame_sizes.empty();
+  Column<double> widths;
+  Column<double> heights;
+  for (std::size_t lane = 0; lane < kBatch && is_sheet; ++lane) {
+    const auto [width, height] = shape.size_of(lane < count ? batch.paint.image[lane] : 0);
+    widths[lane] = width;
+    heights[lane] = height;
+  }
   for (std::size_t k = 0; k < vectors; ++k) {
     const std::size_t i = k * kDoubleLanes;
+    const Doubles width = is_sheet ? load(&widths[i]) : splat(shape.width);
+    const Doubles height = is_sheet ? load(&heights[i]) : splat(shape.height);
     const Triple position = to_view(from_eye(batch.position, i, view.eye), view);
     const Doubles unit = unit_size(position.z, shape.units, view.projection);
     const Doubles scale_y = load_widened(&batch.scale_y[i]) * unit;
-    const Triple across = rights[k] * (splat(shape.width) * (load_widened(&batch.scale_x[i]) * unit));
+    const Triple across = rights[k] * (width * (load_widened(&batch.scale_x[i]) * unit));
     store_view(position - across * splat(0.5) + ups[k] * (splat(shape.bottom) * scale_y), cards.corner, i);
     store_view(across, cards.across, i);
-    store_view(ups[k] * (splat(shape.height) * scale_y), cards.upward, i);
+    store_view(ups[k] * (height * scale_y), cards.upward, i);
   }
 
   cards.count = count;
   for (std::size_t i = 0; i < count; i += kLanes) {
     const Ints given = load(&batch.paint.image[i]);
-    const Ints by_view = shape.image_count == 1
+    const Ints by_view = !shape.selects_by_view()
                              ? splat(0)
                              : image_by_view(angle_of(load(&bearings.minus_z[i]), load(&bearings.x[i])),
                                              load(&batch.yaw[i]), shape.image_count);

@@ -1,5 +1,7 @@
 #pragma once
 
+#include <algorithm>
+
 #include "placard/scene.h"
 
 namespace placard::billboard {
@@ -13,8 +15,15 @@ struct Shape {
   double height = 1;
   double bottom = 0;
   int image_count = 1;
+  /// For a sprite sheet, each frame's width and height. Those above are then the greatest.
+  std::vector<std::array<double, 2>> frame_sizes{};
 
   static Shape of(const Layer& layer);
+  [[nodiscard]] bool selects_by_view() const { return image_count > 1 && frame_sizes.empty(); }
+  /// For an instance's `image`, which may be kImageByView.
+  [[nodiscard]] std::array<double, 2> size_of(int image) const {
+    return frame_sizes.empty() ? std::array{width, height} : frame_sizes[std::max(image, 0)];
+  }
   [[nodiscard]] bool upright() const {
     return facing == Facing::kAxial || facing == Facing::kAxialPlane || facing == Facing::kFixed;
   }

@@ -67,11 +67,20 @@ Image cut_out(const Image& texture, raster::Placement& placement) {
   return image;
 }
 
+/// Applies the alpha of the asset's colour.
+Image faded(Image image, const Asset& asset) {
+  if (asset.color[3] == 1) return image;
+  for (Color& texel : image.pixels())
+    texel.a = static_cast<std::uint8_t>(std::min(std::round(texel.a * asset.color[3]), 255.0));
+  return image;
+}
+
 raster::MipChain raw_levels(const Asset& asset, bool mipmapped) {
-  if (mipmapped && asset.mips.empty()) return raster::plain_mips(*asset.texture);
+  if (mipmapped && asset.mips.empty()) return raster::plain_mips(faded(*asset.texture, asset));
   raster::MipChain levels(1);
-  levels[0] = *asset.texture;
-  if (mipmapped) levels.insert(levels.end(), asset.mips.begin(), asset.mips.end());
+  levels[0] = faded(*asset.texture, asset);
+  for (std::size_t k = 0; k < asset.mips.size() && mipmapped; ++k)
+    levels.push_back(faded(asset.mips[k], asset));
   return levels;
 }
 
@@ -106,7 +115,8 @@ raster::TextureSet prepare_textures(const TextureNeeds& needs, const raster::Wor
   set.textures.resize(set.images.size());
   workers.for_each(set.images.size(), [&](std::size_t k, int /*worker*/) {
     set.images[k].texture = static_cast<int>(k);
-    set.textures[k] = raster::clean_mips(cut_out(*asset.texture, set.images[k]), needs.coverage_cutoff);
+    set.textures[k] =
+        raster::clean_mips(faded(cut_out(*asset.texture, set.images[k]), asset), needs.coverage_cutoff);
     if (!needs.mipmapped) set.textures[k].resize(1);
   });
   return set;

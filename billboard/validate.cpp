@@ -12,6 +12,9 @@ namespace {
 /// Twice the largest texture. Images may overlap, and preparing each takes time by its area.
 constexpr double kMaxImageTexels = 2.0 * kMaxImageSide * kMaxImageSide;
 
+/// Unity allows colours past white.
+constexpr double kBrightest = 16 * 255;
+
 void validate_images(const Asset& asset) {
   if (asset.images.empty() || asset.images.size() > kMaxImages) {
     refuse("images",
@@ -98,6 +101,12 @@ void validate(const Asset& asset) {
   if (asset.height) check_size("height", *asset.height);
   check_number("bottom", asset.bottom);
   check_range("cutoff", asset.cutoff, 0, 1);
+  for (const double value : asset.color) check_range("color", 255 * value, 0, kBrightest);
+  for (const double value : asset.hue_variation.value_or(asset.color))
+    check_range("hue_variation", 255 * value, 0, kBrightest);
+  if (!asset.frames.empty() && asset.frames.size() != asset.images.size())
+    refuse("frames",
+           fmt::format("has {} names, but there are {} images", asset.frames.size(), asset.images.size()));
   validate_images(asset);
   validate_mips(asset);
   validate_cutout(asset);

@@ -11,6 +11,10 @@
 
 // Each command prints its result and throws on failure. Only main.cpp knows how arguments are parsed.
 
+namespace placard::io {
+class AssetReader;
+}
+
 namespace placard::cli {
 
 struct SceneArguments {
@@ -69,12 +73,21 @@ struct ExportArguments {
   std::string folder;
 };
 
+struct AssetArguments {
+  std::string path;
+  std::vector<int> grid;
+};
+
+struct ConvertArguments {
+  AssetArguments input;
+  std::string output;
+};
+
 struct CutoutArguments {
-  std::string asset;
+  AssetArguments asset;
   std::optional<std::string> output;
   CutoutOptions options;
   std::optional<AlphaMode> alpha;
-  std::vector<int> grid;
   bool audit = false;
 };
 
@@ -87,18 +100,21 @@ struct SavingsArguments {
 };
 
 void savings(const SavingsArguments& arguments, bool json);
-void cutout(const CutoutArguments& arguments, bool json);
+void convert(const ConvertArguments& arguments, bool json);
+
 void render(const RenderArguments& arguments, bool json);
 void bench(const BenchArguments& arguments, bool json);
 void info(bool json);
 void explain(const ExplainArguments& arguments, bool json);
 void export_pack(const ExportArguments& arguments, bool json);
 // These return whether all that they judged passed.
+bool cutout(const CutoutArguments& arguments, bool json);
 bool compare(const CompareArguments& arguments, bool json);
 bool conform(const ConformArguments& arguments, bool json);
 
 /// Loads a scene, and prints its notices.
-Scene open_scene(const std::string& path);
+Scene open_scene(const std::string& path, std::vector<std::filesystem::path>* sources = nullptr);
+Asset open_asset(const AssetArguments& arguments, io::AssetReader& reader);
 void print_message(std::string_view message);
 /// Only on a terminal, where each call overwrites the last. A share of 1 clears the line.
 void show_progress(const std::string& step, double share_done);

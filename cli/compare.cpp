@@ -1,7 +1,7 @@
 #include "billboard/io/bytes.h"
 #include "billboard/io/folders.h"
+#include "billboard/io/image_file.h"
 #include "cli/commands.h"
-#include "placard/files.h"
 #include "placard/report.h"
 
 namespace placard::cli {
@@ -16,11 +16,12 @@ CompareOptions options_of(const JudgeArguments& arguments) {
 bool compare(const CompareArguments& arguments, bool json) {
   const CompareOptions options = options_of(arguments.judge);
   const Scene scene = open_scene(arguments.judge.scene);
-  Image picture = load_image(arguments.image);
+  Image picture = io::load_intact_image(arguments.image);
   io::in_file(arguments.image, [&] { check_picture_size(scene, picture); });
   if (arguments.report) io::make_folder(*arguments.report);
-  Verdict verdict = placard::compare(scene, picture, options);
-  if (!verdict.passed && io::extension_of(arguments.image).starts_with(".jp"))
+  Verdict verdict =
+      io::in_file(arguments.judge.scene, [&] { return placard::compare(scene, picture, options); });
+  if (!verdict.passed && io::is_jpeg(arguments.image))
     verdict.likely_cause = "JPEG changes a picture's pixels; save it as PNG";
   print_result(json ? json_text(verdict) : describe(verdict));
 

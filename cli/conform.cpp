@@ -2,6 +2,7 @@
 
 #include "billboard/io/bytes.h"
 #include "billboard/io/folders.h"
+#include "billboard/io/image_file.h"
 #include "billboard/io/json_writer.h"
 #include "cli/commands.h"
 #include "golden/suite_file.h"
@@ -32,10 +33,31 @@ std::function<Image(const SuiteScene&)> pictures_in(const fs::path& folder) {
           files.contains(name) ? "is there twice, in different letter case" : "the picture is missing");
     }
     const fs::path& path = files.find(name)->second;
-    Image picture = load_image(path);
+    Image picture = io::load_intact_image(path);
     io::in_file(path, [&] { check_picture_size(entry.scene, picture); });
     return picture;
   };
+}
+
+void check_arguments(const ConformArguments& arguments, const Suite& suite, const ConformOptions& options) {
+  const auto saves_into = [&](const fs::path& folder) {
+    return arguments.save && io::real_path(*arguments.save) == io::real_path(folder);
+  };
+  if (saves_into(suite.folder / "goldens"))
+    billboard::refuse("--save", "names the suite's goldens, which only --update-goldens may change");
+  if (arguments.images && saves_into(*arguments.images))
+    billboard::refuse("--save", "would replace the pictures that are being judged");
+  if (arguments.device && !arguments.backend && !arguments.images)
+    billboard::refuse("--device", "goes with --backend vulkan or --images");
+  if (options.known_failures.empty()) return;
+  const std::vector<SuiteScene> all = load_suite(suite.folder).scenes;
+  for (const KnownFailure& known : options.known_failures) {
+    if (std::none_of(all.begin(), all.end(), [&](const SuiteScene& entry) {
+          return io::lower_case(entry.name) == io::lower_case(known.scene);
+        }))
+      billboard::refuse(*arguments.known_failures,
+                        fmt::format("the suite has no scene named {}", io::excerpt(known.scene)));
+  }
 }
 
 void update(const std::string& folder, bool json) {
@@ -64,9 +86,7 @@ bool conform(const ConformArguments& arguments, bool json) {
       save_image(result.picture, fs::path(*arguments.save) / (result.name + ".png"));
   };
   const Suite suite = open_suite(arguments.suite);
-  if (arguments.save &&
-      fs::weakly_canonical(fs::path(*arguments.save) / "") == fs::weakly_canonical(suite.folder / "goldens/"))
-    billboard::refuse("--save", "names the suite's goldens, which only --update-goldens may change");
+  check_arguments(arguments, suite, options);
   for (const auto& folder : {arguments.report, arguments.save}) {
     if (folder) io::make_folder(*folder);
   }
@@ -75,9 +95,11 @@ bool conform(const ConformArguments& arguments, bool json) {
   const Results results =
       arguments.backend
           ? placard::conform(suite, {*arguments.backend, arguments.device.value_or("")}, options)
-      : arguments.images ? placard::conform(suite, arguments.device.value_or(*arguments.images),
-                                            pictures_in(*arguments.images), options)
-                         : placard::conform(suite, "Placard itself", own_picture, options);
+      : arguments.images
+          ? placard::conform(suite,
+                             arguments.device.value_or(io::real_path(*arguments.images).filename().string()),
+                             pictures_in(*arguments.images), options)
+          : placard::conform(suite, "Placard itself", own_picture, options);
   print_result(json ? json_text(results) : fmt::format("\n{}", describe(results)));
   if (arguments.report) save_report(results, *arguments.report);
   return results.ok();
@@ -87,7 +109,7 @@ void export_pack(const ExportArguments& arguments, bool json) {
   const Suite suite = open_suite(arguments.suite);
   placard::export_pack(suite, arguments.folder);
   print_result(json ? io::to_text({{"path", arguments.folder}, {"scenes", suite.scenes.size()}})
-                    : fmt::format("Wrote {} scenes. {} says how to draw them.\n", suite.scenes.size(),
+                    : fmt::format("Scenes written: {}. {} says how to draw them.\n", suite.scenes.size(),
                                   (fs::path(arguments.folder) / "README.md").string()));
 }
 

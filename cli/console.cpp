@@ -23,9 +23,9 @@ void print_result(std::string_view bytes) {
     io::throw_write_error("standard output");
 }
 
-Scene open_scene(const std::string& path) {
+Scene open_scene(const std::string& path, std::vector<std::filesystem::path>* sources) {
   Notices notices;
-  Scene scene = load_scene(path, &notices);
+  Scene scene = load_scene(path, &notices, sources);
   for (const std::string& notice : notices) print_message(notice);
   return scene;
 }

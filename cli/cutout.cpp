@@ -1,8 +1,8 @@
 #include <fmt/format.h>
 
-#include "billboard/io/asset_file.h"
+#include "billboard/io/asset_writer.h"
 #include "billboard/io/image_file.h"
-#include "billboard/io/scene_writer.h"
+#include "billboard/io/json_writer.h"
 #include "cli/commands.h"
 #include "placard/files.h"
 
@@ -12,9 +12,10 @@ namespace {
 namespace fs = std::filesystem;
 using io::Json;
 
-void audit(const Asset& asset, const CutoutArguments& arguments, bool json) {
+/// Returns false if the asset's record claims more than is so.
+bool audit(const Asset& asset, const CutoutArguments& arguments, bool json) {
   if (arguments.output) io::check_image_path(*arguments.output);
-  if (!asset.has_cutout()) billboard::refuse(arguments.asset, "has no mesh to audit");
+  if (!asset.has_cutout()) billboard::refuse(arguments.asset.path, "has no mesh to audit");
   CutoutUse use = arguments.options.use;
   use.alpha = arguments.alpha.value_or(AlphaMode::kTest);
   if (asset.lossless)
@@ -22,59 +23,63 @@ void audit(const Asset& asset, const CutoutArguments& arguments, bool json) {
            use.max_lod.value_or(asset.lossless->max_lod)};
   const Audit audit = audit_cutout(asset, use);
   if (arguments.output) save_image(audit.picture, *arguments.output);
+  const auto& record = asset.lossless;
+  const bool checks_record = record && use.cutoff == record->cutoff && use.alpha == record->alpha &&
+                             record->prepare == asset.prepare;
+  const bool is_false =
+      checks_record && audit.lossless_to.value_or(-1) < std::min(record->max_lod, audit.max_lod);
+  if (is_false)
+    print_message(fmt::format(
+        "{}: its record says that it is lossless down to level {}, which the audit does not bear out",
+        arguments.asset.path, record->max_lod));
   if (json) {
     Json texels = Json::array();
     for (const CutTexel& texel : audit.first_cut)
       texels.push_back({{"image", texel.image}, {"x", texel.x}, {"y", texel.y}});
-    return print_result(io::to_text({{"area", mesh_area(asset)},
-                                     {"visible_texels", audit.visible_texels},
-                                     {"cut_texels", audit.cut_texels},
-                                     {"max_lod", audit.max_lod},
-                                     {"lossless_to", audit.lossless_to ? Json(*audit.lossless_to) : Json()},
-                                     {"first_cut", texels}}));
+    print_result(io::to_text({{"area", mesh_area(asset)},
+                              {"visible_texels", audit.visible_texels},
+                              {"cut_texels", audit.cut_texels},
+                              {"max_lod", audit.max_lod},
+                              {"lossless_to", audit.lossless_to ? Json(*audit.lossless_to) : Json()},
+                              {"first_cut", texels}}));
+    return !is_false;
   }
   std::string text = fmt::format("The mesh is {:.1f}% of the quad, and cuts off {} of {} visible texels.\n",
                                  100 * mesh_area(asset), audit.cut_texels, audit.visible_texels);
   for (std::size_t k = 0; k < std::min<std::size_t>(audit.first_cut.size(), 5); ++k)
     text += fmt::format("  texel ({}, {}), in image {}\n", audit.first_cut[k].x, audit.first_cut[k].y,
                         audit.first_cut[k].image);
-  print_result(text + (audit.lossless_to
-                           ? fmt::format("It is lossless down to mip level {}, of the {} checked.\n",
-                                         *audit.lossless_to, audit.max_lod)
-                           : "It is not known to be lossless at any size: filtered alpha comes up to its "
-                             "edge, or past it.\n"));
+  if (audit.lossless_to)
+    text += fmt::format("It is lossless down to mip level {}. The check went down to {}.\n",
+                        *audit.lossless_to, audit.max_lod);
+  if (!audit.lossless_to && audit.cut_texels == 0)
+    text += "It is not known to be lossless at any size: filtered alpha comes up to its edge, or past it.\n";
+  print_result(text);
+  return !is_false;
 }
 
 }  // namespace
 
-void cutout(const CutoutArguments& arguments, bool json) {
+bool cutout(const CutoutArguments& arguments, bool json) {
   if (!arguments.audit) {
     if (!arguments.output) throw InputError("-o OUT.json is needed, unless --audit is given");
-    if (io::extension_of(*arguments.output) != ".json")
-      billboard::refuse(*arguments.output, "an asset's name must end in .json");
-    io::check_output_path(*arguments.output);
+    io::check_asset_path(*arguments.output);
   }
   io::AssetReader reader;
-  Asset asset = reader.read_file(arguments.asset);
-  if (!arguments.grid.empty()) {
-    asset.images = atlas_grid(arguments.grid[0], arguments.grid[1]);
-    asset.meshes.clear();
-  }
+  const Asset asset = open_asset(arguments.asset, reader);
   if (arguments.audit) {
-    if (arguments.output && fs::exists(*arguments.output) &&
-        fs::equivalent(*arguments.output, reader.path_of(*asset.texture)))
-      billboard::refuse(*arguments.output, "is the asset's texture");
+    for (const fs::path& source : reader.sources) {
+      if (arguments.output && io::real_path(source) == io::real_path(*arguments.output))
+        billboard::refuse(*arguments.output, "is the asset's texture");
+    }
     return audit(asset, arguments, json);
   }
 
   CutoutOptions options = arguments.options;
   options.use.alpha = arguments.alpha.value_or(AlphaMode::kTest);
   const Cutout made = make_cutout(asset, options);
-  const fs::path folder = fs::absolute(*arguments.output).parent_path();
-  const auto name = [&](const Image& image) {
-    return fs::relative(fs::absolute(reader.path_of(image)), folder).generic_string();
-  };
-  save_file(io::to_text(io::asset_to_json(made.asset, name)), *arguments.output);
+  for (const std::string& notice : io::write_asset(made.asset, *arguments.output, reader))
+    print_message(fmt::format("{}: {}", *arguments.output, notice));
 
   std::size_t vertices = 0;
   std::size_t triangles = 0;
@@ -84,7 +89,7 @@ void cutout(const CutoutArguments& arguments, bool json) {
     triangles = std::max(triangles, mesh.indices.size() / 3);
   }
   for (const std::string& remark : made.remarks)
-    print_message(fmt::format("{}: {}", arguments.asset, remark));
+    print_message(fmt::format("{}: {}", arguments.asset.path, remark));
   const int max_lod = made.asset.lossless->max_lod;
   print_result(
       json ? io::to_text({{"path", *arguments.output},
@@ -99,6 +104,7 @@ void cutout(const CutoutArguments& arguments, bool json) {
                  "Lossless down to mip level {}; smaller billboards draw the quad.\n",
                  made.asset.meshes.empty() ? "" : "For each image, up to ", vertices, triangles,
                  100 * mesh_area(made.asset), 100 * made.needed_area, max_lod));
+  return true;
 }
 
 }  // namespace placard::cli

@@ -112,7 +112,7 @@ const std::map<std::string, Backend> kBackends{
 
 void add_frame(CLI::App& command, std::size_t& frame) {
   command.add_option("--frame", frame, "Which of the scene's cameras")
-      ->check(CLI::NonNegativeNumber)
+      ->check(CLI::Range(0, std::numeric_limits<int>::max()))
       ->capture_default_str();
 }
 
@@ -190,17 +190,34 @@ void add_mesh_options(CLI::App& command, CutoutOptions& options) {
   command
       .add_option("--max-lod", options.use.max_lod,
                   "The deepest mip level to cover; by default, where the image is about 32 texels tall")
-      ->check(CLI::NonNegativeNumber);
+      ->check(CLI::Range(0, 32));
   command.add_flag_callback(
       "--convex", [&options] { options.shape = CutoutShape::kConvex; }, "Make one convex polygon");
   command.add_flag("--per-image", options.per_image, "Make a mesh for each image, in place of one for all");
   add_threads(command, options.threads);
 }
 
+void add_asset_options(CLI::App& command, AssetArguments& asset) {
+  command.add_option("ASSET", asset.path, "An asset file, a Unity .asset, a sprite sheet or a bare image")
+      ->required();
+  command.add_option("--grid", asset.grid, "Take the texture as a grid of images")
+      ->delimiter(',')
+      ->expected(2)
+      ->allow_extra_args(false)
+      ->type_name("COLUMNS,ROWS");
+}
+
+void add_convert(CLI::App& app, Run& run) {
+  const auto [command, arguments] =
+      add_command(app, run, "convert", "Write an asset in another format", convert);
+  add_asset_options(command, arguments.input);
+  command.add_option("OUT", arguments.output, "A .json file, or a .asset for Unity")->required();
+}
+
 void add_cutout(CLI::App& app, Run& run) {
   const auto [command, arguments] =
       add_command(app, run, "cutout", "Make the smallest mesh that loses nothing of an asset", cutout);
-  command.add_option("ASSET", arguments.asset, "An asset file, or a bare image")->required();
+  add_asset_options(command, arguments.asset);
   command.add_option("-o,--output", arguments.output,
                      "The new asset's JSON file; with --audit, a PNG of the texels cut off");
   command.add_option("--vertices", arguments.options.vertices, "The most that the mesh may have")
@@ -209,11 +226,6 @@ void add_cutout(CLI::App& app, Run& run) {
   command.add_option("--cutoff", arguments.options.use.cutoff, "By default, the asset's")
       ->check(CLI::Range(0.0, 1.0));
   add_alpha(command, arguments.alpha, "How it will be drawn; unless tested, any alpha above zero counts");
-  command.add_option("--grid", arguments.grid, "Take the texture as a grid of images")
-      ->delimiter(',')
-      ->expected(2)
-      ->allow_extra_args(false)
-      ->type_name("COLUMNS,ROWS");
   add_mesh_options(command, arguments.options);
   command.add_flag("--audit", arguments.audit, "Report what the asset's own mesh cuts off")
       ->excludes("--vertices", "--convex", "--per-image");
@@ -266,8 +278,8 @@ int run_command(int argc, char** argv) {
   app.set_version_flag("--version", PLACARD_VERSION);
   app.require_subcommand(0, 1);
   Run run;
-  for (const auto add :
-       {add_render, add_compare, add_explain, add_conform, add_export, add_cutout, add_savings, add_bench})
+  for (const auto add : {add_render, add_compare, add_explain, add_conform, add_export, add_cutout,
+                         add_savings, add_convert, add_bench})
     add(app, run);
   app.add_subcommand("info", "Show the version, instruction sets and limits")->callback([&] {
     info(run.json);

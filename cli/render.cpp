@@ -1,5 +1,5 @@
 #include <future>
-#include <set>
+#include <map>
 
 #include "billboard/io/bytes.h"
 #include "billboard/io/image_file.h"
@@ -57,10 +57,14 @@ Json to_json(const FragmentCounts& counts, Json object) {
 }
 
 /// Everything that can be refused is, before the first file is replaced.
-void check_outputs(const RenderArguments& arguments, FrameRange frames) {
-  std::set<std::filesystem::path> taken;
+void check_outputs(const RenderArguments& arguments, FrameRange frames,
+                   const std::vector<std::filesystem::path>& sources) {
+  std::map<std::filesystem::path, std::string_view> taken;
+  for (const std::filesystem::path& source : sources)
+    taken.emplace(io::real_path(source), "is one of the scene's own files");
   const auto take = [&](const std::filesystem::path& path) {
-    if (!taken.insert(path.lexically_normal()).second) refuse(path.string(), "is named for two outputs");
+    const auto [entry, is_free] = taken.emplace(io::real_path(path), "is named for two outputs");
+    if (!is_free && !path.string().starts_with("/dev/")) refuse(path.string(), entry->second);
   };
   const auto check = [&](const std::string& pattern, void (*check_path)(const std::filesystem::path&)) {
     const FrameNames names(pattern);
@@ -112,11 +116,12 @@ void render(const RenderArguments& arguments, bool json) {
   const bool streams = arguments.output == "-";
   if (streams && json) refuse("--json", "cannot share standard output with the frames of -o -");
   const FrameNames names(arguments.output);
-  Scene scene = open_scene(arguments.scene.path);
+  std::vector<std::filesystem::path> sources;
+  Scene scene = open_scene(arguments.scene.path, &sources);
   const FrameRange frames = FrameRange::parse(arguments.frames, scene.cameras.size());
   const Rect area = arguments.region.value_or(Rect{0, 0, scene.width, scene.height});
   billboard::validate_region(area, scene.width, scene.height);
-  check_outputs(arguments, frames);
+  check_outputs(arguments, frames, sources);
   if (streams) io::deepen_pipe(stdout);
 
   Renderer renderer(scene, arguments.scene.options);

@@ -1,4 +1,4 @@
-#include "billboard/checks.h"
+#include "billboard/io/bytes.h"
 #include "billboard/io/folders.h"
 #include "cli/commands.h"
 
@@ -16,7 +16,7 @@ void savings(const SavingsArguments& arguments, bool json) {
               : open_scene(arguments.source);
   if (arguments.report) io::make_folder(*arguments.report);
   options.on_progress = show_progress;
-  const Savings study = study_savings(scene, options);
+  const Savings study = io::in_file(arguments.source, [&] { return study_savings(scene, options); });
   show_progress("", 1);
   for (const std::string& notice : study.notices) print_message(notice);
   print_result(json ? json_text(study) : arguments.csv ? csv_text(study) : describe(study));

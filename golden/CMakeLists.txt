@@ -11,6 +11,7 @@ placard_library(golden
   envelope/envelope.cpp
   envelope/loose_card.cpp
   envelope/loose_mesh.cpp
+  envelope/loose_recolor.cpp
   envelope/model.cpp
   envelope/outcomes.cpp
   envelope/texel_range.cpp

@@ -64,6 +64,8 @@ std::vector<std::pair<std::string_view, Test>> features() {
        {"cutout", a_layer([](const Layer& layer) {
           return billboard::fill_settings_of(layer, std::nullopt).cutout.has_value();
         })},
+       {"sheet", a_layer([](const Layer& layer) { return !layer.asset->frames.empty(); })},
+       {"recolor", a_layer([](const Layer& layer) { return layer.asset->recolors(); })},
        {"clean", a_layer([](const Layer& layer) { return layer.asset->prepare == Prepare::kClean; })},
        {"given_mips", a_layer([](const Layer& layer) { return !layer.asset->mips.empty(); })},
        {"nearest", a_layer([](const Layer& layer) { return layer.filter == Filter::kNearest; })},

@@ -119,7 +119,9 @@ Image draw_golden(const Scene& scene) {
 Image checked_golden(const Suite& suite, const SuiteScene& scene) {
   const fs::path path = suite.golden_path(scene);
   std::error_code ignored;
-  if (!fs::exists(path, ignored)) billboard::refuse(path.string(), "the golden is missing");
+  if (!fs::exists(path, ignored))
+    billboard::refuse(path.string(),
+                      "the golden is missing; if the scene is new, make it with --update-goldens");
   Image image = load_image(path);
   if (pixel_hash(image) != scene.pixel_hash)
     billboard::refuse(path.string(), "the golden does not have the hash that suite.json lists");

@@ -10,7 +10,7 @@
 
 #include <limits>
 
-#include "raster/sample-inl.h"
+#include "raster/recolor-inl.h"
 
 HWY_BEFORE_NAMESPACE();
 namespace placard::raster::HWY_NAMESPACE {

@@ -32,6 +32,14 @@ struct Cutout {
   std::optional<int> deepest_level;
 };
 
+/// What is done to a sample's colour before the tint. Colours run from 0 to 1.
+struct Recolor {
+  std::array<float, 3> color, hue;
+  /// How far each instance leans towards the hue, by its order less the first.
+  std::vector<float> shares;
+  std::int32_t first_order;
+};
+
 /// Everything that the quads of one draw share.
 struct Material {
   std::shared_ptr<const Atlas> atlas;
@@ -42,6 +50,7 @@ struct Material {
   bool fixed_lod = false;
   double lod_offset = 0;
   std::optional<Cutout> cutout;
+  std::optional<Recolor> recolor;
   /// Null when every fragment is to be sampled.
   std::shared_ptr<const Occupancy> occupancy;
 

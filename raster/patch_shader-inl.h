@@ -33,6 +33,7 @@ class PatchShader {
 
   HWY_INLINE void shade(const DrawCall& call, OneQuad read, Patches& patches, int count) {
     sample(call, read, patches, count);
+    if (call.material.recolor) recolor(*call.material.recolor, read(call.quads.paint.order), count);
     std::uint32_t covered =
         call.material.blended() ? blend(call, read, patches, count) : test(call, read, patches, count);
     for (; covered != 0; covered &= covered - 1)
@@ -72,6 +73,11 @@ class PatchShader {
       for (int k = 0; k < count; ++k) levels.look_up(points[k].s, points[k].t, lookups_[k]);
     }
     sampler.read_all<true>(lookups_.data(), count, samples_.data());
+  }
+
+  HWY_NOINLINE void recolor(const Recolor& rule, Ints order, int count) {
+    const Floats share = hue_shares(rule, order);
+    for (int k = 0; k < count; ++k) samples_[k] = recolored(samples_[k], rule, share);
   }
 
   /// Returns a bit for each patch that has no bare pixel left.

@@ -88,7 +88,9 @@ class ReferencePainter final : public Painter {
     }
 
     const Ints lod = LodRule::of(material).at(quads.lod[lane], surface, point);
-    const Sample sample = Sampler(material).at(level_address(read(quads.first_level), lod), point.s, point.t);
+    Sample sample = Sampler(material).at(level_address(read(quads.first_level), lod), point.s, point.t);
+    if (material.recolor)
+      sample = recolored(sample, *material.recolor, hue_shares(*material.recolor, read(quads.paint.order)));
     const Tint tint = Tint::of(read(quads.paint.tint));
     if (hn::GetLane(tint.alpha(sample)) < material.least_alpha()) return;
     drew_ = true;

@@ -39,6 +39,9 @@ class SpeckShader {
     const int count = std::exchange(fragments.count, 0);
     if (count == 0) return;
     sample(material, fragments, count);
+    for (int i = 0; i < count && material.recolor; i += kLanes)
+      samples_[i / kLanes] = recolored(samples_[i / kLanes], *material.recolor,
+                                       hue_shares(*material.recolor, load(&fragments.order[i])));
 
     const Floats least_alpha = splat(material.least_alpha());
     int passed = 0;

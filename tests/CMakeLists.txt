@@ -13,8 +13,11 @@ placard_program(placard-tests
   billboard/io/image_file_test.cpp
   billboard/io/scene_file_test.cpp
   billboard/io/scene_writer_test.cpp
+  billboard/io/sheet_file_test.cpp
+  billboard/recolor_test.cpp
   billboard/renderer_test.cpp
   billboard/selection_test.cpp
+  billboard/unity_test.cpp
   billboard/winners_test.cpp
   cli/cli_test.cpp
   cli/conform_test.cpp
@@ -44,7 +47,7 @@ if(PLACARD_OPENGL)
   add_dependencies(placard-tests draw_pack)
 endif()
 target_link_libraries(placard-tests PRIVATE placard::bench GTest::gmock_main fmt::fmt nlohmann_json::nlohmann_json
-  pugixml::pugixml)
+  pugixml::pugixml PkgConfig::tiff)
 target_compile_definitions(placard-tests PRIVATE
   PLACARD_PROGRAM="$<TARGET_FILE:placard>" PLACARD_HAS_OPENGL=$<BOOL:${PLACARD_OPENGL}>
   PLACARD_HAS_VULKAN=$<BOOL:${PLACARD_VULKAN}> PLACARD_CMAKE="${CMAKE_COMMAND}" PLACARD_BUILD="${PROJECT_BINARY_DIR}")

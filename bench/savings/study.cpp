@@ -87,9 +87,8 @@ std::uint64_t triangles_in_view(const Scene& scene) {
   return triangles;
 }
 
-Savings study_savings(const Scene& scene, const SavingsOptions& given) {
-  check(scene, given);
-  SavingsOptions options = given;
+Savings study_savings(const Scene& scene, SavingsOptions options) {
+  check(scene, options);
   std::sort(options.budgets.begin(), options.budgets.end());
   options.budgets.erase(std::unique(options.budgets.begin(), options.budgets.end()), options.budgets.end());
   Scene frame = scene;
@@ -128,6 +127,12 @@ Savings study_savings(const Scene& scene, const SavingsOptions& given) {
   }
   if (savings.rows[0].counts.fragments == 0)
     savings.notices.emplace_back("no billboard is in view, so the scene's own figures say nothing");
+
+  const std::vector<Timing>& quads = savings.rows[0].timings;
+  if (std::any_of(quads.begin(), quads.end(),
+                  [](const Timing& timing) { return timing.clock_ms.size() < gpu::kLeastSamples; }))
+    savings.notices.emplace_back(
+        "some times rest on fewer than three frames, so the advice may be noise; allow more seconds");
 
   if (options.sweep) {
     savings.sweep_heights = {4, 8, 16, 32, 64, 128, 256};

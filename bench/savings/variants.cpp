@@ -19,9 +19,10 @@ constexpr int kPictureSide = 256;
 Image picture_of(const Layer& layer) {
   const auto shape = billboard::Shape::of(layer);
   const auto side = [&](double length) {
-    return std::max(static_cast<int>(kPictureSide * length / std::max(shape.width, shape.height)), 1);
+    return std::max(
+        static_cast<int>(kPictureSide * length / std::max(shape.size_of(0)[0], shape.size_of(0)[1])), 1);
   };
-  Image picture(side(shape.width), side(shape.height));
+  Image picture(side(shape.size_of(0)[0]), side(shape.size_of(0)[1]));
   auto asset = std::make_shared<Asset>(*layer.asset);
   asset->width = picture.width();
   asset->height = picture.height();

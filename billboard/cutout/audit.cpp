@@ -15,7 +15,7 @@ namespace lanes = raster::HWY_NAMESPACE;
 
 constexpr std::size_t kMostListed = 1000;
 
-Image faded(Image image) {
+Image greyed(Image image) {
   for (Color& texel : image.pixels()) {
     const auto grey =
         static_cast<std::uint8_t>(255 - (255 - (texel.r + texel.g + texel.b) / 6) * texel.a / 510);
@@ -45,7 +45,7 @@ void count_texels(const Asset& asset, int image, const raster::Mesh& mesh, const
   for (const auto& [row, along_t] : centres(placement.t, texture.height())) {
     const int y = texture.height() - 1 - row;
     for (const auto& [x, along_s] : columns) {
-      if (texture.at(x, y).a < least) continue;
+      if (std::round(texture.at(x, y).a * asset.color[3]) < least) continue;
       ++audit.visible_texels;
       const lanes::MeshLanes point{lanes::splat(rotated ? along_t : along_s),
                                    lanes::splat(rotated ? along_s : along_t)};
@@ -61,7 +61,7 @@ void count_texels(const Asset& asset, int image, const raster::Mesh& mesh, const
 
 Audit audit_cutout(const Asset& asset, const CutoutUse& use) {
   const cutout::Visibility visibility(asset, use, raster::Workers(1));
-  Audit audit{.max_lod = visibility.record().max_lod, .picture = faded(*asset.texture)};
+  Audit audit{.max_lod = visibility.record().max_lod, .picture = greyed(*asset.texture)};
   int first_lossy = visibility.deepest_level() + 1;
   for (std::size_t image = 0; image < asset.images.size(); ++image) {
     const raster::Mesh mesh = billboard::raster_mesh(asset.mesh_of(image));

@@ -18,6 +18,6 @@ Contours contours_of(Mask mask, int vertices);
 Loop hull_of(const Mask& mask);
 
 /// One loop around several, by bridges with no width. Empty if some loop cannot be reached.
-Loop joined(std::span<const Loop> loops, int vertices);
+Loop joined(std::span<const Loop> parts, int vertices);
 
 }  // namespace placard::cutout

@@ -5,6 +5,7 @@
 
 #include <algorithm>
 #include <deque>
+#include <numeric>
 
 #include "billboard/cutout/fit.h"
 
@@ -59,8 +60,8 @@ double hull_area(std::span<const Loop* const> hulls) {
 std::vector<Group> split(const Group& group) {
   std::vector<Loop> hulls;
   std::transform(group.islands.begin(), group.islands.end(), std::back_inserter(hulls), convex_hull);
-  std::vector<const Loop*> order;
-  for (const Loop& hull : hulls) order.push_back(&hull);
+  std::vector<const Loop*> order(hulls.size());
+  std::iota(order.begin(), order.end(), hulls.data());
   std::optional<HalfPlane> best;
   double least = std::numeric_limits<double>::infinity();
   for (const Point normal : compass(32)) {

@@ -1,8 +1,11 @@
 #include "billboard/io/asset_file.h"
 
 #include <bit>
+#include <functional>
 #include <utility>
 
+#include "billboard/io/sheet_file.h"
+#include "billboard/unity/unity.h"
 #include "billboard/validate.h"
 #include "placard/files.h"
 
@@ -10,20 +13,45 @@ namespace placard {
 namespace io {
 namespace {
 
+constexpr int kLongestChain = 8;
+
+void drop_cutout(Asset& asset) {
+  asset.vertices.clear();
+  asset.indices.clear();
+  asset.meshes.clear();
+  asset.lossless.reset();
+}
+
+/// A colour whose levels may have fractions, as Unity's do.
+std::array<double, 4> read_fine_color(const JsonNode& node) {
+  std::array<double, 4> levels{0, 0, 0, 255};
+  if (node.json().is_array() && (node.size() == 3 || node.size() == 4)) {
+    for (std::size_t k = 0; k < node.size(); ++k) levels[k] = node.item(k).number();
+  } else {
+    const auto [r, g, b, a] = node.color();
+    levels = {1.0 * r, 1.0 * g, 1.0 * b, 1.0 * a};
+  }
+  return {levels[0] / 255, levels[1] / 255, levels[2] / 255, levels[3] / 255};
+}
+
 void read_images(const JsonNode& node, Asset& asset) {
   node.forbid_together("images", {"grid"});
   if (const auto grid = node.find("grid")) {
     grid->require_list_of(2, "whole numbers: columns and rows");
     const int columns = grid->item(0).natural();
     const int rows = grid->item(1).natural();
-    asset.images = node.within([&] { return atlas_grid(columns, rows); });
+    replace_images(asset, node.within([&] { return atlas_grid(columns, rows); }));
   }
   if (const auto images = node.find("images")) {
-    asset.images.clear();
+    replace_images(asset, {});
     for (std::size_t k = 0; k < images->size(); ++k) {
       const auto [x, y, z, w] = images->item(k).numbers<4>();
       asset.images.push_back({x, y, z, w});
     }
+  }
+  if (const auto frames = node.find("frames")) {
+    asset.frames.clear();
+    for (std::size_t k = 0; k < frames->size(); ++k) asset.frames.push_back(frames->item(k).text());
   }
 }
 
@@ -40,9 +68,12 @@ CutoutMesh read_mesh(const JsonNode& node) {
 }
 
 void read_cutout(const JsonNode& node, Asset& asset) {
-  CutoutMesh shared = read_mesh(node);
-  asset.vertices = std::move(shared.vertices);
-  asset.indices = std::move(shared.indices);
+  if (node.find("vertices") || node.find("indices") || node.find("meshes")) {
+    CutoutMesh shared = read_mesh(node);
+    drop_cutout(asset);
+    asset.vertices = std::move(shared.vertices);
+    asset.indices = std::move(shared.indices);
+  }
   if (const auto meshes = node.find("meshes")) {
     for (std::size_t k = 0; k < meshes->size(); ++k) {
       meshes->item(k).allow_keys({"vertices", "indices"});
@@ -61,41 +92,64 @@ void read_cutout(const JsonNode& node, Asset& asset) {
 
 }  // namespace
 
+void replace_images(Asset& asset, std::vector<AtlasRect> images) {
+  asset.images = std::move(images);
+  asset.frames.clear();
+  asset.meshes.clear();
+  if (asset.lossless) drop_cutout(asset);
+}
+
 std::shared_ptr<const Image> AssetReader::image(const std::filesystem::path& path) {
   Loaded& loaded = images_[path.lexically_normal()];
-  if (!loaded.image) loaded = {path, std::make_shared<Image>(load_image(path))};
+  if (!loaded.image) loaded = {path, std::make_shared<Image>(load_image(sources.emplace_back(path)))};
   return loaded.image;
 }
 
-std::filesystem::path AssetReader::path_of(const Image& image) const {
-  return std::find_if(images_.begin(), images_.end(),
-                      [&](const auto& entry) { return *entry.second.image == image; })
-      ->second.path;
+std::shared_ptr<const Image> AssetReader::image_at(const JsonNode& name,
+                                                   const std::filesystem::path& folder) {
+  const std::filesystem::path path = name.path(folder);
+  return name.following([&] { return image(path); });
 }
 
+std::optional<std::filesystem::path> AssetReader::path_of(const Image& image) const {
+  for (const auto& [key, loaded] : images_) {
+    if (loaded.image && *loaded.image == image) return loaded.path;
+  }
+  return std::nullopt;
+}
+
+// NOLINTNEXTLINE(misc-no-recursion): `read_file` limits the depth
 Asset AssetReader::read_object(const JsonNode& node, const std::filesystem::path& folder) {
   check_version(node);
-  node.allow_keys({"version", "texture", "normal_texture", "mips", "width", "height", "bottom", "images",
-                   "grid", "vertices", "indices", "meshes", "lossless", "cutoff", "prepare"});
+  if (node.find("layers")) node.refuse("is a scene, not an asset");
+  node.allow_keys({"version", "from", "texture", "normal_texture", "mips", "width", "height", "bottom",
+                   "images", "grid", "frames", "vertices", "indices", "meshes", "lossless", "cutoff",
+                   "prepare", "color", "hue_variation"});
   Asset asset;
+  if (const auto base = node.find("from")) {
+    const std::filesystem::path path = base->path(folder);
+    asset = base->following(std::bind_front(&AssetReader::read_file, this, path));
+    // A lossless mesh would not be so for other texels.
+    if (asset.lossless && (node.find("texture") || node.find("mips") || node.find("color")))
+      drop_cutout(asset);
+    if (node.find("texture") || node.find("mips")) asset.mips.clear();
+  }
   node.read("width", asset.width);
   node.read("height", asset.height);
   node.read("bottom", asset.bottom);
   node.read("cutoff", asset.cutoff);
   node.read("prepare", asset.prepare, kPreparations);
+  if (const auto color = node.find("color")) asset.color = read_fine_color(*color);
+  if (const auto color = node.find("hue_variation")) asset.hue_variation = read_fine_color(*color);
   read_images(node, asset);
   read_cutout(node, asset);
 
-  const auto image_at = [&](const JsonNode& name) {
-    const std::filesystem::path path = name.path(folder);
-    return name.following([&] { return image(path); });
-  };
-  asset.texture = image_at(node["texture"]);
-  if (const auto normals = node.find("normal_texture")) asset.normal_texture = image_at(*normals);
+  if (node.find("texture") || !asset.texture) asset.texture = image_at(node["texture"], folder);
+  if (const auto normals = node.find("normal_texture")) asset.normal_texture = image_at(*normals, folder);
   if (const auto mips = node.find("mips")) {
     if (std::cmp_greater(mips->size(), std::bit_width(unsigned{kMaxImageSide})))
       mips->refuse("has more levels than any texture can");
-    for (std::size_t k = 0; k < mips->size(); ++k) asset.mips.push_back(*image_at(mips->item(k)));
+    for (std::size_t k = 0; k < mips->size(); ++k) asset.mips.push_back(*image_at(mips->item(k), folder));
     // The list may start with level 0 itself.
     if (!asset.mips.empty() && asset.mips.front() == *asset.texture) asset.mips.erase(asset.mips.begin());
   }
@@ -103,14 +157,27 @@ Asset AssetReader::read_object(const JsonNode& node, const std::filesystem::path
   return asset;
 }
 
+// NOLINTNEXTLINE(misc-no-recursion)
+Asset AssetReader::read_json_file(const std::filesystem::path& path) {
+  if (++open_files_ > kLongestChain)
+    throw InputError(
+        fmt::format(R"("from" goes round in a circle, or through more than {} files)", kLongestChain));
+  const nlohmann::json json = read_json(path);
+  const JsonNode root(json);
+  Asset asset =
+      is_sheet(json)
+          ? read_sheet(path, root, [&](const JsonNode& name) { return image_at(name, path.parent_path()); })
+          : read_object(root, path.parent_path());
+  --open_files_;
+  return asset;
+}
+
+// NOLINTNEXTLINE(misc-no-recursion)
 Asset AssetReader::read_file(const std::filesystem::path& path) {
+  sources.push_back(path);
   const std::string extension = extension_of(path);
-  if (extension == ".asset")
-    billboard::refuse(path.string(),
-                      "Unity assets are not supported; describe the billboard in a .json asset");
-  if (extension == ".json") {
-    return in_file(path, [&] { return read_object(JsonNode(read_json(path)), path.parent_path()); });
-  }
+  if (extension == ".asset") return unity::read_billboard(path, std::bind_front(&AssetReader::image, this));
+  if (extension == ".json") return in_file(path, std::bind_front(&AssetReader::read_json_file, this, path));
   Asset asset;
   asset.texture = image(path);
   return asset;

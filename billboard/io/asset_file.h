@@ -8,6 +8,9 @@
 
 namespace placard::io {
 
+/// Also drops what went with each of the old images.
+void replace_images(Asset& asset, std::vector<AtlasRect> images);
+
 /// Reads assets, each file and each inline spelling once, so that layers which name the same one share it.
 class AssetReader {
  public:
@@ -15,19 +18,25 @@ class AssetReader {
   std::shared_ptr<const Asset> read(const JsonNode& node, const std::filesystem::path& folder);
   Asset read_file(const std::filesystem::path& path);
 
-  /// Where one of the images that it has read came from.
-  [[nodiscard]] std::filesystem::path path_of(const Image& image) const;
+  /// Where an image came from, if it has read one like it.
+  [[nodiscard]] std::optional<std::filesystem::path> path_of(const Image& image) const;
+
+  /// The asset files and images read so far.
+  std::vector<std::filesystem::path> sources;
 
  private:
   struct Loaded {
     std::filesystem::path path;
     std::shared_ptr<const Image> image;
   };
+  Asset read_json_file(const std::filesystem::path& path);
   Asset read_object(const JsonNode& node, const std::filesystem::path& folder);
   std::shared_ptr<const Image> image(const std::filesystem::path& path);
+  std::shared_ptr<const Image> image_at(const JsonNode& name, const std::filesystem::path& folder);
 
   std::map<std::string, std::shared_ptr<const Asset>> assets_;
   std::map<std::filesystem::path, Loaded> images_;
+  int open_files_ = 0;
 };
 
 }  // namespace placard::io

@@ -54,6 +54,17 @@ std::string read_file(const fs::path& path, std::size_t limit) {
   return bytes;
 }
 
+void check_not_lfs_pointer(std::string_view bytes) {
+  if (bytes.starts_with("version https://git-lfs"))
+    throw InputError("is a Git LFS pointer, not the file itself; run `git lfs pull` in the project");
+}
+
+fs::path real_path(const fs::path& path) {
+  std::error_code error;
+  const fs::path real = fs::weakly_canonical(fs::absolute(path, error), error);
+  return error ? path : (real / "").parent_path();
+}
+
 std::string draft_name() { return fmt::format(".placard-{:08x}.part", std::random_device()()); }
 
 void check_output_path(const fs::path& path) {

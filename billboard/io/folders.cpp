@@ -1,6 +1,7 @@
 #include "billboard/io/folders.h"
 
 #include <cerrno>
+#include <vector>
 
 #include "billboard/io/bytes.h"
 
@@ -26,13 +27,20 @@ void make_folder(const fs::path& path) {
 
 void save_folder(const fs::path& path, const std::function<void(const fs::path&)>& fill) {
   std::error_code error;
-  if (path.empty() ||
-      (fs::exists(path, error) && !(fs::is_directory(path, error) && fs::is_empty(path, error))))
+  const bool exists = fs::exists(fs::symlink_status(path, error));
+  if (path.empty() || (exists && !(fs::is_directory(path, error) && fs::is_empty(path, error))))
     billboard::refuse(path.string(), "already exists; name a new or empty folder");
-  const fs::path target = (fs::weakly_canonical(fs::absolute(path)) / "").parent_path();
-  const ScratchFolder draft(target.parent_path());
+  const fs::path target = real_path(path);
+  const ScratchFolder draft(exists ? target : target.parent_path());
   fill(draft.path());
-  if (std::rename(draft.path().c_str(), target.c_str()) != 0) throw_write_error(path.string());
+  const auto move = [&](const fs::path& from, const fs::path& to) {
+    if (std::rename(from.c_str(), to.c_str()) != 0) throw_write_error(path.string());
+  };
+  if (!exists) return move(draft.path(), target);
+  // A folder that is there may be someone's working one, or have permissions of its own, so it is not
+  // replaced.
+  for (const fs::path& part : std::vector<fs::path>(fs::directory_iterator(draft.path()), {}))
+    move(part, target / part.filename());
 }
 
 }  // namespace placard::io

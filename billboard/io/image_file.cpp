@@ -1,7 +1,12 @@
 #include "billboard/io/image_file.h"
 
+#include <isa-l/crc.h>
+
+#include <array>
+
 #include "billboard/io/bytes.h"
 #include "billboard/io/stb.h"
+#include "billboard/io/tiff.h"
 #include "placard/files.h"
 
 namespace placard {
@@ -35,7 +40,47 @@ void check_jpeg_ends(std::string_view bytes) {
     throw InputError("is truncated: the JPEG has no end marker");
 }
 
+/// stb reads no checksum, and stops at the last chunk's name.
+void check_png_chunks(std::string_view bytes) {
+  for (bytes.remove_prefix(kPngSignature.size());;) {
+    const auto length = static_cast<std::size_t>(big_endian(bytes.substr(0, 4)));
+    if (bytes.size() < length + 12) throw InputError("is truncated: a chunk of the PNG is cut short");
+    if (crc32_gzip_refl(0, reinterpret_cast<const unsigned char*>(&bytes[4]), length + 4) !=
+        big_endian(bytes.substr(length + 8, 4)))
+      throw InputError("is damaged: a checksum in the PNG is wrong");
+    if (bytes.substr(4, 4) == "IEND") return;
+    bytes.remove_prefix(length + 12);
+  }
+}
+
+Image load(const std::filesystem::path& path, bool intact) {
+  return io::in_file(path, [&] {
+    const std::string bytes = io::read_file(path, kMaxImageFileBytes);
+    if (bytes.empty()) throw InputError("is empty");
+    io::check_not_lfs_pointer(bytes);
+    if (bytes.starts_with("II*") || bytes.starts_with(std::string_view("MM\0*", 4)))
+      return io::read_tiff(path);
+    if (bytes.starts_with(kPngSignature)) {
+      check_png_size(bytes);
+      if (intact) check_png_chunks(bytes);
+    } else if (bytes.starts_with(kJpegSignature)) {
+      check_jpeg_ends(bytes);
+    } else {
+      throw InputError("is not a PNG, JPEG or TIFF image; save it as PNG");
+    }
+    return io::decode(bytes);
+  });
+}
+
 }  // namespace
+
+Image io::load_intact_image(const std::filesystem::path& path) { return load(path, true); }
+
+bool io::is_jpeg(const std::filesystem::path& path) {
+  std::array<char, kJpegSignature.size()> start{};
+  return std::filesystem::is_regular_file(path) && read_some(open_to_read(path).get(), start) > 0 &&
+         std::string_view(start.data(), start.size()) == kJpegSignature;
+}
 
 void io::check_image_path(const std::filesystem::path& path) {
   const std::string extension = extension_of(path);
@@ -45,20 +90,7 @@ void io::check_image_path(const std::filesystem::path& path) {
   check_output_path(path);
 }
 
-Image load_image(const std::filesystem::path& path) {
-  return io::in_file(path, [&] {
-    const std::string bytes = io::read_file(path, kMaxImageFileBytes);
-    if (bytes.empty()) throw InputError("is empty");
-    if (bytes.starts_with(kPngSignature)) {
-      check_png_size(bytes);
-    } else if (bytes.starts_with(kJpegSignature)) {
-      check_jpeg_ends(bytes);
-    } else {
-      throw InputError("is not a PNG or JPEG image");
-    }
-    return io::decode(bytes);
-  });
-}
+Image load_image(const std::filesystem::path& path) { return load(path, false); }
 
 void save_image(const Image& image, const std::filesystem::path& path) {
   io::check_image_path(path);

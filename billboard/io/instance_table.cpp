@@ -108,8 +108,8 @@ std::vector<std::string> pass_over_columns(Header& header, std::size_t line) {
 
 class RowReader {
  public:
-  RowReader(const Header& header, std::size_t image_count)
-      : header_(header), image_count_(image_count), numbers_(header.separator) {
+  RowReader(const Header& header, const FrameIndex& frames)
+      : header_(header), frames_(frames), numbers_(header.separator) {
     for (std::size_t field = 0; field < kFieldCount; ++field) {
       if (header.column_of[field]) used_.emplace_back(static_cast<Field>(field), *header.column_of[field]);
     }
@@ -129,15 +129,31 @@ class RowReader {
                                           header_.names.size()));
       const std::string_view text = row[column];
       if (text.empty() && field <= kZ) refuse(kNames[field], "is empty");
+      if (field == kImage && read_frame_name(text, instance)) continue;
       if (!text.empty()) set(instance, field, numbers_.read(text, kNames[field], line));
     }
-    billboard::validate(instance, image_count_);
+    billboard::validate(instance, frames_.image_count());
     return instance;
   }
 
   void finish() const { numbers_.finish(); }
 
  private:
+  /// Returns false for a cell that is empty or a number.
+  bool read_frame_name(std::string_view text, Instance& instance) const {
+    if (!frames_.has_names() || text.empty()) return false;
+    const std::optional<int> frame = frames_.find(text);
+    if (text.find_first_not_of("0123456789.,") != std::string_view::npos) {
+      if (!frame) refuse("image", frames_.complaint(text));
+      instance.image = *frame;
+      return true;
+    }
+    if (frame && std::to_string(*frame) != text)
+      refuse("image", fmt::format("{} could be a number or the name of frame {}; give the frame's whole name",
+                                  excerpt(text), *frame));
+    return false;
+  }
+
   static int whole(Field field, double value, int high) {
     billboard::check_range(kNames[field], value, 0, high);
     if (value != std::floor(value))
@@ -170,7 +186,7 @@ class RowReader {
   }
 
   const Header& header_;
-  std::size_t image_count_;
+  const FrameIndex& frames_;
   NumberReader numbers_;
   std::vector<std::pair<Field, std::size_t>> used_;
 };
@@ -195,7 +211,7 @@ std::size_t count_line_feeds(const std::filesystem::path& path) {
 
 }  // namespace
 
-std::vector<Instance> read_instance_table(const std::filesystem::path& path, std::size_t image_count,
+std::vector<Instance> read_instance_table(const std::filesystem::path& path, const FrameIndex& frames,
                                           std::size_t limit, Notices& notices) {
   return in_file(path, [&] {
     LineReader lines(path);
@@ -214,7 +230,7 @@ std::vector<Instance> read_instance_table(const std::filesystem::path& path, std
     std::vector<Instance> instances;
     instances.reserve(line_feeds);
 
-    RowReader reader(header, image_count);
+    RowReader reader(header, frames);
     FieldSplitter row(header.separator);
     for (auto line = lines.next(); line; line = lines.next()) {
       const std::size_t number = lines.number();

@@ -96,8 +96,23 @@ class Screening final : public nlohmann::json_sax<json> {
 
 json read_json(const std::filesystem::path& path) { return parse_json(read_file(path, kMaxJsonBytes)); }
 
+std::vector<std::string> keys_in_file_order(const std::filesystem::path& path, std::string_view key) {
+  std::vector<std::string> keys;
+  bool inside = false;
+  const auto listen = [&](int depth, json::parse_event_t event, const json& parsed) {
+    if (event != json::parse_event_t::key) return true;
+    if (depth == 1) inside = parsed.get_ref<const std::string&>() == key;
+    if (depth == 2 && inside) keys.push_back(parsed);
+    return depth == 1;
+  };
+  std::ignore = json::parse(read_file(path, kMaxJsonBytes), listen, true, true);
+  return keys;
+}
+
 json parse_json(std::string_view text) {
   if (text.empty()) throw InputError("is empty");
+  if (text.starts_with("\x89PNG") || text.starts_with("\xff\xd8"))
+    throw InputError("is an image, where a JSON file is needed");
   constexpr bool kIgnoreComments = true;
   Screening screening(text);
   json::sax_parse(text, &screening, json::input_format_t::json, true, kIgnoreComments);

@@ -42,7 +42,7 @@ std::array<double, 2> read_pair(const JsonNode& node) {
   return node.json().is_array() ? node.numbers<2>() : std::array{node.number(), node.number()};
 }
 
-Instance read_instance(const JsonNode& node, std::size_t image_count) {
+Instance read_instance(const JsonNode& node, const FrameIndex& frames) {
   node.allow_keys({"position", "yaw", "roll", "scale", "image", "tint"});
   Instance instance{node["position"].vec3()};
   node.read("yaw", instance.yaw);
@@ -52,9 +52,14 @@ Instance read_instance(const JsonNode& node, std::size_t image_count) {
     instance.scale_x = static_cast<float>(x);
     instance.scale_y = static_cast<float>(y);
   }
-  if (const auto image = node.find("image")) instance.image = image->natural();
+  if (const auto image = node.find("image")) {
+    const std::optional<int> index =
+        image->json().is_string() ? frames.find(image->text()) : image->natural();
+    if (!index) image->refuse(frames.complaint(image->text()));
+    instance.image = *index;
+  }
   if (const auto tint = node.find("tint")) instance.tint = tint->color();
-  node.within([&] { billboard::validate(instance, image_count); });
+  node.within([&] { billboard::validate(instance, frames.image_count()); });
   return instance;
 }
 
@@ -103,6 +108,8 @@ class SceneReader {
 
   Scene read(const JsonNode& root) {
     check_version(root);
+    if (root.find("texture") || root.find("frames"))
+      root.refuse("is an asset, not a scene; name it in a scene's layer");
     root.allow_keys({"version", "size", "background", "handedness", "camera", "layers"});
     Scene scene;
     const JsonNode size = root["size"];
@@ -125,11 +132,13 @@ class SceneReader {
     for (std::size_t k = 0; k < layers.size(); ++k) scene.layers.push_back(read_layer(layers.item(k)));
     for (std::size_t k = 0; k < layers.size(); ++k) {
       Layer& layer = scene.layers[k];
-      layer.instances = read_instances(layers.item(k)["instances"], layer.asset->images.size());
+      layer.instances = read_instances(layers.item(k)["instances"], FrameIndex(*layer.asset));
       if (left_handed_) make_right_handed(layer);
     }
     return scene;
   }
+
+  [[nodiscard]] const std::vector<std::filesystem::path>& sources() const { return assets_.sources; }
 
  private:
   void add_camera(const JsonNode& node, Scene& scene) const {
@@ -168,18 +177,17 @@ class SceneReader {
     return layer;
   }
 
-  std::vector<Instance> read_instances(const JsonNode& node, std::size_t image_count) {
+  std::vector<Instance> read_instances(const JsonNode& node, const FrameIndex& frames) {
     if (node.json().is_object()) return scatter(read_scatter(node["scatter"]));
     std::vector<Instance> instances;
     if (node.json().is_string()) {
-      const std::filesystem::path path = node.path(folder_);
+      const std::filesystem::path path = assets_.sources.emplace_back(node.path(folder_));
       instances = node.following(
-          [&] { return read_instance_table(path, image_count, kMaxInstances - instance_count_, notices_); });
+          [&] { return read_instance_table(path, frames, kMaxInstances - instance_count_, notices_); });
       instance_count_ += instances.size();
     } else {
       instances.reserve(node.size());
-      for (std::size_t k = 0; k < node.size(); ++k)
-        instances.push_back(read_instance(node.item(k), image_count));
+      for (std::size_t k = 0; k < node.size(); ++k) instances.push_back(read_instance(node.item(k), frames));
     }
     return instances;
   }
@@ -194,12 +202,16 @@ class SceneReader {
 }  // namespace
 }  // namespace io
 
-Scene load_scene(const std::filesystem::path& path, Notices* notices) {
+Scene load_scene(const std::filesystem::path& path, Notices* notices,
+                 std::vector<std::filesystem::path>* sources) {
   Notices unread;
-  return io::in_file(path, [&] {
-    return io::SceneReader(path, notices != nullptr ? *notices : unread)
-        .read(io::JsonNode(io::read_json(path)));
-  });
+  io::SceneReader reader(path, notices != nullptr ? *notices : unread);
+  Scene scene = io::in_file(path, [&] { return reader.read(io::JsonNode(io::read_json(path))); });
+  if (sources != nullptr) {
+    *sources = reader.sources();
+    sources->push_back(path);
+  }
+  return scene;
 }
 
 }  // namespace placard

@@ -40,8 +40,10 @@ Json instance_to_json(const Instance& instance) {
 Json layer_to_json(const Layer& layer, const ImageNamer& name) {
   const auto shape = billboard::Shape::of(layer);
   Asset sized = *layer.asset;
-  sized.width = shape.width;
-  sized.height = shape.height;
+  if (shape.frame_sizes.empty()) {
+    sized.width = shape.width;
+    sized.height = shape.height;
+  }
   Json instances = Json::array();
   for (const Instance& instance : layer.instances) instances.push_back(instance_to_json(instance));
   return {{"asset", asset_to_json(sized, name)},
@@ -69,6 +71,12 @@ Json asset_to_json(const Asset& asset, const ImageNamer& name) {
   out["cutoff"] = asset.cutoff;
   out["prepare"] = name_in(kPreparations, asset.prepare);
   for (const auto& [x, y, z, w] : asset.images) out["images"].push_back({x, y, z, w});
+  if (!asset.frames.empty()) out["frames"] = asset.frames;
+  const auto levels = [](const std::array<double, 4>& color) {
+    return Json{255 * color[0], 255 * color[1], 255 * color[2], 255 * color[3]};
+  };
+  out["color"] = levels(asset.color);
+  if (asset.hue_variation) out["hue_variation"] = levels(*asset.hue_variation);
   if (!asset.indices.empty()) {
     out["vertices"] = asset.vertices;
     out["indices"] = asset.indices;

@@ -103,7 +103,10 @@ void add_picture_causes(const Clues& clues, std::vector<Cause>& causes) {
   if (const auto color = clues.background) {
     causes.push_back({fmt::format("the background is [{}, {}, {}, {}], not the scene's", color->r, color->g,
                                   color->b, color->a),
-                      [color](Trial& trial, double /*amount*/) { trial.model.background = *color; }});
+                      [color](Trial& trial, double /*amount*/) { trial.model.background = *color; },
+                      {0},
+                      0,
+                      true});
   }
 }
 

@@ -25,7 +25,8 @@ struct Cause {
   std::string text;
   std::function<void(Trial& trial, double amount)> apply;
   std::vector<double> amounts{0};
-  double step = 0;  ///< If not 0, the best amount is refined within this distance.
+  double step = 0;             ///< If not 0, the best amount is refined within this distance.
+  bool must_mend_all = false;  ///< For one that mends most pixels of many other faults too.
 };
 
 /// What is known of a failure, for the causes that depend on it.

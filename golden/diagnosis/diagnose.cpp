@@ -14,7 +14,9 @@ using envelope::PixelSet;
 using raster::Box;
 
 constexpr std::size_t kOffendingTiles = 12;
-constexpr std::size_t kOtherTiles = 4;
+constexpr std::size_t kTiles = 18;
+/// Fewer offending pixels than this fit too many causes by chance.
+constexpr std::uint64_t kLeastEvidence = 8;
 /// A cause is tried on all of the tiles only if it mends a third of this many offending pixels.
 constexpr std::uint64_t kProbes = 96;
 /// A cause fits if it leaves no more than this share of the offending pixels, counting those that it adds.
@@ -32,17 +34,19 @@ std::vector<Box> choose_tiles(const Failure& failure) {
       const Box tile = raster::intersection({left, top, left + kTileSide, top + kTileSide},
                                             {0, 0, expected.width(), expected.height()});
       std::uint32_t any = 0;
-      for (int y = tile.top; y < tile.bottom; ++y) any |= failure.offending.word(left, y);
-      if (any != 0) {
-        offending.push_back(tile);
-      } else if (expected.at(left + tile.width() / 2, top + tile.height() / 2) !=
-                 failure.subject.model.background) {
-        others.push_back(tile);
+      bool is_bare = true;
+      for (int y = tile.top; y < tile.bottom; ++y) {
+        any |= failure.offending.word(left, y);
+        const std::span row(&expected.at(left, y), tile.width());
+        is_bare =
+            is_bare && std::count(row.begin(), row.end(), failure.subject.model.background) == tile.width();
       }
+      if (any != 0 || !is_bare) (any != 0 ? offending : others).push_back(tile);
     }
   }
   std::vector<Box> chosen;
-  for (const auto& [tiles, most] : {std::pair(&offending, kOffendingTiles), {&others, kOtherTiles}}) {
+  for (const auto& [tiles, most] : {std::pair(&offending, kOffendingTiles),
+                                    {&others, kTiles - std::min(offending.size(), kOffendingTiles)}}) {
     const std::size_t count = std::min(most, tiles->size());
     for (std::size_t k = 0; k < count; ++k)
       chosen.push_back((*tiles)[(2 * k + 1) * tiles->size() / (2 * count)]);
@@ -83,7 +87,7 @@ class Inquiry {
     std::string text;
     for (const Cause& cause : known_causes(clues_)) {
       const auto [amount, left] = best_amount(cause, cause.step > 0 ? offenders_ : best);
-      if (left >= best) continue;
+      if (left >= best || (cause.must_mend_all && left > 0)) continue;
       best = left;
       text = fmt::format(fmt::runtime(cause.text), amount);
       if (best == 0) break;
@@ -185,6 +189,7 @@ std::string likely_cause(const Failure& failure) {
       failure.offending.size() > 0 && !failure.blame.empty())
     return "the picture is blank: nothing was drawn, or it was read back too early";
 
+  if (failure.offending.size() < kLeastEvidence) return "";
   Inquiry inquiry(failure);
   std::string cause = inquiry.best_cause(std::nullopt);
   if (!cause.empty() || failure.subject.model.layers.size() == 1 || failure.blame.empty()) return cause;

@@ -52,7 +52,10 @@ LooseCard::LooseCard(const CardBounds& bounds, const Instance& instance, const M
       sides_{{bounds.u, {bounds.q - bounds.u}, bounds.v, {bounds.q - bounds.v}}},
       tint_(levels_of(instance.tint, tolerances.model.conventions.linear_color) * (1.0F / 255)) {
   if (instance.tint.a == 255) tint_[3] = 1;
-  if (instance.image == Instance::kImageByView && layer.shape.image_count > 1) find_images(instance);
+  if (instance.image == Instance::kImageByView && layer.shape.selects_by_view()) find_images(instance);
+  if (layer.source->asset->recolors())
+    recolor_.emplace(*layer.source->asset, instance.position, tolerances.precision,
+                     tolerances.model.conventions.linear_color);
   for (const MeshTriangle& half : kHalves) quad_skew_ = greater(quad_skew_, skew_of(half));
 }
 
@@ -238,6 +241,7 @@ void LooseCard::shade(int x, int y, Fragment& fragment, bool thorough) const {
     if (!thorough && image_count == 1 && !may_reach_alpha(lookup, precision, least_alpha)) return;
     fragment.color.include(sample_range(lookup, precision, tolerances_.model.conventions.linear_color));
   }
+  if (recolor_) fragment.color = (*recolor_)(fragment.color);
   fragment.color = {fragment.color.low * tint_, fragment.color.high * tint_};
   const Range alpha{fragment.color.low[3] * (1 - rounding), fragment.color.high[3] * (1 + rounding)};
   const auto shows = [&](double level) { return blended ? level > 0 : level >= cutoff; };

@@ -3,6 +3,7 @@
 #include <optional>
 
 #include "golden/envelope/card_bounds.h"
+#include "golden/envelope/loose_recolor.h"
 #include "golden/envelope/texel_range.h"
 
 namespace placard::envelope {
@@ -62,6 +63,7 @@ class LooseCard {
   const Tolerances& tolerances_;
   std::array<Plane, 4> sides_;
   Rgba tint_;
+  std::optional<LooseRecolor> recolor_;
   Skew quad_skew_{}, skew_{};
   std::vector<std::optional<Skew>> mesh_skews_;
   Chance in_mesh_ = Chance::kCertain;

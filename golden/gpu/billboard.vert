@@ -3,13 +3,14 @@
 const int SCREEN = 0, WORLD = 1, VIEWPOINT = 2, AXIAL = 3, AXIAL_PLANE = 4, FIXED = 5;
 
 layout(location = 0) in vec2 mesh_uv;
-layout(location = 1) in vec4 position_image;  // The position minus the eye; the image, or -1 to select by view.
+layout(location = 1) in vec4 position_image;  // As in job.h.
 layout(location = 2) in vec4 yaw_roll_scale;
 layout(location = 3) in vec4 instance_tint;
 
 LOCATION(0) out vec2 st;
 LOCATION(1) flat out float slice;
 LOCATION(2) flat out vec4 tint;
+LOCATION(3) flat out float hue_share;
 
 vec3 srgb_to_linear(vec3 c) {
   return mix(c / 12.92, pow((c + 0.055) / 1.055, vec3(2.4)), greaterThan(c, vec3(0.04045)));
@@ -43,8 +44,20 @@ void main() {
     up = FACING == AXIAL || FACING == AXIAL_PLANE ? axis : cross(n, right);
   }
 
+  int image = 0;
+  if (IMAGE_COUNT > 1) {
+    // This is atan(-n.z, n.x), which SwiftShader gets wrong for a negative zero.
+    float azimuth = degrees(atan(abs(n.z), n.x)) * (n.z > 0.0 ? -1.0 : 1.0);
+    if (dot(n.xz, n.xz) < 1e-12) azimuth = 0.0;
+    float count = float(IMAGE_COUNT);
+    float nearest_view = floor((azimuth - yaw) * count / 360.0 + 0.5);
+    image = int(position_image.w >= 0.0 ? floor(position_image.w) : mod(nearest_view + 0.5, count));
+  }
+  vec4 to_s = images[2 * image];
+  vec4 to_t = images[2 * image + 1];
+
   vec2 scale = yaw_roll_scale.zw;
-  vec2 corner = vec2((mesh_uv.x - 0.5) * size.x, mesh_uv.y * size.y + size.z) * scale;
+  vec2 corner = vec2((mesh_uv.x - 0.5) * size.x, mesh_uv.y * size.y * to_t.w + size.z) * scale;
   if (ROLLS == 1) {
     vec2 roll = cos_sin(yaw_roll_scale.y);
     corner = mat2(roll.x, roll.y, -roll.y, roll.x) * corner;
@@ -55,22 +68,12 @@ void main() {
   }
   gl_Position = view_projection * vec4(position + corner.x * right + corner.y * up, 1.0);
 
-  int image = 0;
-  if (IMAGE_COUNT > 1) {
-    // This is atan(-n.z, n.x), which SwiftShader gets wrong for a negative zero.
-    float azimuth = degrees(atan(abs(n.z), n.x)) * (n.z > 0.0 ? -1.0 : 1.0);
-    if (dot(n.xz, n.xz) < 1e-12) azimuth = 0.0;
-    float count = float(IMAGE_COUNT);
-    float nearest_view = floor((azimuth - yaw) * count / 360.0 + 0.5);
-    image = int(position_image.w >= 0.0 ? position_image.w : mod(nearest_view + 0.5, count));
-  }
-  vec4 to_s = images[2 * image];
-  vec4 to_t = images[2 * image + 1];
   vec3 uv = vec3(mesh_uv, 1.0);
   st = vec2(dot(to_s.xyz, uv), dot(to_t.xyz, uv));
   slice = to_s.w;
   if (slice < 0.0) gl_Position = vec4(2.0, 2.0, 2.0, 1.0);
 
+  hue_share = 2.0 * fract(position_image.w);
   tint = instance_tint;
   if (LINEAR_COLOR == 1) tint.rgb = srgb_to_linear(tint.rgb);
 }

@@ -16,6 +16,7 @@ layout(constant_id = 5) const int LINEAR_COLOR = 0;
 layout(constant_id = 6) const int FIXED_LOD = 0;
 layout(constant_id = 7) const int BIASED = 0;
 layout(constant_id = 8) const int TESTED = 0;
+layout(constant_id = 9) const int RECOLORED = 0;
 #define ARRAY_TEXTURE 1
 #define LOCATION(n) layout(location = n)
 #define BINDING(n) layout(binding = n)
@@ -38,7 +39,9 @@ uniform Layer {
   float perspective;
   float lod_offset;
   float cutoff;
-  // Two rows an image, which take (u, v, 1) to s and to t. Each ends with the image's slice of the texture,
-  // or with -1 if another pass draws that image.
+  vec3 asset_color;
+  vec3 hue;
+  // Two rows an image, which take (u, v, 1) to s and to t. The first ends with the image's slice of the texture, or
+  // with -1 if another pass draws that image, and the second with its share of the layer's height.
   vec4 images[2 * IMAGE_COUNT];
 };

@@ -2,10 +2,12 @@
 #include <cmath>
 #include <tuple>
 
+#include "billboard/materials.h"
 #include "billboard/place.h"
 #include "billboard/vectors.h"
 #include "golden/clip.h"
 #include "golden/gpu/job.h"
+#include "golden/srgb.h"
 #include "raster/canvas.h"
 
 namespace placard::gpu {
@@ -112,7 +114,7 @@ void sort(InView& seen) {
                    [](const Seen& a, const Seen& b) { return a.depth > b.depth; });
 }
 
-void add_uniforms(const Setup& setup, const View& view, double deepest, Frame& frame) {
+void add_uniforms(const Scene& scene, const Setup& setup, const View& view, double deepest, Frame& frame) {
   const bool conventional = setup.options.depth_from_minus_one;
   const auto rows = golden::clip_rows(view, {true, !conventional, conventional}, deepest);
   Uniforms uniforms{};
@@ -124,6 +126,10 @@ void add_uniforms(const Setup& setup, const View& view, double deepest, Frame& f
   uniforms.camera = {floats(view.right, 0), floats(view.up, 0), floats(view.back, 0)};
   for (const LayerSetup& layer : setup.layers) {
     const billboard::Shape& shape = layer.shape;
+    const Asset& asset = *scene.layers[&layer - setup.layers.data()].asset;
+    uniforms.asset_color = golden::working_color(asset.color, setup.options.conventions.linear_color);
+    uniforms.hue = golden::working_color(asset.hue_variation.value_or(asset.color),
+                                         setup.options.conventions.linear_color);
     uniforms.axis_pixel_size = floats(shape.axis, 1 / view.projection.focal_y);
     uniforms.size_perspective =
         floats({shape.width, shape.height, shape.bottom}, view.projection.perspective ? 1 : 0);
@@ -156,9 +162,12 @@ void add_draw(const Draw& draw, bool instanced, Frame& frame) {
 
 }  // namespace
 
-Instance instance_of(const placard::Instance& instance, const Vec3& eye) {
-  return {floats(instance.position - eye, instance.image),
-          {instance.yaw, instance.roll, instance.scale_x, instance.scale_y},
+Instance instance_of(const placard::Instance& instance, const Asset& asset, const billboard::Shape& shape,
+                     const Vec3& eye) {
+  const int image = shape.selects_by_view() ? instance.image : std::max(instance.image, 0);
+  const auto scale_x = static_cast<float>(instance.scale_x * (shape.size_of(image)[0] / shape.width));
+  return {floats(instance.position - eye, image + billboard::hue_share(asset, instance.position) / 2.0),
+          {instance.yaw, instance.roll, scale_x, instance.scale_y},
           instance.tint};
 }
 
@@ -169,7 +178,7 @@ Frame frame_of(const Scene& scene, const Setup& setup, const Camera& camera) {
   choose_meshes(scene, setup, view, seen.blended);
   sort(seen);
   Frame frame;
-  add_uniforms(setup, view, seen.deepest, frame);
+  add_uniforms(scene, setup, view, seen.deepest, frame);
 
   const bool instanced = setup.options.instanced;
   std::vector<std::vector<std::uint32_t>> shared_meshes;
@@ -187,8 +196,9 @@ Frame frame_of(const Scene& scene, const Setup& setup, const Camera& camera) {
     Draw draw{0, instanced ? shared_meshes[billboard.layer][billboard.mesh] : add_mesh(mesh, frame),
               static_cast<std::uint32_t>(mesh.indices.size()),
               static_cast<std::uint32_t>(instanced ? frame.instances.size() : 0), 1};
-    frame.instances.resize(instanced ? frame.instances.size() + 1 : frame.vertices.size(),
-                           instance_of(instance, view.eye));
+    frame.instances.resize(
+        instanced ? frame.instances.size() + 1 : frame.vertices.size(),
+        instance_of(instance, *scene.layers[billboard.layer].asset, layer.shape, view.eye));
     for (draw.pass = layer.first_pass; draw.pass < layer.first_pass + layer.pass_count; ++draw.pass)
       add_draw(draw, instanced, frame);
   }

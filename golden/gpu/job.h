@@ -71,7 +71,8 @@ struct Setup {
 };
 
 struct Instance {
-  std::array<float, 4> position_image;  ///< The position minus the eye, and the image or -1.
+  /// The position minus the eye; and the image, or -1 to select by view, plus half of the share of the hue.
+  std::array<float, 4> position_image;
   std::array<float, 4> yaw_roll_scale;
   Color tint;
 };
@@ -80,7 +81,7 @@ struct Instance {
 struct Uniforms {
   std::array<std::array<float, 4>, 4> view_projection;  ///< Columns.
   std::array<std::array<float, 4>, 3> camera;
-  std::array<float, 4> axis_pixel_size, size_perspective, lod_offset_cutoff;
+  std::array<float, 4> axis_pixel_size, size_perspective, lod_offset_cutoff, asset_color, hue;
 };
 
 struct Draw {
@@ -120,7 +121,8 @@ void draw_timed(std::optional<double> seconds, const std::function<std::optional
                 Drawn& drawn);
 
 Setup setup_of(const Scene& scene, const Options& options);
-Instance instance_of(const placard::Instance& instance, const Vec3& eye);
+Instance instance_of(const placard::Instance& instance, const Asset& asset, const billboard::Shape& shape,
+                     const Vec3& eye);
 /// Culls and sorts: tested billboards from near to far, and then blended ones from far to near.
 Frame frame_of(const Scene& scene, const Setup& setup, const Camera& camera);
 

@@ -86,7 +86,8 @@ void add_layer(std::span<const Layer> layers, std::size_t index, Setup& setup) {
                    {"LINEAR_COLOR", setup.options.conventions.linear_color},
                    {"FIXED_LOD", settings.fixed_lod && settings.filter == Filter::kTrilinear},
                    {"BIASED", settings.lod_offset != 0},
-                   {"TESTED", !settings.blended()}},
+                   {"TESTED", !settings.blended()},
+                   {"RECOLORED", layer.asset->recolors()}},
       .texture = {},
       .linear_texels = layer.filter != Filter::kNearest,
       // At equal depth the earlier in the file wins, but blended layers are drawn last whatever their place.
@@ -99,6 +100,10 @@ void add_layer(std::span<const Layer> layers, std::size_t index, Setup& setup) {
   const raster::TextureSet textures =
       billboard::prepare_textures(billboard::TextureNeeds::of(layer), raster::Workers(1));
   std::vector<Pass> passes = textured_passes(textures, blank);
+  for (Pass& pass : passes) {
+    for (int image = 0; image < shape.image_count; ++image)
+      pass.images[2 * image + 1][3] = static_cast<float>(shape.size_of(image)[1] / shape.height);
+  }
   setup.layers.push_back({shape, setup.passes.size(), passes.size(), {}, settings});
   add_meshes(*layer.asset, textures, setup.layers.back());
   std::move(passes.begin(), passes.end(), std::back_inserter(setup.passes));

@@ -7,6 +7,7 @@
 #include "billboard/io/names.h"
 #include "billboard/io/scene_writer.h"
 
+#include "billboard/materials.h"
 #include "billboard/textures.h"
 #include "billboard/vectors.h"
 #include "embedded/pack.h"
@@ -85,12 +86,16 @@ void add_textures(const Layer& layer, const TextureStore& store, Json& out) {
     Json& levels = out["textures"].emplace_back();
     for (const Image& level : chain) levels.push_back(store(level));
   }
+  const auto shape = billboard::Shape::of(layer);
   // A lossless mesh has the quad's picture.
   const bool cut = layer.geometry == Geometry::kCutout && !layer.asset->lossless;
   for (const raster::Placement& image : set.images) {
+    const auto [width, height] = shape.size_of(static_cast<int>(out["images"].size()));
     const CutoutMesh mesh = cut ? layer.asset->mesh_of(out["images"].size()) : Asset().mesh_of(0);
     const Image& base = set.textures[image.texture][0];
-    out["images"].push_back({{"texture", image.texture},
+    out["images"].push_back({{"width", width},
+                             {"height", height},
+                             {"texture", image.texture},
                              {"s", image.row(image.s, base.width())},
                              {"t", image.row(image.t, base.height())},
                              {"vertices", mesh.vertices},
@@ -111,12 +116,16 @@ Json frame_to_json(const Scene& scene, const Json& spelled_out, const TextureSto
     const Json asset = out["asset"];
     Json instances = std::move(out["instances"]);
     for (const char* key : {"asset", "geometry", "instances"}) out.erase(key);
-    for (const char* key : {"width", "height", "bottom"}) out[key] = asset[key];
+    for (const char* key : {"bottom", "color", "hue_variation"}) out[key] = asset.value(key, Json());
     add_textures(layer, store, out);
     golden::for_each_card(layer.instances, billboard::Shape::of(layer), view,
                           [&](std::size_t i, const golden::Card& card) {
                             const double depth = -dot(layer.instances[i].position - view.eye, view.back);
                             instances[i]["expected"] = expected_to_json(card, depth, view);
+                            if (layer.asset->hue_variation)
+                              instances[i]["expected"]["hue_share"] =
+                                  billboard::hue_share(*layer.asset, layer.instances[i].position);
+                            if (!layer.asset->frames.empty()) instances[i]["image"] = card.image;
                             for (const Vec3& corner : card.corners()) deepest = std::max(deepest, corner.z);
                             if (layer.alpha == AlphaMode::kTest) {
                               order.push_back({k, i});

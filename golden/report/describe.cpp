@@ -132,6 +132,8 @@ std::string describe(const Results& results) {
   std::string text =
       fmt::format("{} under the profile {}, on {}.\nScenes: {}.\n", results.ok() ? "Passed" : "FAILED",
                   results.profile, io::without_controls(results.device), fmt::join(counts, ", "));
+  if (golden::count_of(results, SceneResult::Status::kPassed) == 0)
+    text += "A run needs at least one scene that passes.\n";
   counts.clear();
   for (const auto& [grade, count] : grades) counts.push_back(fmt::format("{} {}", count, grade.second));
   return counts.empty() ? text : text + fmt::format("Grades: {}.\n", fmt::join(counts, ", "));

@@ -91,7 +91,7 @@ void add_test_case(const SceneResult& result, pugi::xml_node suite) {
   }
   std::string text = xml_safe(result.rule);
   std::istringstream verdict(result.verdict ? describe(*result.verdict) : "");
-  for (std::string line; std::getline(verdict, line);) text += "\n" + xml_safe(line);
+  for (std::string line; std::getline(verdict, line);) text.append("\n").append(xml_safe(line));
   (result.status == Status::kFailed ? test.child("failure") : test.append_child("system-out")).text() =
       text.c_str();
 }
@@ -128,15 +128,19 @@ std::string json_text(const Explanation& explanation) {
 
 std::string junit_text(const Results& results) {
   const auto count = [&](Status status) { return golden::count_of(results, status); };
+  const bool proves_nothing = !results.ok() && std::none_of(results.scenes.begin(), results.scenes.end(),
+                                                            std::mem_fn(&SceneResult::needs_attention));
   pugi::xml_document document;
   pugi::xml_node suite = document.append_child("testsuites").append_child("testsuite");
   suite.append_attribute("name") =
       xml_safe(fmt::format("{} under {}", results.device, results.profile)).c_str();
-  suite.append_attribute("tests") = results.scenes.size();
+  suite.append_attribute("tests") = results.scenes.size() + (proves_nothing ? 1 : 0);
   suite.append_attribute("failures") = count(Status::kFailed) + count(Status::kUnexpectedPass);
-  suite.append_attribute("errors") = count(Status::kError);
+  suite.append_attribute("errors") = count(Status::kError) + (proves_nothing ? 1 : 0);
   suite.append_attribute("skipped") = count(Status::kNotClaimed) + count(Status::kKnownFailure);
   for (const SceneResult& result : results.scenes) add_test_case(result, suite);
+  if (proves_nothing)
+    add_test_case({.name = "(run)", .remark = "a run needs at least one scene that passes"}, suite);
   std::ostringstream text;
   document.save(text, "  ");
   return text.str();

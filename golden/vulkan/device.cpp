@@ -322,6 +322,13 @@ class Recording {
   raii::CommandBuffer commands_;
 };
 
+/// It is never destroyed: that would unload the drivers, which do not all clean up after themselves.
+const raii::Instance& shared_instance() {
+  static const auto* const context = new raii::Context();
+  static const auto* const instance = new raii::Instance(*context, vk::InstanceCreateInfo());
+  return *instance;
+}
+
 std::string name_of(const raii::PhysicalDevice& device) { return device.getProperties().deviceName.data(); }
 
 raii::PhysicalDevice choose(const raii::Instance& instance, const std::string& name_part) {
@@ -349,7 +356,7 @@ std::uint32_t graphics_family(const raii::PhysicalDevice& device) {
 
 class VulkanDevice final : public Device {
  public:
-  explicit VulkanDevice(const std::string& name_part) : physical_(choose(instance_, name_part)) {}
+  explicit VulkanDevice(const std::string& name_part) : physical_(choose(shared_instance(), name_part)) {}
 
   std::string name() override {
     const std::uint32_t version = physical_.getProperties().apiVersion;
@@ -369,8 +376,6 @@ class VulkanDevice final : public Device {
  private:
   static constexpr float kPriority = 1;
 
-  raii::Context context_;
-  raii::Instance instance_{context_, vk::InstanceCreateInfo()};
   raii::PhysicalDevice physical_;
   vk::DeviceQueueCreateInfo queue_{{}, graphics_family(physical_), 1, &kPriority};
   raii::Device device_{physical_, vk::DeviceCreateInfo({}, queue_)};

@@ -111,6 +111,9 @@ TEST_F(Cli, BadInputExitsTwoAndLeavesTheOutputAlone) {
       {"one.json --stats gone/s.json", "no folder"},
       {"one.json --depth d.exr", ".npy"},
       {"one.json --ids ./kept.png", "two outputs"},
+      {"one.json --stats ./one.json", "scene's own files"},
+      {"one.json --depth leaf.png", "scene's own files"},
+      {"leaf.png", "is an image"},
       {"one.json --wings", "--wings"}};
   for (const auto& [arguments, cause] : cases) {
     EXPECT_EQ(run("render -o kept.png " + arguments), 2) << arguments;

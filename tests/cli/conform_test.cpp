@@ -65,6 +65,14 @@ TEST_F(Conform, UnusablePicturesNeverPass) {
     EXPECT_TRUE(mentions(err, {fmt::format("mine/views_from_{}.png", name), cause}));
   }
   EXPECT_EQ(run("conform --suite pack --images nowhere"), 2);
+  std::string spoiled = whole;
+  spoiled[whole.size() - 13] ^= 1;
+  for (const auto& [bytes, cause] :
+       {std::pair(whole.substr(0, whole.size() - 1), "truncated"), {spoiled, "checksum"}}) {
+    folder.write("bad.png", bytes);
+    EXPECT_EQ(run("compare pack/scenes/views_from_minus_z.json bad.png"), 2);
+    EXPECT_TRUE(mentions(err, {cause}));
+  }
 }
 
 TEST_F(Conform, KnownFailuresAreForOneDevice) {
@@ -81,6 +89,8 @@ TEST_F(Conform, KnownFailuresAreForOneDevice) {
   EXPECT_EQ(statuses(), "known failure;passed;passed;passed;unexpected pass;");
   EXPECT_EQ(run(command + "Other"), 1);
   EXPECT_EQ(statuses(), "failed;passed;passed;passed;passed;");
+  folder.write("known.json", R"({"known_failures": [{"device": "", "scene": "typo"}]})");
+  EXPECT_EQ(run(command + "Other"), 2);
 }
 
 TEST_F(Conform, WhatIsNotClaimedIsNotPassed) {
@@ -88,7 +98,8 @@ TEST_F(Conform, WhatIsNotClaimedIsNotPassed) {
   EXPECT_EQ(run("conform --suite pack --images mine --profile some.json --json"), 0) << err;
   EXPECT_EQ(statuses(), "passed;passed;passed;passed;not claimed;");
   folder.write("none.json", R"({"features": []})");
-  EXPECT_EQ(run("conform --suite pack --images mine --profile none.json"), 1);
+  EXPECT_EQ(run("conform --suite pack --images mine --profile none.json --report r"), 1);
+  EXPECT_TRUE(mentions(folder.read("r/junit.xml"), {R"(errors="1")", "at least one scene"}));
 }
 
 TEST_F(Conform, GoldensChangeOnlyWhenAskedTo) {
@@ -98,6 +109,7 @@ TEST_F(Conform, GoldensChangeOnlyWhenAskedTo) {
   EXPECT_EQ(run("conform --suite pack --images mine"), 1);
   EXPECT_TRUE(mentions(out, {"the golden is missing", "does not have the hash"}));
   EXPECT_EQ(run("conform --suite pack --images mine --save pack/goldens"), 2);
+  EXPECT_EQ(run("conform --suite pack --images mine --save ./mine/"), 2);
   EXPECT_EQ(run("conform --update-goldens"), 2);
   EXPECT_FALSE(fs::exists(folder / "pack/goldens/views_from_plus_x.png"));
   ASSERT_EQ(run("conform --suite pack --update-goldens --json"), 0) << err;
@@ -113,6 +125,7 @@ TEST_F(Conform, ExportGivesEachStageAndSparesExistingFiles) {
   EXPECT_EQ(expected.at("corners").dump(), "[[-6.0,-3.0,0.0],[2.0,-3.0,0.0],[2.0,5.0,0.0],[-6.0,5.0,0.0]]");
   EXPECT_EQ(expected.at("pixels").dump(), "[[20.0,90.0],[100.0,90.0],[100.0,10.0],[20.0,10.0]]");
   EXPECT_EQ(frame.at("layers").at(0).at("textures").at(0).size(), 6U);
+  EXPECT_EQ(run("export . --only lod_rolled && test -f suite.json", "mkdir empty; cd empty;"), 0) << err;
   EXPECT_EQ(run("export -o mine"), 2);
   EXPECT_TRUE(fs::exists(folder / "mine/add_saturates.png") && !fs::exists(folder / "mine/suite.json"));
 }
@@ -141,7 +154,7 @@ TEST_F(Conform, TheStandaloneExampleDrawsThePack) {
                 fmt::format("'{}' whole drawn &&", PLACARD_EXAMPLE)),
             0)
       << err << out;
-  EXPECT_EQ(nlohmann::json::parse(out).at("counts").at("not claimed"), 2);
+  EXPECT_EQ(nlohmann::json::parse(out).at("counts").at("not claimed"), 4);
 }
 #endif
 

@@ -16,7 +16,7 @@ class CutoutCommand : public ProgramTest {
     folder.write("out/kept.json", "old");
     save_image(painted(128, 64,
                        [](int x, int y) {
-                         return std::hypot(x % 64 - 30, y - 30) < 10 + x / 64 * 10 ? kGreen : kClear;
+                         return std::hypot(x % 64 - 30, y - 30) < (x < 64 ? 10 : 20) ? kGreen : kClear;
                        }),
                folder / "art/discs.png");
   }
@@ -36,6 +36,11 @@ TEST_F(CutoutCommand, WritesAnAssetThatOpensFromElsewhere) {
 
   ASSERT_EQ(run("cutout out/a.json --audit --json"), 0) << err;
   EXPECT_EQ(nlohmann::json::parse(out).at("lossless_to"), 2);
+  folder.write(
+      "lie.json",
+      R"({"texture": "art/discs.png", "vertices": [[0, 0], [1, 0], [0, 1]], "indices": [0, 1, 2], "lossless": {"max_lod": 1}})");
+  EXPECT_EQ(run("cutout lie.json --audit"), 1);
+  EXPECT_TRUE(mentions(err, {"its record"}));
   ASSERT_EQ(run("cutout out/a.json --convex -o out/a.json"), 0) << err;
   EXPECT_TRUE(load_asset(folder / "out/a.json").meshes.empty());
 }

@@ -29,7 +29,7 @@ Inject before(const std::string& text, const std::string& code) { return shader(
 /// Runs once `right` and `up` are known.
 Inject after_facing(const std::string& code) { return before("vec2 scale =", code); }
 /// Runs once `gl_Position` is known.
-Inject after_transform(const std::string& code) { return before("int image = 0;", code); }
+Inject after_transform(const std::string& code) { return before("vec3 uv =", code); }
 Inject before_sampling(const std::string& code) { return before("if (FIXED_LOD == 1)", code); }
 Inject after_sampling(const std::string& code) { return before("if (TINTED == 1)", code); }
 
@@ -131,7 +131,7 @@ void draw_behind_the_eye(Victim& victim) {
       if (dot(instance.position - view.eye, view.back) <= 0) continue;
       victim.frame.draws.push_back({draw.pass, draw.first_index, draw.index_count,
                                     static_cast<std::uint32_t>(victim.frame.instances.size()), 1});
-      victim.frame.instances.push_back(gpu::instance_of(instance, view.eye));
+      victim.frame.instances.push_back(gpu::instance_of(instance, Asset(), setup->shape, view.eye));
     }
   }
 }
@@ -221,7 +221,7 @@ std::vector<Fault> selection_faults() {
       {"view index does not wrap", "views_wrap", "", shader("mod(nearest_view + 0.5, count)", "clamp(nearest_view, 0.0, count - 1.0)")},
       {"yaw dropped", "views_yaw", "yaw is ignored", shader("(azimuth - yaw)", "azimuth")},
       {"yaw negated", "views_yaw", "wrong sign", shader("(azimuth - yaw)", "(azimuth + yaw)")},
-      {"view taken from the camera's direction", "views_by_position", "", after_transform("n = camera[2];")}};
+      {"view taken from the camera's direction", "views_by_position", "", before("int image = 0;", "n = camera[2];")}};
 }
 
 std::vector<Fault> texture_faults() {

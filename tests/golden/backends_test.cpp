@@ -12,6 +12,7 @@ namespace {
 Scene drawable_scene(std::uint64_t seed) {
   Scene scene = random_scene(seed);
   Dice dice(seed);
+  if (seed % 4 == 1) scene = with_colors_and_frames(scene, dice);
   if (seed % 5 == 4) return with_a_mesh_for_each_image(scene, dice);
   for (Layer& layer : scene.layers) {
     if (layer.alpha == AlphaMode::kTest || layer.asset->indices.empty()) continue;

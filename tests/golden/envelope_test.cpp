@@ -49,6 +49,7 @@ TEST(Envelope, LeavesNoRoomWhereTexelsAreEqual) {
   const Verdict verdict = with_pixel(ramp_scene(), 5, 2, opaque_grey(1));
   ASSERT_EQ(verdict.offending, 1U);
   EXPECT_EQ(verdict.worst->x, 5);
+  EXPECT_EQ(verdict.likely_cause, "");
   EXPECT_EQ(verdict.worst->allowed.at(0).high, kBlack);
   EXPECT_EQ(verdict.offenders.at(5, 2).a, 255);
   EXPECT_EQ(drawn_count(verdict.offenders), 1);
@@ -122,7 +123,8 @@ TEST(Explain, ListsWhatIsNotHidden) {
 
 // `compare` takes this on trust, and accepts a pixel that equals Placard's without a look.
 TEST(Envelope, HoldsPlacardsOwnPicture) {
-  for_random_scenes(40, [](const Scene& scene, Dice&) {
+  for_random_scenes(40, [](const Scene& plain, Dice& dice) {
+    const Scene scene = dice.one_in(3) ? with_colors_and_frames(plain, dice) : plain;
     const CompareOptions options{.threads = 1};
     const golden::Subject subject(scene, options, {0, 0, scene.width, scene.height});
     envelope::PixelSet all(scene.width, scene.height);

@@ -185,6 +185,21 @@ Scene with_a_mesh_for_each_image(Scene scene, Dice& dice) {
   return scene;
 }
 
+Scene with_colors_and_frames(Scene scene, Dice& dice) {
+  const auto color = [&] {
+    return std::array{dice.real(0, 1.25), dice.real(0, 1), dice.real(0, 1), dice.real(0.5, 1.25)};
+  };
+  for (Layer& layer : scene.layers) {
+    Asset asset = *layer.asset;
+    if (dice.one_in(2)) asset.color = color();
+    if (dice.one_in(2)) asset.hue_variation = color();
+    if (dice.one_in(2)) asset.frames.resize(asset.images.size());
+    for (std::size_t k = 0; k < asset.frames.size(); ++k) asset.images[k].w *= dice.pick({1.0, 0.5});
+    layer.asset = std::make_shared<Asset>(asset);
+  }
+  return scene;
+}
+
 int scaled(int count) {
   const char* scale = std::getenv("PLACARD_TEST_SCALE");
   return count * (scale != nullptr ? std::stoi(scale) : 1);

@@ -43,6 +43,10 @@ Scene random_scene(std::uint64_t seed);
 /// Gives each image a mesh of its own that does not overlap itself.
 Scene with_a_mesh_for_each_image(Scene scene, Dice& dice);
 
+/// Gives assets a colour or a hue variation, and makes some of them sprite sheets with frames of different
+/// sizes.
+Scene with_colors_and_frames(Scene scene, Dice& dice);
+
 /// `count`, times PLACARD_TEST_SCALE if that is set.
 int scaled(int count);
 

@@ -90,7 +90,7 @@ struct Savings {
 std::uint64_t triangles_in_view(const Scene& scene);
 
 /// Counts and times one frame of a scene with quads and with cutouts.
-Savings study_savings(const Scene& scene, const SavingsOptions& options = {});
+Savings study_savings(const Scene& scene, SavingsOptions options = {});
 
 /// A 1080p scene with a layer for each PNG in a folder, spread evenly. It puts their names in `options`.
 Scene scene_of_sprites(const std::filesystem::path& folder, AlphaMode alpha, SavingsOptions& options);

@@ -3,6 +3,7 @@
 #include <array>
 #include <memory>
 #include <optional>
+#include <string>
 #include <vector>
 
 #include "placard/fill.h"
@@ -50,6 +51,9 @@ struct Asset {
   /// Kept with the asset; drawing does not read it.
   std::shared_ptr<const Image> normal_texture;
   std::vector<AtlasRect> images{AtlasRect{}};
+  /// A name for each image makes the asset a sprite sheet. Then no image is selected by view, and each has
+  /// its own default size.
+  std::vector<std::string> frames;
 
   std::optional<double> width;   ///< By default, the height times image 0's aspect.
   std::optional<double> height;  ///< By default 1 or, under Units::kPixels, image 0's height in texels.
@@ -64,6 +68,14 @@ struct Asset {
   double cutoff = 0.5;
   Prepare prepare = Prepare::kClean;
 
+  /// Multiplies the texture. Here 1 is full.
+  std::array<double, 4> color{1, 1, 1, 1};
+  /// Each instance leans towards this colour by up to its alpha, as its position decides.
+  std::optional<std::array<double, 4>> hue_variation;
+
+  [[nodiscard]] bool recolors() const {
+    return hue_variation || color[0] != 1 || color[1] != 1 || color[2] != 1;
+  }
   [[nodiscard]] bool has_cutout() const { return !indices.empty() || !meshes.empty(); }
   /// The mesh that an image draws, which may be the quad.
   [[nodiscard]] CutoutMesh mesh_of(std::size_t image) const {

@@ -15,12 +15,17 @@ namespace placard {
 /// Remarks about input that was read all the same, such as CSV columns that were passed over.
 using Notices = std::vector<std::string>;
 
-Scene load_scene(const std::filesystem::path& path, Notices* notices = nullptr);
+/// `sources` receives the paths of the scene's own file, and of its assets, images and tables.
+Scene load_scene(const std::filesystem::path& path, Notices* notices = nullptr,
+                 std::vector<std::filesystem::path>* sources = nullptr);
 
-/// An asset file, or a bare image.
+/// An asset file, a Unity BillboardAsset, a sprite sheet or a bare image.
 Asset load_asset(const std::filesystem::path& path);
 
-/// PNG or JPEG.
+/// As JSON or, if the path ends in .asset, for Unity. Its textures are written beside it.
+Notices save_asset(const Asset& asset, const std::filesystem::path& path);
+
+/// PNG, JPEG or TIFF.
 Image load_image(const std::filesystem::path& path);
 
 /// PNG or JPEG, by the path's extension.

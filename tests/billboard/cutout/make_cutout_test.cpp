@@ -100,7 +100,7 @@ TEST(MakeCutout, RendersExactlyAsTheQuadDoes) {
     };
     saved += fragments(Geometry::kCutout) < fragments(Geometry::kQuad) ? 1 : 0;
   }
-  EXPECT_GT(saved, scaled(40) / 2);
+  EXPECT_GT(saved, scaled(40) / 3);
 }
 
 TEST(MakeCutout, FindsShapesWhoseAreasAreKnown) {

@@ -10,7 +10,10 @@ std::vector<Instance> read(std::string_view text, Notices* notices = nullptr,
   const Folder folder;
   folder.write("trees.csv", text);
   Notices unread;
-  return io::read_instance_table(folder / "trees.csv", 4, limit, notices != nullptr ? *notices : unread);
+  Asset asset;
+  asset.images = atlas_grid(4, 1);
+  return io::read_instance_table(folder / "trees.csv", io::FrameIndex(asset), limit,
+                                 notices != nullptr ? *notices : unread);
 }
 
 std::string refused(std::string_view text) {

@@ -1,3 +1,5 @@
+#include <tiffio.h>
+
 #include "placard/files.h"
 #include "tests/support/folder.h"
 #include "tests/support/pictures.h"
@@ -86,6 +88,32 @@ TEST(SaveFile, ReplacesWhatALinkPointsToAndLeavesNoDraft) {
   save_file("new", folder / "link.txt");
   EXPECT_EQ(folder.read("real.txt"), "new");
   EXPECT_EQ(std::distance(std::filesystem::directory_iterator(folder.path()), {}), 2);
+}
+
+TEST(ImageFile, ATiffKeepsColourUnderStraightAlpha) {
+  const Folder folder;
+  for (const auto& [kind, expected] :
+       {std::pair<std::uint16_t, Color>(EXTRASAMPLE_UNASSALPHA, {20, 10, 0, 51}),
+        {EXTRASAMPLE_ASSOCALPHA, {100, 50, 0, 51}}}) {
+    TIFF* file = TIFFOpen((folder / "a.tif").c_str(), "w");
+    for (const auto& [tag, value] : {std::pair(TIFFTAG_IMAGEWIDTH, 1),
+                                     {TIFFTAG_IMAGELENGTH, 2},
+                                     {TIFFTAG_BITSPERSAMPLE, 8},
+                                     {TIFFTAG_SAMPLESPERPIXEL, 4},
+                                     {TIFFTAG_PHOTOMETRIC, PHOTOMETRIC_RGB},
+                                     {TIFFTAG_PLANARCONFIG, PLANARCONFIG_CONTIG},
+                                     {TIFFTAG_COMPRESSION, COMPRESSION_LZW}})
+      TIFFSetField(file, tag, value);
+    TIFFSetField(file, TIFFTAG_EXTRASAMPLES, 1, &kind);
+    std::array<Color, 2> rows{{{20, 10, 0, 51}, kBlue}};
+    TIFFWriteEncodedStrip(file, 0, rows.data(), sizeof(rows));
+    TIFFClose(file);
+    const Image image = load_image(folder / "a.tif");
+    EXPECT_EQ(image.at(0, 0), expected);
+    EXPECT_EQ(image.at(0, 1), kBlue);
+  }
+  folder.write("cut.tif", folder.read("a.tif").substr(0, 30));
+  EXPECT_TRUE(mentions(refusal([&] { load_image(folder / "cut.tif"); }), {"cut.tif", "damaged"}));
 }
 
 }  // namespace

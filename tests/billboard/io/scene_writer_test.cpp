@@ -9,7 +9,9 @@ namespace placard::test {
 namespace {
 
 TEST(SceneWriter, WhatItWritesReadsBackToTheSamePicture) {
-  for_random_scenes(25, [](const Scene& scene, Dice&) {
+  for_random_scenes(25, [](const Scene& plain, Dice& dice) {
+    const Scene scene =
+        dice.one_in(2) ? plain : with_a_mesh_for_each_image(with_colors_and_frames(plain, dice), dice);
     const Folder folder;
     int count = 0;
     const auto store = [&](const Image& image) {
