@@ -4,6 +4,7 @@
 #include <charconv>
 
 #include "billboard/io/bytes.h"
+#include "billboard/io/json_writer.h"
 
 namespace placard::unity {
 namespace {
@@ -63,11 +64,11 @@ YAML::Node field(const YAML::Node& map, const std::string& key) {
 
 double number(const YAML::Node& node) {
   const std::string& text = node.Scalar();
-  double value = 0;
+  float value = 0;
   const auto [end, error] = std::from_chars(text.data(), text.data() + text.size(), value);
   if (error != std::errc() || end != text.data() + text.size())
     refuse_at(node, fmt::format("{} is not a number", io::excerpt(text)));
-  return value;
+  return io::as_decimal(value);
 }
 
 }  // namespace placard::unity
