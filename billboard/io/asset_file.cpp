@@ -164,6 +164,7 @@ Asset AssetReader::read_json_file(const std::filesystem::path& path) {
         fmt::format(R"("from" goes round in a circle, or through more than {} files)", kLongestChain));
   const nlohmann::json json = read_json(path);
   const JsonNode root(json);
+  if (is_sheet(json)) foreign_sources.push_back(path);
   Asset asset =
       is_sheet(json)
           ? read_sheet(path, root, [&](const JsonNode& name) { return image_at(name, path.parent_path()); })
@@ -176,7 +177,9 @@ Asset AssetReader::read_json_file(const std::filesystem::path& path) {
 Asset AssetReader::read_file(const std::filesystem::path& path) {
   sources.push_back(path);
   const std::string extension = extension_of(path);
-  if (extension == ".asset") return unity::read_billboard(path, std::bind_front(&AssetReader::image, this));
+  if (extension == ".asset")
+    return unity::read_billboard(foreign_sources.emplace_back(path),
+                                 std::bind_front(&AssetReader::image, this));
   if (extension == ".json") return in_file(path, std::bind_front(&AssetReader::read_json_file, this, path));
   Asset asset;
   asset.texture = image(path);

@@ -23,6 +23,8 @@ class AssetReader {
 
   /// The asset files and images read so far.
   std::vector<std::filesystem::path> sources;
+  /// Those of them that another tool wrote, and that may hold more than an asset keeps.
+  std::vector<std::filesystem::path> foreign_sources;
 
  private:
   struct Loaded {

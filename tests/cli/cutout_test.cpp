@@ -62,6 +62,17 @@ TEST_F(CutoutCommand, RefusesBadArgumentsAndLeavesFilesAlone) {
   EXPECT_EQ(folder.read("art/discs.png"), texture);
 }
 
+TEST_F(CutoutCommand, ConvertGoesToUnityAndBackButSparesItsSource) {
+  ASSERT_EQ(run("convert art/discs.png out/d.asset --grid 2,1"), 0) << err;
+  ASSERT_EQ(run("convert out/d.asset back.json"), 0) << err;
+  const Asset back = load_asset(folder / "back.json");
+  EXPECT_EQ(*back.texture, load_image(folder / "art/discs.png"));
+  EXPECT_EQ(std::tuple(back.images.size(), back.width, back.height), std::tuple(2U, 1, 1));
+  const std::string exported = folder.read("out/d.asset");
+  EXPECT_EQ(run("cutout out/d.asset -o out/d.asset"), 2);
+  EXPECT_EQ(folder.read("out/d.asset"), exported);
+}
+
 TEST_F(CutoutCommand, SavingsStudiesAFolderOnEachBackEndFound) {
   ASSERT_EQ(run("savings art --vertices 8 --no-sweep --seconds 0 --json --report r",
                 "PLACARD_CHROMIUM=/nonexistent"),
