@@ -13,6 +13,6 @@ using ImageLoader = std::function<std::shared_ptr<const Image>(const std::filesy
 Asset read_billboard(const std::filesystem::path& path, const ImageLoader& load);
 
 /// Also writes a material, textures and .meta files beside it. Returns what a user of the export should know.
-Notices write_billboard(const Asset& asset, const std::filesystem::path& path);
+Notices write_billboard(Asset asset, const std::filesystem::path& path);
 
 }  // namespace placard::unity

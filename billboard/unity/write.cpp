@@ -126,10 +126,9 @@ std::string cutout_notice(Asset asset) {
 
 }  // namespace
 
-Notices write_billboard(const Asset& given, const fs::path& path) {
-  io::in_file(path, [&] { check_fits(given); });
-  const auto shape = billboard::Shape::of({{std::shared_ptr<void>(), &given}});
-  Asset asset = given;
+Notices write_billboard(Asset asset, const fs::path& path) {
+  io::in_file(path, [&] { check_fits(asset); });
+  const auto shape = billboard::Shape::of({{std::shared_ptr<void>(), &asset}});
   asset.width = shape.width;
   asset.height = shape.height;
   Notices notices = asset.has_cutout() ? Notices{cutout_notice(asset)} : Notices();

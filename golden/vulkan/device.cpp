@@ -84,10 +84,8 @@ class Recording {
         [&]() -> std::optional<double> {
           run();
           if (!has_clock) return std::nullopt;
-          const auto ticks = clock
-                                 .getResult<std::array<std::uint64_t, 2>>(
-                                     0, 2, 8, vk::QueryResultFlagBits::e64 | vk::QueryResultFlagBits::eWait)
-                                 .second;
+          const auto [result, ticks] = clock.getResult<std::array<std::uint64_t, 2>>(
+              0, 2, 8, vk::QueryResultFlagBits::e64 | vk::QueryResultFlagBits::eWait);
           return static_cast<double>(ticks[1] - ticks[0]) * limits.timestampPeriod / 1e6;
         },
         drawn);
