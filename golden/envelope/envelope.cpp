@@ -77,9 +77,10 @@ class Envelope::Tile {
         levels_of(background, model_.conventions.linear_color) * Rgba{{alpha, alpha, alpha, 1}};
     for_each_in(area_, wanted_, [&](int x, int y) { at(x, y).end_tested(premultiplied); });
     for (const Entry* entry : blended) {
-      draw_card(*entry, wanted_, [&](const Fragment& fragment, Outcomes& outcomes) {
-        outcomes.add_blended(fragment, entry->id, model_.layers[entry->id.layer].fill.alpha, entry->turn,
-                             tolerances_);
+      draw_card(*entry, wanted_, [&](Fragment fragment, Outcomes& outcomes) {
+        for (int times = fragment.may_fold ? 2 : 1; times > 0; --times, fragment.covers = Chance::kMaybe)
+          outcomes.add_blended(fragment, entry->id, model_.layers[entry->id.layer].fill.alpha, entry->turn,
+                               tolerances_);
       });
     }
   }

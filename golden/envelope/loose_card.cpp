@@ -234,6 +234,7 @@ void LooseCard::shade(int x, int y, Fragment& fragment, bool thorough) const {
   const double least_alpha = blended ? 1 : cutoff / std::max(tint_[3], 1e-3F) - 1;
   // An opaque tint multiplies exactly.
   const double rounding = tint_[3] == 1 ? 0 : 1e-6;
+  fragment.may_fold = skew_[0] + skew_[1] >= 1;
   fragment.lod = {kInfinity, -kInfinity};
   for (int k = 0; k < image_count; ++k) {
     const Lookup lookup = lookup_of(x, y, fragment, (first_image + k) % layer_.shape.image_count);

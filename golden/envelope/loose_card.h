@@ -17,6 +17,8 @@ struct Fragment {
   Range lod{};
   ColorRange color{};             ///< Tinted, with straight alpha.
   Chance shows = Chance::kNever;  ///< Whether it passes the alpha test or, when blended, has any alpha.
+  /// Whether a triangle here is so thin that snapping may turn it over, onto its neighbour.
+  bool may_fold = false;
 };
 
 /// What the cards of one frame share.

@@ -176,7 +176,12 @@ Scene with_a_mesh_for_each_image(Scene scene, Dice& dice) {
       const std::array<double, 2> middle{dice.real(0.25, 0.75), dice.real(0.25, 0.75)};
       asset.meshes.push_back(
           {{middle, {dice.real(0, 1), 0}, {1, dice.real(0, 1)}, {dice.real(0, 1), 1}}, {0, 1, 2}});
-      if (dice.one_in(2)) asset.meshes.back().indices = {0, 1, 2, 0, 2, 3};
+      const auto& points = asset.meshes.back().vertices;
+      const auto side_of = [&](std::size_t point) {
+        return (points[2][0] - middle[0]) * (points[point][1] - middle[1]) -
+               (points[2][1] - middle[1]) * (points[point][0] - middle[0]);
+      };
+      if (dice.one_in(2) && side_of(1) * side_of(3) < 0) asset.meshes.back().indices = {0, 1, 2, 0, 2, 3};
     }
     asset.vertices.clear();
     asset.indices.clear();
