@@ -1,5 +1,6 @@
 placard_library(billboard
   blank_frame.cpp
+  box_tree.cpp
   cutout/audit.cpp
   cutout/contours.cpp
   cutout/cutout.cpp
@@ -31,6 +32,15 @@ placard_library(billboard
   io/stb.cpp
   io/tiff.cpp
   materials.cpp
+  mesh/bake.cpp
+  mesh/file.cpp
+  mesh/geometry.cpp
+  mesh/gltf.cpp
+  mesh/gltf_data.cpp
+  mesh/obj.cpp
+  mesh/pose.cpp
+  mesh/prepare.cpp
+  mesh/walk.cpp
   place.cpp
   reference.cpp
   renderer.cpp
@@ -47,6 +57,7 @@ placard_library(billboard
   view.cpp)
 target_link_libraries(placard_billboard
   PUBLIC placard::raster
-  PRIVATE placard_highway fmt::fmt nlohmann_json::nlohmann_json PkgConfig::isal ${CSV_LIBRARY} PkgConfig::tiff PkgConfig::yaml)
+  PRIVATE placard_highway fmt::fmt nlohmann_json::nlohmann_json PkgConfig::isal ${CSV_LIBRARY} PkgConfig::tiff
+    PkgConfig::yaml PkgConfig::gltf PkgConfig::obj)
 target_include_directories(placard_billboard SYSTEM PRIVATE ${STB_INCLUDE_DIR})
 placard_compile_alone(cutout/audit.cpp io/stb.cpp place.cpp sight.cpp view.cpp)

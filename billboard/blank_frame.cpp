@@ -56,17 +56,22 @@ std::string explain_blank_frame(std::span<const PreparedLayer> layers, const Vie
                                 const raster::Box& area, std::uint64_t fragments, Isa isa) {
   std::array<std::size_t, kFateCount> counts{};
   std::size_t total = 0;
+  std::size_t meshes = 0;
   Projector projector(isa);
   for (const PreparedLayer& layer : layers) {
-    total += layer.tree.size();
-    for (std::size_t k = 0; k < layer.tree.batches().size(); ++k) {
+    if (layer.mesh) {
+      meshes += layer.tree.boxes.size();
+      continue;
+    }
+    total += layer.tree.boxes.size();
+    for (std::size_t k = 0; k < layer.tree.batches.size(); ++k) {
       const raster::Cards& cards =
-          projector.cards(layer.tree.batches()[k], layer.tree.batch_size(0, k), layer, view);
+          projector.cards(layer.tree.batches[k], layer.tree.boxes.batch_size(0, k), layer, view);
       for (std::size_t lane = 0; lane < cards.count; ++lane)
         ++counts[fate_of(cards, lane, view.projection, area)];
     }
   }
-  if (total == 0) return "the scene has no instances";
+  if (total + meshes == 0) return "the scene has no instances";
   if (fragments > 0 && counts[kInView] == 0) std::swap(counts[kInView], counts[kEdgeOn]);
 
   const std::array<std::string, kFateCount> words{
@@ -89,6 +94,11 @@ std::string explain_blank_frame(std::span<const PreparedLayer> layers, const Vie
             ? fmt::format("all {} billboards are", total)
             : fmt::format("{} of {} billboards {}", counts[fate], total, counts[fate] == 1 ? "is" : "are");
     parts.push_back(fmt::format("{} {}", subject, words[fate]));
+  }
+  if (meshes > 0) {
+    parts.push_back(fragments > 0 ? "the meshes' fragments, if any, were all discarded for their alpha"
+                                  : "no mesh covers a pixel: each is outside the view or its near and far "
+                                    "planes, too small, or one-sided and seen from behind");
   }
   return fmt::format("{}", fmt::join(parts, "; "));
 }

@@ -1,64 +1,12 @@
 #include "billboard/instance_tree.h"
 
-#include <bit>
 #include <cmath>
-#include <limits>
 #include <numbers>
 
 #include "billboard/vectors.h"
 
 namespace placard::billboard {
 namespace {
-
-std::size_t batches_for(std::size_t items) { return (items + kBatch - 1) / kBatch; }
-
-/// Single precision is enough to tell neighbours, and halves the memory that sorting moves.
-struct Item {
-  std::array<float, 3> position;
-  std::uint32_t index;
-};
-
-/// Divides items along their longest axis, the first part being a power of two, and returns that part's size.
-std::size_t split(std::span<Item> items) {
-  std::array<float, 3> low = items[0].position;
-  std::array<float, 3> high = low;
-  const std::size_t step = 1 + items.size() / 64;
-  for (std::size_t i = 0; i < items.size(); i += step) {
-    for (std::size_t axis = 0; axis < 3; ++axis) {
-      low[axis] = std::min(low[axis], items[i].position[axis]);
-      high[axis] = std::max(high[axis], items[i].position[axis]);
-    }
-  }
-  const std::array<float, 3> extent{high[0] - low[0], high[1] - low[1], high[2] - low[2]};
-  const auto axis = std::max_element(extent.begin(), extent.end()) - extent.begin();
-  const auto first_part = static_cast<std::ptrdiff_t>(std::bit_floor(items.size() - 1));
-  std::nth_element(items.begin(), items.begin() + first_part, items.end(),
-                   [axis](const Item& a, const Item& b) { return a.position[axis] < b.position[axis]; });
-  return first_part;
-}
-
-void split_down(std::span<Item> items) {  // NOLINT(misc-no-recursion): one level for each bit of the count
-  if (items.size() <= kBatch) return;
-  const std::size_t first_part = split(items);
-  split_down(items.first(first_part));
-  split_down(items.subspan(first_part));
-}
-
-/// Puts items in the order of a k-d tree's leaves.
-void cluster(std::span<Item> items, const raster::Workers& workers) {
-  constexpr std::size_t kOneJob = 16384;
-  for (std::vector<std::span<Item>> parts{items}; !parts.empty();) {
-    std::vector<std::span<Item>> halves(2 * parts.size());
-    workers.for_each(parts.size(), [&](std::size_t k, int /*worker*/) {
-      if (parts[k].size() <= kOneJob) return split_down(parts[k]);
-      const std::size_t first_part = split(parts[k]);
-      halves[2 * k] = parts[k].first(first_part);
-      halves[2 * k + 1] = parts[k].subspan(first_part);
-    });
-    std::erase_if(halves, [](std::span<Item> half) { return half.empty(); });
-    parts = std::move(halves);
-  }
-}
 
 std::vector<std::uint32_t> storage_order(std::span<const Instance> instances, bool clustered,
                                          const raster::Workers& workers) {
@@ -74,20 +22,6 @@ std::vector<std::uint32_t> storage_order(std::span<const Instance> instances, bo
   return order;
 }
 
-struct Bounds {
-  static constexpr double kFar = std::numeric_limits<double>::infinity();
-  Vec3 low{kFar, kFar, kFar};
-  Vec3 high{-kFar, -kFar, -kFar};
-  Reach<double> reach{0, kFar, -kFar};
-
-  void include(const Bounds& other) {
-    low = {std::min(low.x, other.low.x), std::min(low.y, other.low.y), std::min(low.z, other.low.z)};
-    high = {std::max(high.x, other.high.x), std::max(high.y, other.high.y), std::max(high.z, other.high.z)};
-    reach = {std::max(reach.side, other.reach.side), std::min(reach.low, other.reach.low),
-             std::max(reach.high, other.reach.high)};
-  }
-};
-
 Reach<double> reach_of(const Instance& instance, const Shape& shape) {
   const double side = std::abs(shape.width / 2 * instance.scale_x);
   const auto [low, high] =
@@ -99,35 +33,13 @@ Reach<double> reach_of(const Instance& instance, const Shape& shape) {
   return {std::min(side + arc, radius), std::max(low - arc, -radius), std::min(high + arc, radius)};
 }
 
-std::vector<NodeBatch> to_nodes(const std::vector<Bounds>& level) {
-  std::vector<NodeBatch> batches(batches_for(level.size()));
-  for (std::size_t k = 0; k < level.size(); ++k) {
-    NodeBatch& batch = batches[k / kBatch];
-    const std::size_t lane = k % kBatch;
-    const auto set_axis = [&](double Vec3::*axis, Column<double>& centers, Column<float>& halves) {
-      const double low = level[k].low.*axis;
-      const double high = level[k].high.*axis;
-      centers[lane] = (low + high) / 2;
-      halves[lane] = static_cast<float>(std::max(high - centers[lane], centers[lane] - low));
-    };
-    set_axis(&Vec3::x, batch.center.x, batch.half_x);
-    set_axis(&Vec3::y, batch.center.y, batch.half_y);
-    set_axis(&Vec3::z, batch.center.z, batch.half_z);
-    batch.reach.side[lane] = static_cast<float>(level[k].reach.side);
-    batch.reach.low[lane] = static_cast<float>(level[k].reach.low);
-    batch.reach.high[lane] = static_cast<float>(level[k].reach.high);
-  }
-  return batches;
-}
-
 }  // namespace
 
 InstanceTree::InstanceTree(std::span<const Instance> instances, std::int32_t first_order, const Shape& shape,
-                           bool clustered, const raster::Workers& workers)
-    : sizes_{instances.size()} {
+                           bool clustered, const raster::Workers& workers) {
   const std::vector<std::uint32_t> order = storage_order(instances, clustered, workers);
-  batches_.resize(batches_for(instances.size()));
-  std::vector<Bounds> level(batches_.size());
+  batches.resize(batches_for(instances.size()));
+  std::vector<Bounds> level(batches.size());
   constexpr std::size_t kSlotsPerJob = 1024 * kBatch;
   workers.for_each((order.size() + kSlotsPerJob - 1) / kSlotsPerJob, [&](std::size_t job, int /*worker*/) {
     for (std::size_t slot = job * kSlotsPerJob; slot < std::min(order.size(), (job + 1) * kSlotsPerJob);
@@ -135,19 +47,12 @@ InstanceTree::InstanceTree(std::span<const Instance> instances, std::int32_t fir
       Instance instance = instances[order[slot]];
       // Whole turns would take single precision's bits from image selection.
       if (std::abs(instance.yaw) > 360) instance.yaw = std::fmod(instance.yaw, 360.0F);
-      batches_[slot / kBatch].set(slot % kBatch, instance,
-                                  first_order + static_cast<std::int32_t>(order[slot]));
+      batches[slot / kBatch].set(slot % kBatch, instance,
+                                 first_order + static_cast<std::int32_t>(order[slot]));
       level[slot / kBatch].include({instance.position, instance.position, reach_of(instance, shape)});
     }
   });
-  while (true) {
-    nodes_.push_back(to_nodes(level));
-    sizes_.push_back(level.size());
-    if (level.size() <= kBatch) break;
-    std::vector<Bounds> parents(batches_for(level.size()));
-    for (std::size_t k = 0; k < level.size(); ++k) parents[k / kBatch].include(level[k]);
-    level = std::move(parents);
-  }
+  boxes = BoxTree(instances.size(), std::move(level));
 }
 
 }  // namespace placard::billboard

@@ -2,25 +2,29 @@
 
 #include <map>
 #include <tuple>
+#include <utility>
 
+#include "billboard/shape.h"
 #include "billboard/textures.h"
+#include "raster/srgb.h"
 
 namespace placard::billboard {
 namespace {
 
 bool applies(const Lossless& record, const Layer& layer) {
   const bool tested = layer.alpha == AlphaMode::kTest;
+  // An image's own mesh would cut the view that fades into it.
+  if (layer.cross_fade && !layer.asset->meshes.empty()) return false;
   return record.prepare == layer.asset->prepare && (record.alpha == AlphaMode::kTest) == tested &&
          (!tested || record.cutoff == cutoff_of(layer));
 }
 
-raster::Recolor recolor_of(const Layer& layer, std::int32_t first_order) {
+raster::Recolor recolor_of(const Layer& layer, bool srgb, std::int32_t first_order) {
   const Asset& asset = *layer.asset;
-  const auto rgb = [](const std::array<double, 4>& color) {
-    return std::array{static_cast<float>(color[0]), static_cast<float>(color[1]),
-                      static_cast<float>(color[2])};
-  };
-  raster::Recolor recolor{rgb(asset.color), rgb(asset.hue_variation.value_or(asset.color)), {}, first_order};
+  raster::Recolor recolor{working_color(asset.color, srgb),
+                          working_color(asset.hue_variation.value_or(asset.color), srgb),
+                          {},
+                          first_order};
   for (const Instance& instance : layer.instances)
     recolor.shares.push_back(hue_share(asset, instance.position));
   return recolor;
@@ -53,13 +57,48 @@ raster::Mesh raster_mesh(const CutoutMesh& mesh) {
   return {triangles, raster::outline_of(triangles)};
 }
 
-raster::Material fill_settings_of(const Layer& layer, std::optional<Geometry> geometry) {
+std::array<float, 3> working_color(const std::array<double, 4>& color, bool srgb) {
+  const auto channel = [&](std::size_t k) {
+    return static_cast<float>(srgb ? raster::srgb_to_light(color[k]) : color[k]);
+  };
+  return {channel(0), channel(1), channel(2)};
+}
+
+std::array<float, 3> working_color(Color color, bool srgb) {
+  return {raster::working_value(color.r, srgb), raster::working_value(color.g, srgb),
+          raster::working_value(color.b, srgb)};
+}
+
+raster::Shading shading_of(const Scene& scene, const Layer& layer, AlphaMode alpha, bool srgb) {
+  raster::Shading shading{.srgb = srgb, .lit = scene.light && layer.lit};
+  if (shading.lit) {
+    shading.ambient = working_color(scene.light->ambient, srgb);
+    shading.direct = working_color(scene.light->color, srgb);
+    for (float& channel : shading.direct) channel *= static_cast<float>(scene.light->intensity);
+  }
+  if (scene.fog && layer.fogged) {
+    // Fog dims added light, and gives it no colour.
+    if (alpha != AlphaMode::kAdd) shading.fog = working_color(scene.fog->color, srgb);
+    shading.fog_start = static_cast<float>(scene.fog->start);
+    shading.fog_per_depth = static_cast<float>(1 / (scene.fog->end - scene.fog->start));
+    shading.most_fog = raster::working_value(scene.fog->color.a, false);
+  }
+  return shading;
+}
+
+raster::Material filter_settings_of(const Layer& layer) {
   raster::Material material;
   material.filter = layer.filter;
-  material.alpha = layer.alpha;
-  material.cutoff = cutoff_of(layer);
   material.fixed_lod = layer.lod || layer.filter != Filter::kTrilinear;
   material.lod_offset = layer.filter == Filter::kTrilinear ? layer.lod.value_or(0) + layer.lod_bias : 0;
+  return material;
+}
+
+raster::Material fill_settings_of(const Layer& layer, std::optional<Geometry> geometry) {
+  raster::Material material = filter_settings_of(layer);
+  material.alpha = layer.alpha;
+  material.cutoff = cutoff_of(layer);
+  material.cross_fades = Shape::of(layer).cross_fades;
   const Asset& asset = *layer.asset;
   if (geometry.value_or(layer.geometry) == Geometry::kCutout && asset.has_cutout() &&
       (!asset.lossless || applies(*asset.lossless, layer))) {
@@ -72,16 +111,23 @@ std::vector<std::shared_ptr<const raster::Material>> prepare_materials(const Sce
                                                                        const RenderOptions& options,
                                                                        const raster::Workers& workers) {
   std::map<TextureNeeds, std::shared_ptr<const raster::Atlas>> atlases;
-  using Settings = std::tuple<const Asset*, Filter, AlphaMode, double, bool, double, bool>;
+  using Settings = std::tuple<const Asset*, Filter, AlphaMode, double, bool, double, bool, bool, bool, bool>;
   std::map<Settings, std::shared_ptr<const raster::Material>> distinct;
   std::vector<std::shared_ptr<const raster::Material>> materials;
-  std::int32_t first_order = 0;
+  std::int32_t next_order = 0;
   for (const Layer& layer : scene.layers) {
+    const std::int32_t first_order =
+        std::exchange(next_order, next_order + static_cast<std::int32_t>(layer.instances.size()));
+    materials.emplace_back();
+    if (!layer.asset) continue;
     raster::Material material = fill_settings_of(layer, options.geometry);
+    const raster::Shading shading = shading_of(scene, layer, layer.alpha, scene.srgb);
+    if (shading.srgb || shading.lit || shading.most_fog > 0) material.shading = shading;
     auto& shared = distinct[{layer.asset.get(), material.filter, material.alpha, material.cutoff,
-                             material.fixed_lod, material.lod_offset, material.cutout.has_value()}];
+                             material.fixed_lod, material.lod_offset, material.cutout.has_value(),
+                             material.cross_fades, layer.lit, layer.fogged}];
     if (!shared) {
-      const TextureNeeds needs = TextureNeeds::of(layer);
+      const TextureNeeds needs = TextureNeeds::of(layer, scene);
       auto& atlas = atlases[needs];
       if (!atlas) atlas = std::make_shared<raster::Atlas>(prepare_textures(needs, workers));
       material.atlas = atlas;
@@ -91,13 +137,12 @@ std::vector<std::shared_ptr<const raster::Material>> prepare_materials(const Sce
       }
       shared = std::make_shared<raster::Material>(std::move(material));
     }
-    materials.push_back(shared);
+    materials.back() = shared;
     if (layer.asset->recolors()) {
       auto own = std::make_shared<raster::Material>(*shared);
-      own->recolor = recolor_of(layer, first_order);
+      own->recolor = recolor_of(layer, scene.srgb, first_order);
       materials.back() = own;
     }
-    first_order += static_cast<std::int32_t>(layer.instances.size());
   }
   return materials;
 }

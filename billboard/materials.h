@@ -13,10 +13,21 @@ float hue_share(const Asset& asset, const Vec3& position);
 
 raster::Mesh raster_mesh(const CutoutMesh& mesh);
 
-/// The layer's fill settings and cutout, without its textures.
+/// One of an asset's colours as shading multiplies by it.
+std::array<float, 3> working_color(const std::array<double, 4>& color, bool srgb);
+std::array<float, 3> working_color(Color color, bool srgb);
+
+/// For what the layer draws with this alpha mode.
+raster::Shading shading_of(const Scene& scene, const Layer& layer, AlphaMode alpha, bool srgb);
+
+/// How the layer's textures are read, whether it has billboards or a mesh.
+raster::Material filter_settings_of(const Layer& layer);
+
+/// The fill settings and cutout of the layer's billboards, without their textures or shading.
 raster::Material fill_settings_of(const Layer& layer, std::optional<Geometry> geometry);
 
-/// One for each layer. Layers that fill alike share one, and layers with the same textures share those.
+/// One for each layer, or null where it has no billboards. Layers that fill alike share one, and layers with
+/// the same textures share those.
 std::vector<std::shared_ptr<const raster::Material>> prepare_materials(const Scene& scene,
                                                                        const RenderOptions& options,
                                                                        const raster::Workers& workers);

@@ -61,10 +61,23 @@ struct Bearings {
   }
 };
 
-HWY_INLINE Ints image_by_view(Floats azimuth, Floats yaw, int image_count) {
-  const Floats count = splat(static_cast<float>(image_count));
-  const Floats index = hn::Floor((azimuth - yaw) * count / splat(360.0F) + splat(0.5F));
-  return truncate(index - count * hn::Floor(index / count));
+HWY_INLINE void select_images(const InstanceBatch& batch, const Bearings& bearings, const Shape& shape,
+                              raster::Cards& cards, std::size_t i) {
+  const Ints given = load(&batch.paint.image[i]);
+  if (!shape.selects_by_view()) return store(hn::Max(given, splat(0)), &cards.paint.image[i]);
+  const Mask by_view = less(given, splat(0));
+  const Floats count = splat(static_cast<float>(shape.image_count));
+  const auto image_at = [&](Floats index) HWY_ATTR {
+    return select(by_view, truncate(index - count * hn::Floor(index / count)), given);
+  };
+  const Floats azimuth = angle_of(load(&bearings.minus_z[i]), load(&bearings.x[i]));
+  const Floats place = (azimuth - load(&batch.yaw[i])) * count / splat(360.0F);
+  const Floats nearest = hn::Floor(place + splat(0.5F));
+  store(image_at(nearest), &cards.paint.image[i]);
+  if (!shape.cross_fades) return;
+  store(image_at(nearest + hn::IfThenElse(place < nearest, splat(-1.0F), splat(1.0F))), &cards.fade.image[i]);
+  store(select(by_view, round_to_ints(hn::Abs(place - nearest) * splat(256.0F)), splat(0)),
+        &cards.fade.weight[i]);
 }
 
 /// As (x, y, depth).
@@ -144,6 +157,7 @@ void place(const InstanceBatch& batch, std::size_t count, const Shape& shape, co
     ups[k] = ups[k] * turn.cos - right * turn.sin;
   }
 
+  const double mesh_distance = shape.mesh_distance(view.projection);
   const bool is_sheet = !shape.frame_sizes.empty();
   Column<double> widths;
   Column<double> heights;
@@ -156,8 +170,11 @@ void place(const InstanceBatch& batch, std::size_t count, const Shape& shape, co
     const std::size_t i = k * kDoubleLanes;
     const Doubles width = is_sheet ? load(&widths[i]) : splat(shape.width);
     const Doubles height = is_sheet ? load(&heights[i]) : splat(shape.height);
-    const Triple position = to_view(from_eye(batch.position, i, view.eye), view);
-    const Doubles unit = unit_size(position.z, shape.units, view.projection);
+    const Triple offset = from_eye(batch.position, i, view.eye);
+    const Triple position = to_view(offset, view);
+    Doubles unit = unit_size(position.z, shape.units, view.projection);
+    if (mesh_distance > 0)
+      unit = hn::IfThenZeroElse(dot(offset, offset) < splat(mesh_distance * mesh_distance), unit);
     const Doubles scale_y = load_widened(&batch.scale_y[i]) * unit;
     const Triple across = rights[k] * (width * (load_widened(&batch.scale_x[i]) * unit));
     store_view(position - across * splat(0.5) + ups[k] * (splat(shape.bottom) * scale_y), cards.corner, i);
@@ -166,13 +183,10 @@ void place(const InstanceBatch& batch, std::size_t count, const Shape& shape, co
   }
 
   cards.count = count;
+  cards.toward_light = {dot(view.toward_light, view.right), dot(view.toward_light, view.up),
+                        -dot(view.toward_light, view.back)};
   for (std::size_t i = 0; i < count; i += kLanes) {
-    const Ints given = load(&batch.paint.image[i]);
-    const Ints by_view = !shape.selects_by_view()
-                             ? splat(0)
-                             : image_by_view(angle_of(load(&bearings.minus_z[i]), load(&bearings.x[i])),
-                                             load(&batch.yaw[i]), shape.image_count);
-    store(select(less(given, splat(0)), by_view, given), &cards.paint.image[i]);
+    select_images(batch, bearings, shape, cards, i);
     store(load(&batch.paint.tint[i]), &cards.paint.tint[i]);
     store(load(&batch.paint.order[i]), &cards.paint.order[i]);
   }

@@ -3,16 +3,24 @@
 #include <memory>
 
 #include "billboard/instance_tree.h"
+#include "billboard/mesh/prepare.h"
 #include "billboard/place.h"
 #include "raster/canvas.h"
 
 namespace placard::billboard {
 
-/// A layer with all the work done that needs no camera.
+/// A layer's billboards or its mesh, with all the work done that needs no camera.
 struct PreparedLayer {
   Shape shape;
   std::shared_ptr<const raster::Material> material;
+  std::shared_ptr<const PreparedMesh> mesh;  ///< In place of the material.
   InstanceTree tree;
+
+  [[nodiscard]] bool draws(bool blended) const {
+    if (!mesh) return material->blended() == blended;
+    return std::any_of(mesh->parts.begin(), mesh->parts.end(),
+                       [&](const PreparedPart& part) { return part.material.blended() == blended; });
+  }
 };
 
 /// The two stages from instances to quads, and the memory between them.

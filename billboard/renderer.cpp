@@ -9,6 +9,7 @@
 #include "billboard/reference.h"
 #include "billboard/tile_walk.h"
 #include "billboard/validate.h"
+#include "billboard/vectors.h"
 
 namespace placard {
 namespace {
@@ -35,8 +36,13 @@ struct TileSize {
   int height = raster::kTileHeight;
 };
 
-/// Large tiles cut fewer billboards in two; small ones share out evenly among threads.
-TileSize tile_size_for(const Box& area, int threads) {
+Box enlarged(const Box& box, int samples) {
+  return {box.left * samples, box.top * samples, box.right * samples, box.bottom * samples};
+}
+
+/// In pixels. Large tiles cut fewer billboards in two; small ones share out evenly among threads.
+TileSize tile_size_for(const Box& pixels, int samples, int threads) {
+  const Box area = enlarged(pixels, samples);
   constexpr int kTilesPerThread = 24;
   constexpr int kLeastSide = 32;
   TileSize size;
@@ -44,7 +50,7 @@ TileSize tile_size_for(const Box& area, int threads) {
          area.width() * area.height() / (size.width * size.height) < kTilesPerThread * threads) {
     (size.width > size.height ? size.width : size.height) /= 2;
   }
-  return size;
+  return {size.width / samples & ~1, size.height / samples & ~1};
 }
 
 template <class T>
@@ -63,7 +69,9 @@ Rect place_in(const Box& area, const Box& tile) {
 
 /// What one thread needs for a tile.
 struct Scratch {
-  explicit Scratch(Isa isa) : walk(isa), painter(raster::make_tile_painter(isa)) {}
+  Scratch(Isa isa, int samples, bool srgb)
+      : walk(isa),
+        painter(raster::make_supersampler(raster::make_tile_painter(isa, srgb), samples, isa, srgb)) {}
 
   billboard::TileWalk walk;
   std::unique_ptr<raster::Painter> painter;
@@ -75,24 +83,35 @@ struct Renderer::State {
   State(const Scene& scene, const RenderOptions& options)
       : frame{0, 0, scene.width, scene.height},
         background(scene.background),
+        samples(scene.supersample),
+        srgb(scene.srgb),
         reference(options.reference),
         isa(choose_isa(options)),
         workers(choose_threads(options)),
         scratch(workers.count()) {
     billboard::validate(scene);
+    if (scene.light) toward_light = unit(scene.light->from);
     const auto materials = billboard::prepare_materials(scene, options, workers);
+    const auto meshes = billboard::prepare_meshes(scene, workers);
     std::int32_t first_order = 0;
     for (std::size_t k = 0; k < scene.layers.size(); ++k) {
       const Layer& layer = scene.layers[k];
-      const auto shape = billboard::Shape::of(layer);
-      layers.push_back({shape, materials[k], {layer.instances, first_order, shape, !reference, workers}});
+      const auto add = [&](const billboard::Shape& shape, const auto& material, const auto& mesh) {
+        layers.push_back({shape, material, mesh, {layer.instances, first_order, shape, !reference, workers}});
+      };
+      if (layer.asset) add(billboard::Shape::of(layer, samples), materials[k], nullptr);
+      if (layer.mesh) add(billboard::Shape::around_mesh(layer, samples), nullptr, meshes[k]);
       first_order += static_cast<std::int32_t>(layer.instances.size());
     }
   }
 
+  /// It sees the frame's samples as pixels.
   [[nodiscard]] View view_of(const Camera& camera) const {
-    return billboard::with_place([] { return std::string("camera."); },
-                                 [&] { return billboard::view_of(camera, frame.right, frame.bottom); });
+    View view = billboard::with_place(
+        [] { return std::string("camera."); },
+        [&] { return billboard::view_of(camera, frame.right * samples, frame.bottom * samples); });
+    view.toward_light = toward_light;
+    return view;
   }
 
   [[nodiscard]] Box area_of(const std::optional<Rect>& region) const {
@@ -104,7 +123,7 @@ struct Renderer::State {
   /// Calls `job(tile, scratch, worker)` for each tile of the frame's grid that overlaps `area`, cut to it.
   template <class Job>
   void for_each_tile(const Box& area, const Job& job) {
-    const TileSize size = tile_size_for(area, workers.count());
+    const TileSize size = tile_size_for(area, samples, workers.count());
     const int first_column = area.left / size.width;
     const int first_row = area.top / size.height;
     const int columns = (area.right - 1) / size.width - first_column + 1;
@@ -112,13 +131,16 @@ struct Renderer::State {
     workers.for_each(static_cast<std::size_t>(columns) * rows, [&](std::size_t item, int worker) {
       const int left = (first_column + static_cast<int>(item) % columns) * size.width;
       const int top = (first_row + static_cast<int>(item) / columns) * size.height;
-      if (!scratch[worker]) scratch[worker] = std::make_unique<Scratch>(isa);
+      if (!scratch[worker]) scratch[worker] = std::make_unique<Scratch>(isa, samples, srgb);
       job(intersection(area, {left, top, left + size.width, top + size.height}), *scratch[worker], worker);
     });
   }
 
   Box frame;
   Color background;
+  int samples;
+  bool srgb;
+  Vec3 toward_light;
   bool reference;
   Isa isa;
   raster::Workers workers;
@@ -145,16 +167,18 @@ bool Renderer::render(const Camera& camera, const ImageView& out, const std::opt
   check_output("ids", winners.ids, area);
 
   if (state.reference) {
-    const auto painter = raster::make_reference_painter();
-    painter->begin(area, view.projection, state.background);
+    const auto painter = raster::make_supersampler(raster::make_reference_painter(state.srgb), state.samples,
+                                                   state.isa, state.srgb);
+    painter->begin(enlarged(area, state.samples), view.projection, state.background);
     billboard::draw_plainly(state.layers, view, *painter, winners);
     return painter->finish(out);
   }
   std::atomic<bool> drew = false;
   state.for_each_tile(area, [&](const Box& tile, Scratch& scratch, int /*worker*/) {
     const Rect place = place_in(area, tile);
-    scratch.painter->begin(tile, view.projection, state.background);
-    scratch.walk.begin(state.layers, view, tile, *scratch.painter);
+    const Box fine = enlarged(tile, state.samples);
+    scratch.painter->begin(fine, view.projection, state.background);
+    scratch.walk.begin(state.layers, view, fine, *scratch.painter);
     scratch.walk.draw_tested();
     if (winners.depth.pixels != nullptr || winners.ids.pixels != nullptr)
       scratch.painter->read_winners({winners.depth.part(place), winners.ids.part(place)});
@@ -176,9 +200,10 @@ FragmentCounts Renderer::count(const Camera& camera, const std::optional<Rect>& 
   std::vector<std::unique_ptr<raster::Counter>> counters(state.workers.count());
   for (auto& counter : counters) counter = raster::make_tile_counter(state.isa);
   state.for_each_tile(area, [&](const Box& tile, Scratch& scratch, int worker) {
-    counters[worker]->begin(tile, view.projection, state.background);
-    counters[worker]->tally_in(overdraw.part(place_in(area, tile)));
-    scratch.walk.begin(state.layers, view, tile, *counters[worker]);
+    const Box fine = enlarged(tile, state.samples);
+    counters[worker]->begin(fine, view.projection, state.background);
+    counters[worker]->tally_in(overdraw.part(place_in(area, tile)), state.samples);
+    scratch.walk.begin(state.layers, view, fine, *counters[worker]);
     scratch.walk.draw_tested(true);
     scratch.walk.draw_blended();
   });
@@ -188,7 +213,8 @@ FragmentCounts Renderer::count(const Camera& camera, const std::optional<Rect>& 
 }
 
 std::string Renderer::explain_blank(const Camera& camera, const std::optional<Rect>& region) {
-  return billboard::explain_blank_frame(state_->layers, state_->view_of(camera), state_->area_of(region),
+  return billboard::explain_blank_frame(state_->layers, state_->view_of(camera),
+                                        enlarged(state_->area_of(region), state_->samples),
                                         count(camera, region).fragments, state_->isa);
 }
 

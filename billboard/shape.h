@@ -3,6 +3,7 @@
 #include <algorithm>
 
 #include "placard/scene.h"
+#include "raster/quads.h"
 
 namespace placard::billboard {
 
@@ -18,7 +19,17 @@ struct Shape {
   /// For a sprite sheet, each frame's width and height. Those above are then the greatest.
   std::vector<std::array<double, 2>> frame_sizes{};
 
-  static Shape of(const Layer& layer);
+  bool cross_fades = false;
+  /// Nearer to the eye than this, an instance is drawn as the layer's mesh. With none, that is where a texel
+  /// of this size is a pixel.
+  std::optional<double> mesh_within = 0;
+  double texel_size = 0;
+
+  /// For the layer's billboards, in a frame with this many samples along a pixel's side.
+  static Shape of(const Layer& layer, int samples = 1);
+  /// For its mesh: an upright card that covers the mesh as it turns.
+  static Shape around_mesh(const Layer& layer, int samples = 1);
+  [[nodiscard]] double mesh_distance(const raster::Projection& projection) const;
   [[nodiscard]] bool selects_by_view() const { return image_count > 1 && frame_sizes.empty(); }
   /// For an instance's `image`, which may be kImageByView.
   [[nodiscard]] std::array<double, 2> size_of(int image) const {

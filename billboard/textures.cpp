@@ -84,6 +84,20 @@ raster::MipChain raw_levels(const Asset& asset, bool mipmapped) {
   return levels;
 }
 
+/// The normal nearest to each texel of the texture, with that texel's alpha.
+Image normals_of(const Asset& asset) {
+  const Image& source = *asset.normal_texture;
+  Image normals = faded(*asset.texture, asset);
+  for (int y = 0; y < normals.height(); ++y) {
+    for (int x = 0; x < normals.width(); ++x) {
+      const Color normal = source.at((2 * x + 1) * source.width() / (2 * normals.width()),
+                                     (2 * y + 1) * source.height() / (2 * normals.height()));
+      normals.at(x, y) = {normal.r, normal.g, normal.b, normals.at(x, y).a};
+    }
+  }
+  return normals;
+}
+
 }  // namespace
 
 raster::Placement placement_of(const AtlasRect& rect, const Image& texture) {
@@ -97,27 +111,36 @@ raster::Placement placement_of(const AtlasRect& rect, const Image& texture) {
   return {0, std::abs(s_extent), t_extent, {s, s_sign, 0}, {t, 0, 1}};
 }
 
-TextureNeeds TextureNeeds::of(const Layer& layer) {
+TextureNeeds TextureNeeds::of(const Layer& layer, const Scene& scene) {
   const bool mipmapped = layer.filter == Filter::kTrilinear;
   const bool keeps_coverage =
       mipmapped && layer.alpha == AlphaMode::kTest && layer.asset->prepare == Prepare::kClean;
-  return {layer.asset.get(), mipmapped, keeps_coverage ? std::optional(cutoff_of(layer)) : std::nullopt};
+  return {layer.asset.get(), mipmapped, keeps_coverage ? std::optional(cutoff_of(layer)) : std::nullopt,
+          scene.srgb, scene.light && layer.lit && layer.asset->normal_texture};
 }
 
 raster::TextureSet prepare_textures(const TextureNeeds& needs, const raster::Workers& workers) {
   const Asset& asset = *needs.asset;
   raster::TextureSet set;
   for (const AtlasRect& rect : asset.images) set.images.push_back(placement_of(rect, *asset.texture));
+  set.srgb = needs.srgb;
+  const Image normals = needs.normals ? normals_of(asset) : Image();
   if (asset.prepare == Prepare::kRaw) {
     set.textures.push_back(raw_levels(asset, needs.mipmapped));
+    if (needs.normals) set.normals.emplace_back(raster::plain_mips(normals)).resize(set.textures[0].size());
     return set;
   }
   set.textures.resize(set.images.size());
+  set.normals.resize(needs.normals ? set.images.size() : 0);
   workers.for_each(set.images.size(), [&](std::size_t k, int /*worker*/) {
+    raster::Placement uncut = set.images[k];
     set.images[k].texture = static_cast<int>(k);
-    set.textures[k] =
-        raster::clean_mips(faded(cut_out(*asset.texture, set.images[k]), asset), needs.coverage_cutoff);
+    set.textures[k] = raster::clean_mips(faded(cut_out(*asset.texture, set.images[k]), asset),
+                                         needs.coverage_cutoff, needs.srgb);
     if (!needs.mipmapped) set.textures[k].resize(1);
+    if (!needs.normals) return;
+    set.normals[k] = raster::clean_mips(cut_out(normals, uncut), std::nullopt);
+    set.normals[k].resize(set.textures[k].size());
   });
   return set;
 }

@@ -17,11 +17,13 @@ struct TextureNeeds {
   const Asset* asset = nullptr;
   bool mipmapped = true;
   std::optional<double> coverage_cutoff;
+  bool srgb = false;
+  bool normals = false;
 
-  static TextureNeeds of(const Layer& layer);
+  static TextureNeeds of(const Layer& layer, const Scene& scene = {});
   bool operator<(const TextureNeeds& other) const {
-    return std::tie(asset, mipmapped, coverage_cutoff) <
-           std::tie(other.asset, other.mipmapped, other.coverage_cutoff);
+    return std::tie(asset, mipmapped, coverage_cutoff, srgb, normals) <
+           std::tie(other.asset, other.mipmapped, other.coverage_cutoff, other.srgb, other.normals);
   }
 };
 

@@ -35,8 +35,9 @@ void TileWalk::begin(std::span<const PreparedLayer> layers, const View& view, co
 
 void TileWalk::draw_pass(bool blended) {
   may_regroup_ = false;
+  blended_ = blended;
   for (std::uint32_t layer = 0; layer < layers_.size(); ++layer) {
-    if (layers_[layer].material->blended() == blended) open(layer, layers_[layer].tree.top_level(), 0);
+    if (layers_[layer].draws(blended)) open(layer, layers_[layer].tree.boxes.top_level(), 0);
   }
   while (!nodes_.empty()) {
     const WaitingNode node = nodes_.pop();
@@ -56,29 +57,40 @@ void TileWalk::draw_pass(bool blended) {
 }
 
 void TileWalk::open(std::uint32_t layer, int level, std::size_t batch) {
-  const InstanceTree& tree = layers_[layer].tree;
+  const BoxTree& tree = layers_[layer].tree.boxes;
   const std::size_t count = tree.batch_size(level, batch);
   if (count == 0) return;
+  const PreparedLayer& owner = layers_[layer];
+  const double deepest =
+      owner.mesh ? owner.shape.mesh_distance(view_->projection) * (1 + 0x1p-20) : Bounds::kFar;
   for (std::uint32_t seen = sighters_.nodes(tree.nodes(level, batch), count, lines_[layer], sightings_);
        seen != 0; seen &= seen - 1) {
     const std::size_t lane = std::countr_zero(seen);
-    nodes_.push({turn_of(sightings_.depth[lane], 0), layer, static_cast<std::uint32_t>(batch * kBatch + lane),
-                 level, sightings_.nearest[lane], sightings_.box(lane)});
+    if (sightings_.depth[lane] > deepest) continue;
+    nodes_.push({turn_of(turn_depth(owner, lane), 0), layer,
+                 static_cast<std::uint32_t>(batch * kBatch + lane), level, sightings_.nearest[lane],
+                 sightings_.box(lane)});
   }
+}
+
+/// A mesh such as terrain starts to hide things long before its position's depth.
+float TileWalk::turn_depth(const PreparedLayer& layer, std::size_t lane) const {
+  if (!layer.mesh || blended_ || strict_) return sightings_.depth[lane];
+  return view_->projection.perspective ? 1 / sightings_.nearest[lane] : -sightings_.nearest[lane];
 }
 
 /// A leaf is read once a frame, from main memory, so the next one is asked for while this one is drawn.
 void TileWalk::prefetch(const WaitingNode& node) const {
   if (node.level != 1) return;
-  const auto* bytes = reinterpret_cast<const char*>(&layers_[node.layer].tree.batches()[node.index]);
+  const auto* bytes = reinterpret_cast<const char*>(&layers_[node.layer].tree.batches[node.index]);
   for (std::size_t offset = 0; offset < sizeof(InstanceBatch); offset += 64) hwy::Prefetch(bytes + offset);
 }
 
 void TileWalk::open_leaf(const WaitingNode& leaf) {
   const PreparedLayer& layer = layers_[leaf.layer];
-  const InstanceBatch& batch = layer.tree.batches()[leaf.index];
-  const std::size_t count = layer.tree.batch_size(0, leaf.index);
-  const auto& reaches = layer.tree.nodes(1, leaf.index / kBatch).reach;
+  const InstanceBatch& batch = layer.tree.batches[leaf.index];
+  const std::size_t count = layer.tree.boxes.batch_size(0, leaf.index);
+  const auto& reaches = layer.tree.boxes.nodes(1, leaf.index / kBatch).reach;
   const std::size_t own = leaf.index % kBatch;
   const Reach<float> reach{reaches.side[own], reaches.low[own], reaches.high[own]};
 
@@ -87,8 +99,7 @@ void TileWalk::open_leaf(const WaitingNode& leaf) {
                           ? 1
                           : projection.focal_y * (projection.perspective ? leaf.nearest : 1);
   const double height = (reach.high - reach.low) * zoom;
-  const bool blended = layer.material->blended();
-  const bool in_order = blended || strict_;
+  const bool in_order = blended_ || strict_ || layer.mesh;
   may_regroup_ = !in_order && height < kRegroupedHeight;
   if (!in_order && height < kUnsortedHeight) {
     canvas_->draw(projector_.quads(batch, count, layer, *view_), *layer.material);
@@ -99,12 +110,21 @@ void TileWalk::open_leaf(const WaitingNode& leaf) {
     const std::size_t lane = std::countr_zero(seen);
     // At equal depth, an earlier tested card is in front, and so is a later blended one.
     const auto order = static_cast<std::uint32_t>(batch.paint.order[lane]);
-    instances_.push({turn_of(sightings_.depth[lane], blended ? ~order : order), leaf.layer,
+    instances_.push({turn_of(turn_depth(layer, lane), blended_ ? ~order : order), leaf.layer,
                      static_cast<std::uint32_t>(leaf.index * kBatch + lane)});
   }
 }
 
 void TileWalk::stage(const WaitingInstance& instance) {
+  if (const PreparedLayer& layer = layers_[instance.layer]; layer.mesh) {
+    draw_staged();
+    const InstanceBatch& batch = layer.tree.batches[instance.index / kBatch];
+    const auto pass = blended_  ? MeshWalk::Pass::kBlended
+                      : strict_ ? MeshWalk::Pass::kTestedInOrder
+                                : MeshWalk::Pass::kTested;
+    return mesh_walk_.draw(layer, batch[instance.index % kBatch], batch.paint.order[instance.index % kBatch],
+                           lines_[instance.layer], pass, *canvas_);
+  }
   if (!may_regroup_ && !staged_.empty() && staged_.back().layer != instance.layer) draw_staged();
   staged_.push_back(instance);
   if (staged_.size() == kBatch) draw_staged();
@@ -121,7 +141,7 @@ void TileWalk::draw_staged() {
         staged_[others++] = instance;
         continue;
       }
-      const InstanceBatch& batch = layer.tree.batches()[instance.index / kBatch];
+      const InstanceBatch& batch = layer.tree.batches[instance.index / kBatch];
       gathered_.set(count++, batch[instance.index % kBatch], batch.paint.order[instance.index % kBatch]);
     }
     staged_.resize(others);

@@ -4,18 +4,19 @@
 #include <span>
 #include <vector>
 
+#include "billboard/mesh/walk.h"
 #include "billboard/min_heap.h"
 #include "billboard/prepared_layer.h"
 #include "billboard/sight.h"
 
 namespace placard::billboard {
 
-/// Feeds a canvas the billboards that one tile may show, from near to far, by walking every layer's tree at
-/// once. A node that is outside the tile or hidden is never opened, so cost follows what is seen. Nothing is
-/// shared between tiles, so a frame has no serial stage.
+/// Feeds a canvas the billboards and meshes that one tile may show, from near to far, by walking every
+/// layer's tree at once. A node that is outside the tile or hidden is never opened, so cost follows what is
+/// seen. Nothing is shared between tiles, so a frame has no serial stage.
 class TileWalk {
  public:
-  explicit TileWalk(Isa isa) : projector_(isa), sighters_(sighters_for(isa)) {}
+  explicit TileWalk(Isa isa) : projector_(isa), mesh_walk_(isa), sighters_(sighters_for(isa)) {}
 
   /// The arguments must last until the second pass is done.
   void begin(std::span<const PreparedLayer> layers, const View& view, const raster::Box& area,
@@ -45,10 +46,13 @@ class TileWalk {
   void open(std::uint32_t layer, int level, std::size_t batch);
   void open_leaf(const WaitingNode& leaf);
   void prefetch(const WaitingNode& node) const;
+  /// The depth by which a lane of `sightings_` takes its turn.
+  [[nodiscard]] float turn_depth(const PreparedLayer& layer, std::size_t lane) const;
   void stage(const WaitingInstance& instance);
   void draw_staged();
 
   Projector projector_;
+  MeshWalk mesh_walk_;
   Sightings sightings_{};
   InstanceBatch gathered_{};
   Sighters sighters_;
@@ -58,6 +62,7 @@ class TileWalk {
   /// Whether instances of different layers may change places, as small tested ones may at little cost.
   bool may_regroup_ = false;
   bool strict_ = false;
+  bool blended_ = false;
   std::vector<Sightline> lines_;
   std::span<const PreparedLayer> layers_;
   const View* view_ = nullptr;

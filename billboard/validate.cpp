@@ -3,6 +3,7 @@
 #include <set>
 
 #include "billboard/checks.h"
+#include "billboard/mesh/geometry.h"
 #include "billboard/textures.h"
 #include "billboard/vectors.h"
 
@@ -11,6 +12,8 @@ namespace {
 
 /// Twice the largest texture. Images may overlap, and preparing each takes time by its area.
 constexpr double kMaxImageTexels = 2.0 * kMaxImageSide * kMaxImageSide;
+
+constexpr double kFarthestUv = 65536;
 
 /// Unity allows colours past white.
 constexpr double kBrightest = 16 * 255;
@@ -74,6 +77,27 @@ void validate_mesh(const CutoutMesh& mesh) {
   }
 }
 
+void validate_part(const MeshPart& part) {
+  if (part.texture && part.texture->pixels().empty()) refuse("texture", "is empty");
+  check_range("cutoff", part.cutoff, 0, 1);
+  if (part.indices.size() % 3 != 0)
+    refuse("indices",
+           fmt::format("has {} entries, which is not three for each triangle", part.indices.size()));
+  for (std::size_t k = 0; k < part.indices.size(); ++k) {
+    if (part.indices[k] >= part.vertices.size())
+      refuse(fmt::format("indices[{}]", k),
+             fmt::format("is {}, out of range for {} vertices", part.indices[k], part.vertices.size()));
+  }
+  for (const MeshVertex& vertex : part.vertices) {
+    with_place([&] { return fmt::format("vertices[{}].", &vertex - part.vertices.data()); },
+               [&] {
+                 check_vector("position", vertex.position);
+                 for (const float value : vertex.normal) check_number("normal", value);
+                 for (const float value : vertex.uv) check_range("uv", value, -kFarthestUv, kFarthestUv);
+               });
+  }
+}
+
 void validate_cutout(const Asset& asset) {
   validate_mesh({asset.vertices, asset.indices});
   if (!asset.meshes.empty() && !asset.indices.empty())
@@ -112,6 +136,20 @@ void validate(const Asset& asset) {
   validate_cutout(asset);
 }
 
+void validate_triangle_count(std::size_t count) {
+  if (count > kMaxTriangles)
+    throw InputError(fmt::format("has more than the limit of {} triangles", kMaxTriangles));
+}
+
+void validate(const TriangleMesh& mesh) {
+  if (triangle_count(mesh) == 0) throw InputError("has no triangles");
+  validate_triangle_count(triangle_count(mesh));
+  if (mesh.parts.size() > kMaxMeshParts)
+    throw InputError(fmt::format("has more than the limit of {} materials", kMaxMeshParts));
+  for (std::size_t k = 0; k < mesh.parts.size(); ++k)
+    with_place([&] { return fmt::format("parts[{}].", k); }, [&] { validate_part(mesh.parts[k]); });
+}
+
 void validate(const Instance& instance, std::size_t image_count) {
   check_vector("position", instance.position);
   check_number("yaw", instance.yaw);
@@ -130,6 +168,30 @@ void validate_settings(const Layer& layer) {
   if (layer.lod) check_range("lod", *layer.lod, -kDeepestLod, kDeepestLod);
   check_range("lod_bias", layer.lod_bias, -kDeepestLod, kDeepestLod);
   if (layer.cutoff) check_range("cutoff", *layer.cutoff, 0, 1);
+  if (layer.mesh && layer.units == Units::kPixels) refuse("units", R"(a mesh cannot be sized in "pixels")");
+  if (layer.mesh_within) {
+    if (!layer.mesh || !layer.asset) refuse("mesh_within", R"(needs both "mesh" and "asset")");
+    check_range("mesh_within", *layer.mesh_within, 0, kLargestNumber);
+  }
+}
+
+void validate_settings(const Scene& scene) {
+  check_image_size(scene.width, scene.height);
+  check_range("supersample", scene.supersample, 1, kMaxSupersample);
+  if (std::max(scene.width, scene.height) * scene.supersample > kMaxImageSide)
+    refuse("supersample",
+           fmt::format("takes a side of the frame past the limit of {} samples", kMaxImageSide));
+  if (scene.light) {
+    check_vector("light.from", scene.light->from);
+    if (length(scene.light->from) < kSmallestSize) refuse("light.from", "has no direction");
+    check_range("light.intensity", scene.light->intensity, 0, kBrightest / 255);
+  }
+  if (scene.fog) {
+    check_number("fog.start", scene.fog->start);
+    check_number("fog.end", scene.fog->end);
+    if (scene.fog->end - scene.fog->start < kSmallestSize)
+      refuse("fog.end", "must be beyond the fog's start");
+  }
 }
 
 void validate_region(const Rect& region, int frame_width, int frame_height) {
@@ -146,24 +208,28 @@ void validate_instance_count(std::size_t count) {
 }
 
 void validate(const Scene& scene) {
-  check_image_size(scene.width, scene.height);
-  std::set<const Asset*> checked;
+  validate_settings(scene);
+  std::set<const void*> checked;
   std::size_t instance_count = 0;
   for (std::size_t k = 0; k < scene.layers.size(); ++k) {
     const Layer& layer = scene.layers[k];
-    with_place([&] { return fmt::format("layers[{}].", k); },
-               [&] {
-                 if (!layer.asset) refuse("asset", "is missing");
-                 if (checked.insert(layer.asset.get()).second) {
-                   with_place([] { return std::string("asset."); }, [&] { validate(*layer.asset); });
-                 }
-                 validate_settings(layer);
-                 validate_instance_count(instance_count += layer.instances.size());
-                 for (std::size_t i = 0; i < layer.instances.size(); ++i) {
-                   with_place([&] { return fmt::format("instances[{}].", i); },
-                              [&] { validate(layer.instances[i], layer.asset->images.size()); });
-                 }
-               });
+    with_place(
+        [&] { return fmt::format("layers[{}].", k); },
+        [&] {
+          if (!layer.asset && !layer.mesh) refuse("asset", "is missing");
+          if (layer.mesh && checked.insert(layer.mesh.get()).second)
+            with_place([] { return std::string("mesh: "); }, [&] { validate(*layer.mesh); });
+          if (layer.asset && checked.insert(layer.asset.get()).second) {
+            with_place([] { return std::string("asset."); }, [&] { validate(*layer.asset); });
+          }
+          validate_settings(layer);
+          validate_instance_count(instance_count += layer.instances.size());
+          for (std::size_t i = 0; i < layer.instances.size(); ++i) {
+            with_place(
+                [&] { return fmt::format("instances[{}].", i); },
+                [&] { validate(layer.instances[i], layer.asset ? layer.asset->images.size() : kMaxImages); });
+          }
+        });
   }
 }
 

@@ -8,12 +8,17 @@ namespace placard::billboard {
 
 inline constexpr std::size_t kMaxImages = 65536;
 inline constexpr std::size_t kMaxCutoutTriangles = 4096;
+inline constexpr std::size_t kMaxMeshParts = 65536;
 inline constexpr double kDeepestLod = 32;
 
 void validate(const Asset& asset);
+void validate(const TriangleMesh& mesh);
+void validate_triangle_count(std::size_t count);
 void validate(const Instance& instance, std::size_t image_count);
 /// The layer's own settings: not its asset or instances.
 void validate_settings(const Layer& layer);
+/// The scene's own settings: not its cameras or layers.
+void validate_settings(const Scene& scene);
 void validate_region(const Rect& region, int frame_width, int frame_height);
 void validate_instance_count(std::size_t count);
 /// All but the cameras, which are checked as they are used.

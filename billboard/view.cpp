@@ -37,8 +37,8 @@ double as_typed(double value, double noise) {
 }
 
 double cotangent(double degrees) {
-  const auto [sin, cos] = HWY_NAMESPACE::rotation_of(HWY_NAMESPACE::splat(degrees));
-  return hwy::HWY_NAMESPACE::GetLane(cos / sin);
+  const auto [sin, cos] = sin_cos(degrees);
+  return cos / sin;
 }
 
 Vec3 right_of(const LookAt& camera, const Vec3& back) {
@@ -187,6 +187,11 @@ void read(const CameraMatrices& camera, View& view) {
 }
 
 }  // namespace
+
+std::array<double, 2> sin_cos(double degrees) {
+  const auto [sin, cos] = HWY_NAMESPACE::rotation_of(HWY_NAMESPACE::splat(degrees));
+  return {hwy::HWY_NAMESPACE::GetLane(sin), hwy::HWY_NAMESPACE::GetLane(cos)};
+}
 
 Vec3 up_of(const LookAt& camera) {
   const Vec3 side = cross(kWorldUp, unit(camera.eye - camera.target));

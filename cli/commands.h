@@ -5,6 +5,7 @@
 #include <string_view>
 
 #include "placard/backend.h"
+#include "placard/bake.h"
 #include "placard/cutout.h"
 #include "placard/renderer.h"
 #include "placard/savings.h"
@@ -99,6 +100,13 @@ struct SavingsArguments {
   bool csv = false;
 };
 
+struct BakeArguments {
+  std::string mesh, output;
+  std::optional<std::string> sheet;
+  BakeOptions options;
+};
+
+void bake(const BakeArguments& arguments, bool json);
 void savings(const SavingsArguments& arguments, bool json);
 void convert(const ConvertArguments& arguments, bool json);
 

@@ -231,6 +231,30 @@ void add_cutout(CLI::App& app, Run& run) {
       ->excludes("--vertices", "--convex", "--per-image");
 }
 
+void add_bake(CLI::App& app, Run& run) {
+  const auto [command, arguments] = add_command(app, run, "bake", "Make a billboard of a mesh", bake);
+  BakeOptions& options = arguments.options;
+  command.add_option("MESH", arguments.mesh, "A glTF, GLB or OBJ file")->required();
+  command.add_option("-o,--output", arguments.output, "A .json file, or a .asset for Unity")->required();
+  command.add_option("--views", options.views, "Evenly around Y, the first from +X")
+      ->check(CLI::Range(1, kMostBakedViews))
+      ->capture_default_str();
+  command.add_option("--size", options.size, "Of a view's longer side, in texels")
+      ->check(CLI::Range(16, kMaxImageSide / kMaxSupersample))
+      ->capture_default_str();
+  command.add_option("--supersample", options.supersample, "Samples along each side of a texel")
+      ->check(CLI::Range(1, kMaxSupersample))
+      ->capture_default_str();
+  command.add_option("--vertices", options.vertices, "Of the cutout, or 0 for none")
+      ->check(CLI::Range(kLeastCutoutVertices, kMostCutoutVertices) | CLI::Range(0, 0))
+      ->capture_default_str();
+  command
+      .add_option("--sheet", arguments.sheet,
+                  "Where to write the contact sheet; by default, beside the asset")
+      ->type_name("FILE");
+  add_threads(command, options.threads);
+}
+
 void add_savings(CLI::App& app, Run& run) {
   const auto [command, arguments] =
       add_command(app, run, "savings", "Count and time what cutouts save over quads", savings);
@@ -279,7 +303,7 @@ int run_command(int argc, char** argv) {
   app.require_subcommand(0, 1);
   Run run;
   for (const auto add : {add_render, add_compare, add_explain, add_conform, add_export, add_cutout,
-                         add_savings, add_convert, add_bench})
+                         add_savings, add_bake, add_convert, add_bench})
     add(app, run);
   app.add_subcommand("info", "Show the version, instruction sets and limits")->callback([&] {
     info(run.json);

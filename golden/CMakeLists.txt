@@ -12,6 +12,7 @@ placard_library(golden
   envelope/loose_card.cpp
   envelope/loose_mesh.cpp
   envelope/loose_recolor.cpp
+  envelope/loose_shading.cpp
   envelope/model.cpp
   envelope/outcomes.cpp
   envelope/texel_range.cpp
@@ -19,6 +20,8 @@ placard_library(golden
   features.cpp
   gpu/device.cpp
   gpu/frame.cpp
+  gpu/meshes.cpp
+  gpu/picture.cpp
   gpu/setup.cpp
   judging.cpp
   pack/export.cpp
@@ -40,7 +43,7 @@ set_property(SOURCE suite_file.cpp PROPERTY COMPILE_DEFINITIONS
 
 placard_embed(placard_golden pack pack/README.md pack/draw_pack.cpp pack/draw_pack.json)
 placard_embed(placard_golden report report/report.html)
-placard_embed(placard_golden shaders gpu/common.glsl gpu/billboard.vert gpu/billboard.frag)
+placard_embed(placard_golden shaders gpu/common.glsl gpu/billboard.vert gpu/billboard.frag gl/mesh.vert gl/mesh.frag)
 placard_embed(placard_golden profiles profiles/desktop.json profiles/spec.json profiles/unity.json)
 placard_embed(placard_golden webgl webgl/page.html)
 

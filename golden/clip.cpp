@@ -34,4 +34,21 @@ std::array<Row, 4> clip_rows(const billboard::View& view, const ClipConvention& 
   return {x, Row{}.plus(y, convention.y_down ? 1 : -1), z, w};
 }
 
+Frustum::Frustum(const billboard::View& view) {
+  const auto [x, y, z, w] = clip_rows(view, {}, view.projection.near_depth);
+  sides_ = {w.plus(x, 1),
+            w.plus(x, -1),
+            w.plus(y, 1),
+            w.plus(y, -1),
+            Row{view.back * -1, -view.projection.near_depth},
+            Row{view.back, view.projection.far_depth}};
+}
+
+unsigned Frustum::sides_excluding(const Vec3& centre, double radius) const {
+  unsigned bits = 0;
+  for (const Row& side : sides_)
+    bits = 2 * bits + (dot(side.gradient, centre) + side.constant < -radius * length(side.gradient) ? 1 : 0);
+  return bits;
+}
+
 }  // namespace placard::golden

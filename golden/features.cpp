@@ -8,7 +8,7 @@
 #include "billboard/shape.h"
 #include "billboard/vectors.h"
 #include "billboard/view.h"
-#include "placard/profile.h"
+#include "golden/envelope/model.h"
 
 namespace placard {
 namespace {
@@ -74,6 +74,10 @@ std::vector<std::pair<std::string_view, Test>> features() {
        {"lod_bias", a_layer([](const Layer& layer) { return layer.lod_bias != 0; })},
        {"blend", a_layer([](const Layer& layer) { return layer.alpha == AlphaMode::kBlend; })},
        {"add", a_layer([](const Layer& layer) { return layer.alpha == AlphaMode::kAdd; })},
+       {"cross_fade", a_layer([](const Layer& layer) { return billboard::Shape::of(layer).cross_fades; })},
+       {"light", [](const Scene& scene) { return scene.light.has_value(); }},
+       {"fog", [](const Scene& scene) { return scene.fog.has_value(); }},
+       {"srgb", [](const Scene& scene) { return scene.srgb; }},
        {"transparent_background", [](const Scene& scene) { return scene.background.a < 255; }}});
   return list;
 }
@@ -87,6 +91,7 @@ std::vector<std::string_view> golden::feature_names() {
 }
 
 std::vector<std::string> features_of(const Scene& scene) {
+  envelope::check_can_be_judged(scene);
   std::vector<std::string> names;
   for (const auto& [name, is_used_by] : features()) {
     if (is_used_by(scene)) names.emplace_back(name);

@@ -9,8 +9,12 @@ placard_library(raster
   plain_mips.cpp
   reference_painter.cpp
   set_up.cpp
+  srgb.cpp
+  supersampler.cpp
   tile_counter.cpp
   tile_painter.cpp
+  triangles.cpp
   workers.cpp)
 target_link_libraries(placard_raster PRIVATE placard_highway fmt::fmt TBB::tbb)
-placard_compile_alone(isa.cpp occupancy.cpp reference_painter.cpp set_up.cpp tile_counter.cpp tile_painter.cpp)
+placard_compile_alone(isa.cpp occupancy.cpp reference_painter.cpp set_up.cpp supersampler.cpp tile_counter.cpp
+  tile_painter.cpp triangles.cpp)

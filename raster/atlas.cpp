@@ -1,5 +1,7 @@
 #include "raster/atlas.h"
 
+#include "raster/srgb.h"
+
 namespace placard::raster {
 namespace {
 
@@ -11,35 +13,60 @@ std::uint32_t word(std::uint32_t a, std::uint32_t b, std::uint32_t c, std::uint3
   return a | b << 8 | c << 16 | d << 24;
 }
 
-void pack(const Image& level, Atlas::TexelPair* out) {
+void pack(const Image& level, const std::array<Wrap, 2>& wrap, Atlas::TexelPair* out) {
   const int width = level.width();
-  for (int y = level.height(); y >= 0; --y, out += width + 2) {
-    const Color* row = &level.at(0, std::min(y, level.height() - 1));
-    const Color* above = &level.at(0, std::max(y - 1, 0));
+  const int height = level.height();
+  const auto row_at = [&](int y) {
+    return &level.at(0, wrap[1] == Wrap::kRepeat ? (y + height) % height : std::clamp(y, 0, height - 1));
+  };
+  for (int y = height; y >= 0; --y, out += width + 2) {
+    const Color* row = row_at(y);
+    const Color* above = row_at(y - 1);
     for (int x = 0; x < width; ++x) {
       out[x + 1] = {word(row[x].r, row[x].g, above[x].r, above[x].g),
                     word(row[x].b, row[x].a, above[x].b, above[x].a)};
     }
-    out[0] = out[1];
-    out[width + 1] = out[width];
+    out[0] = out[wrap[0] == Wrap::kRepeat ? width : 1];
+    out[width + 1] = out[wrap[0] == Wrap::kRepeat ? 1 : width];
   }
+}
+
+/// One byte of each colour's light.
+Image light_bytes(Image level, int shift) {
+  const auto& lights = lights_of_levels();
+  for (Color& texel : level.pixels()) {
+    for (std::uint8_t* channel : {&texel.r, &texel.g, &texel.b})
+      *channel = static_cast<std::uint8_t>(lights[*channel] >> shift);
+  }
+  return level;
 }
 
 }  // namespace
 
-Atlas::Atlas(const TextureSet& set) {
+Atlas::Atlas(const TextureSet& set)
+    : overhangs_(set.wrap.has_value()), wrap_(set.wrap.value_or(std::array{Wrap::kClamp, Wrap::kClamp})) {
   std::size_t total = 0;
   for (const MipChain& chain : set.textures) {
     level_count_ = std::max(level_count_, static_cast<int>(chain.size()));
     for (const Image& level : chain) total += pair_count(level);
   }
-  pairs_ = std::make_unique_for_overwrite<TexelPair[]>(total);  // NOLINT(*-avoid-c-arrays)
+  const std::size_t planes = 1 + (set.srgb ? 1 : 0) + (set.normals.empty() ? 0 : 1);
+  pairs_ = std::make_unique_for_overwrite<TexelPair[]>(planes * total);  // NOLINT(*-avoid-c-arrays)
+  if (set.srgb) low_pairs_ = &pairs_[total];
+  if (!set.normals.empty()) normal_pairs_ = &pairs_[(planes - 1) * total];
 
   std::size_t next = 0;
   for (const MipChain& chain : set.textures) {
     const Image& base = chain[0];
     for (const Image& level : chain) {
-      pack(level, &pairs_[next]);
+      if (set.srgb) {
+        pack(light_bytes(level, 8), wrap_, &pairs_[next]);
+        pack(light_bytes(level, 0), wrap_, low_pairs_ + next);
+      } else {
+        pack(level, wrap_, &pairs_[next]);
+      }
+      if (!set.normals.empty())
+        pack(set.normals[&chain - set.textures.data()][&level - &base], wrap_, normal_pairs_ + next);
       levels_.push_back({static_cast<std::int32_t>(next), 1, static_cast<std::uint16_t>(level.width() + 2),
                          static_cast<float>(256.0 * level.width() / base.width()),
                          static_cast<float>(256.0 * level.height() / base.height())});

@@ -4,9 +4,11 @@
 #include <array>
 #include <cstdint>
 #include <memory>
+#include <optional>
 #include <span>
 #include <vector>
 
+#include "placard/fill.h"
 #include "raster/mips.h"
 
 namespace placard::raster {
@@ -32,6 +34,10 @@ struct Placement {
 struct TextureSet {
   std::vector<MipChain> textures;
   std::vector<Placement> images;
+  std::vector<MipChain> normals{};  ///< None, or one of the same shape for each texture.
+  bool srgb = false;                ///< Whether the textures' colours are filtered as light.
+  /// Along s and t, for a mesh's texture, which may be read anywhere.
+  std::optional<std::array<Wrap, 2>> wrap{};
 };
 
 /// A texture set laid out for the sampler.
@@ -43,8 +49,8 @@ class Atlas {
     std::uint32_t red_green, blue_alpha;
   };
 
-  /// Rows run from the bottom. Copies of the edge texels surround the level,
-  /// so a footprint needs no clamping.
+  /// Rows run from the bottom. Copies of the texels beyond each edge surround the level, so a footprint needs
+  /// no clamping.
   struct Level {
     std::int32_t first_pair;
     std::uint16_t column_step, row_step;  ///< In pairs.
@@ -79,6 +85,11 @@ class Atlas {
   [[nodiscard]] const std::vector<Level>& levels() const { return levels_; }
   [[nodiscard]] const std::vector<Size>& sizes() const { return sizes_; }
   [[nodiscard]] const TexelPair* pairs() const { return pairs_.get(); }
+  /// These two are laid out as `pairs()` is, or are null. Light has 16 bits: `pairs()` then holds the high
+  /// bytes of the colours, and this the low ones.
+  [[nodiscard]] const TexelPair* low_pairs() const { return low_pairs_; }
+  [[nodiscard]] const TexelPair* normal_pairs() const { return normal_pairs_; }
+  [[nodiscard]] const std::array<Wrap, 2>& wrap() const { return wrap_; }
 
   /// The alpha of a level's texels from `column` on, in a row counted from the bottom.
   void copy_alpha(const Level& level, int column, int row, std::span<std::uint8_t> out) const;
@@ -86,10 +97,13 @@ class Atlas {
  private:
   int level_count_ = 0;
   bool overhangs_ = false;
+  std::array<Wrap, 2> wrap_;
   std::vector<Axis> s_axes_, t_axes_;
   std::vector<Level> levels_;
   std::vector<Size> sizes_;
   std::unique_ptr<TexelPair[]> pairs_;  // NOLINT(*-avoid-c-arrays): a vector would write every page twice
+  TexelPair* low_pairs_ = nullptr;
+  TexelPair* normal_pairs_ = nullptr;
 };
 
 }  // namespace placard::raster

@@ -34,12 +34,14 @@ class BlockFill {
                      to_floats(splat(tile_.area.top - quads.top[lane]))}};
     if (call.material.occupancy) count = drop_empty_blocks(quad, count);
     rows_with_spans_ = 0;
+    if (call.material.triangles) count = drop_uncovered_blocks(quad, count);
     for (int first = 0; first < count; first += kBlocksAtOnce) {
       const std::span<const std::int32_t> blocks(&blocks_[first], std::min(kBlocksAtOnce, count - first));
-      const int patches =
-          call.parallel ? find_patches<true>(quad, blocks) : find_patches<false>(quad, blocks);
+      int patches = call.parallel ? find_patches<true>(quad, blocks) : find_patches<false>(quad, blocks);
       if (patches == 0) continue;
       trim(quad, patches);
+      if (call.material.triangles) patches = drop_closed_patches(patches);
+      if (patches == 0) continue;
       shader_.shade(call, quad.read, patches_, patches);
     }
   }
@@ -55,6 +57,12 @@ class BlockFill {
     OneQuad read;
     Offset tile_corner;
   };
+
+  static HWY_INLINE Offset corners_of_blocks(Ints pixel) {
+    return {
+        to_floats(pixel & splat(kBlockRowPixels - 1)) * splat(1.0F * kBlockSide / kBlockPixels),
+        to_floats(pixel & splat(kTilePixels - kBlockRowPixels)) * splat(1.0F * kBlockSide / kBlockRowPixels)};
+  }
 
   HWY_INLINE int list_open_blocks(const Box& blocks, float nearest) {
     const TileBuffers& tile = tile_;
@@ -77,11 +85,7 @@ class BlockFill {
     const MapLanes map = MapLanes::of(call.maps, quad.read);
     const Offset first_centre{quad.tile_corner.x + splat(1.5F), quad.tile_corner.y + splat(1.5F)};
     for (int i = 0; i < count; i += kLanes) {
-      const Ints pixel = load(&blocks_[i]);
-      const Floats x =
-          to_floats(pixel & splat(kBlockRowPixels - 1)) * splat(1.0F * kBlockSide / kBlockPixels);
-      const Floats y = to_floats(pixel & splat(kTilePixels - kBlockRowPixels)) *
-                       splat(1.0F * kBlockSide / kBlockRowPixels);
+      const auto [x, y] = corners_of_blocks(load(&blocks_[i]));
       store(map.cell_of(surface, surface.at({x + first_centre.x, y + first_centre.y})), &cells_[i]);
     }
     look_up(call.material.occupancy->cells.data(), cells_.data(), count);
@@ -95,6 +99,46 @@ class BlockFill {
       store(pack(load(&blocks_[i]) + select(near_limit, splat(0), splat(kNoEdgeTest | kNoMeshTest))),
             &blocks_[kept]);
       kept += pack.count();
+    }
+    return kept;
+  }
+
+  /// A triangle has no map, and leaves half of its box or more uncovered. Each edge's sign at a block's
+  /// corners tells.
+  HWY_INLINE int drop_uncovered_blocks(const Quad& quad, int count) {
+    const Quads& quads = quad.call.quads;
+    std::array<Plane, 3> edges;
+    for (std::size_t k = 0; k < 3; ++k) {
+      const double per_x = quads.edges[k].per_x[quad.read.lane];
+      const double per_y = quads.edges[k].per_y[quad.read.lane];
+      // Scaled so that it changes by at most 1 when x and y both do.
+      const double scale = 1 / (std::abs(per_x) + std::abs(per_y));
+      const double at_first_centre = per_x * (tile_.area.left + 1.5) + per_y * (tile_.area.top + 1.5) +
+                                     quads.edges[k].constant[quad.read.lane];
+      edges[k] = {splat(static_cast<float>(per_x * scale)), splat(static_cast<float>(per_y * scale)),
+                  splat(static_cast<float>(std::clamp(at_first_centre * scale, -1e4, 1e4)))};
+    }
+    const Floats reach = splat(1.5F + 1.0F / 16);
+    int kept = 0;
+    for (int i = 0; i < count; i += kLanes) {
+      const Ints pixel = load(&blocks_[i]);
+      const Offset corner = corners_of_blocks(pixel);
+      const Floats margin = hn::Min(hn::Min(edges[0].at(corner), edges[1].at(corner)), edges[2].at(corner));
+      const Packer pack(hn::And(margin > hn::Neg(reach), first_lanes(count - i)));
+      store(pack(pixel + select(margin > reach, splat(kNoEdgeTest), splat(0))), &blocks_[kept]);
+      kept += pack.count();
+    }
+    return kept;
+  }
+
+  HWY_INLINE int drop_closed_patches(int count) {
+    int kept = 0;
+    for (int k = 0; k < count; ++k) {
+      const bool open = any(patches_.open(k));
+      patches_.pixels[kept] = patches_.pixels[k];
+      patches_.points[kept] = TexturePoint(patches_.points[k]);
+      patches_.nearness[kept] = patches_.nearness[k];
+      kept += open ? 1 : 0;
     }
     return kept;
   }
@@ -127,6 +171,7 @@ class BlockFill {
     const Ints order = quad.read(quad.call.quads.paint.order);
     const Offset corner = quad.tile_corner;
     const TileBuffers& tile = tile_;
+    const bool triangles = quad.call.material.triangles;
     Mask tied = first_lanes(0);
     std::size_t count = 0;
     for (const std::int32_t block : blocks) {
@@ -137,8 +182,13 @@ class BlockFill {
         const Offset offset{block_corner.x + (corner.x + within.x), block_corner.y + (corner.y + within.y)};
         const Floats nearness = kParallel ? depth.nearest : depth.at(offset);
         const Floats held = load(&tile.nearness[pixel] + part);
-        const Mask open =
+        Mask open =
             kBreakTies ? in_front(nearness, order, held, load(&tile.order[pixel] + part)) : nearness > held;
+        if (kBreakTies && triangles) {
+          open =
+              hn::Or(open, wins_own_tie(nearness, order, quad.read(quad.call.quads.triangle), held,
+                                        load(&tile.order[pixel] + part), load(&tile.triangle[pixel] + part)));
+        }
         if (!kBreakTies) tied = hn::Or(tied, nearness == held);
         offsets_[count] = offset;
         patches_.nearness[count] = hn::IfThenElse(open, nearness, splat(kNothingDrawn));

@@ -44,8 +44,9 @@ class Counter : public Canvas {
  public:
   /// The sum over every area so far. Areas must meet on even coordinates.
   [[nodiscard]] virtual FragmentCounts counts() const = 0;
-  /// Until the next `begin`, each fragment also adds 1 to its pixel of `overdraw`, which is the area's size.
-  virtual void tally_in(const PixelView<std::uint32_t>& overdraw) = 0;
+  /// Until the next `begin`, each fragment also adds 1 to its pixel of `overdraw`, which has one for each
+  /// square of `samples` a side.
+  virtual void tally_in(const PixelView<std::uint32_t>& overdraw, int samples) = 0;
 };
 
 inline void write_winner(const Winners& out, int x, int y, float nearness, std::int32_t order,
@@ -57,11 +58,14 @@ inline void write_winner(const Winners& out, int x, int y, float nearness, std::
   if (out.ids.pixels != nullptr) out.ids.row(y)[x] = drawn ? order : Winners::kNoInstance;
 }
 
-/// These two take areas no larger than a tile.
-std::unique_ptr<Painter> make_tile_painter(Isa isa);
+/// These two take areas no larger than a tile. With `srgb`, blending is done in light.
+std::unique_ptr<Painter> make_tile_painter(Isa isa, bool srgb);
 std::unique_ptr<Counter> make_tile_counter(Isa isa);
 
 /// Takes any area, and works one pixel at a time with no shortcuts.
-std::unique_ptr<Painter> make_reference_painter();
+std::unique_ptr<Painter> make_reference_painter(bool srgb);
+
+/// Draws as `fine` does, but its outputs have one pixel for each square of `samples` a side.
+std::unique_ptr<Painter> make_supersampler(std::unique_ptr<Painter> fine, int samples, Isa isa, bool srgb);
 
 }  // namespace placard::raster

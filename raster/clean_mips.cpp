@@ -8,30 +8,38 @@
 #include <utility>
 
 #include "raster/mips.h"
+#include "raster/srgb.h"
 
 namespace placard::raster {
 namespace {
 
 /// A weighted mean of colours in which each also counts by its alpha.
+template <bool kAsLight>
 class ColorSum {
  public:
   void add(Color color, std::uint64_t weight) {
     const std::uint64_t visible = weight * color.a;
-    red_ += visible * color.r;
-    green_ += visible * color.g;
-    blue_ += visible * color.b;
+    red_ += visible * value_of(color.r);
+    green_ += visible * value_of(color.g);
+    blue_ += visible * value_of(color.b);
     alpha_ += visible;
     weight_ += weight;
   }
   [[nodiscard]] bool visible() const { return alpha_ > 0; }
   [[nodiscard]] Color mean() const {
     if (!visible()) return {};
-    return {ratio(red_, alpha_), ratio(green_, alpha_), ratio(blue_, alpha_), ratio(alpha_, weight_)};
+    return {level_of(red_), level_of(green_), level_of(blue_), ratio(alpha_, weight_)};
   }
 
  private:
   static std::uint8_t ratio(std::uint64_t sum, std::uint64_t total) {
     return static_cast<std::uint8_t>((sum + total / 2) / total);
+  }
+
+  static std::uint64_t value_of(std::uint8_t level) { return kAsLight ? lights_of_levels()[level] : level; }
+  [[nodiscard]] std::uint8_t level_of(std::uint64_t sum) const {
+    return kAsLight ? nearest_level(static_cast<double>(sum) / (static_cast<double>(alpha_) * kWhiteLight))
+                    : ratio(sum, alpha_);
   }
 
   std::uint64_t red_ = 0, green_ = 0, blue_ = 0, alpha_ = 0, weight_ = 0;
@@ -45,13 +53,14 @@ std::array<std::uint64_t, 3> overlaps(int i, int fine_side) {
   return {coarse_side - i, coarse_side, static_cast<std::uint64_t>(i) + 1};
 }
 
+template <bool kAsLight>
 Image halve_by_area(const Image& fine) {
   Image coarse(half_side(fine.width()), half_side(fine.height()));
   for (int y = 0; y < coarse.height(); ++y) {
     const auto rows = overlaps(y, fine.height());
     for (int x = 0; x < coarse.width(); ++x) {
       const auto columns = overlaps(x, fine.width());
-      ColorSum sum;
+      ColorSum<kAsLight> sum;
       for (int j = 0; j < 3 && rows[j] > 0; ++j) {
         for (int i = 0; i < 3 && columns[i] > 0; ++i)
           sum.add(fine.at(2 * x + i, 2 * y + j), rows[j] * columns[i]);
@@ -78,7 +87,7 @@ void spread_color(Image& level, const Image& coarser) {
       if (row[x].a > 0) continue;
       Color color = parents[std::min(x / 2, coarser.width() - 1)];
       if ((column_alpha[x] | column_alpha[x + 1] | column_alpha[x + 2]) != 0) {
-        ColorSum sum;
+        ColorSum<false> sum;
         for (int j = top; j <= bottom; ++j) {
           for (int i = std::max(x - 1, 0); i <= std::min(x + 1, width - 1); ++i) sum.add(level.at(i, j), 1);
         }
@@ -163,10 +172,11 @@ int gain_for_coverage(const CoverageMeter& meter, double target) {
 
 }  // namespace
 
-MipChain clean_mips(Image base, std::optional<double> cutoff) {
+MipChain clean_mips(Image base, std::optional<double> cutoff, bool srgb) {
   MipChain levels;
   levels.push_back(std::move(base));
-  while (levels.back().pixels().size() > 1) levels.push_back(halve_by_area(levels.back()));
+  while (levels.back().pixels().size() > 1)
+    levels.push_back(srgb ? halve_by_area<true>(levels.back()) : halve_by_area<false>(levels.back()));
 
   if (levels.size() == 1 && levels[0].at(0, 0).a == 0) levels[0].at(0, 0) = {};
   for (std::size_t level = levels.size() - 1; level-- > 0;) spread_color(levels[level], levels[level + 1]);

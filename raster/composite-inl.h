@@ -10,7 +10,7 @@
 
 #include <limits>
 
-#include "raster/recolor-inl.h"
+#include "raster/shader-inl.h"
 
 HWY_BEFORE_NAMESPACE();
 namespace placard::raster::HWY_NAMESPACE {
@@ -21,6 +21,13 @@ inline constexpr float kLeastTransmittance = 0x1p-9F;
 
 HWY_INLINE Mask in_front(Floats nearness, Ints order, Floats held_nearness, Ints held_order) {
   return hn::Or(nearness > held_nearness, hn::And(nearness == held_nearness, less(order, held_order)));
+}
+
+/// Of two triangles of one instance at equal depth, the earlier in its mesh is in front.
+HWY_INLINE Mask wins_own_tie(Floats nearness, Ints order, Ints triangle, Floats held_nearness,
+                             Ints held_order, Ints held_triangle) {
+  return hn::And(hn::And(nearness == held_nearness, hn::RebindMask(kF, order == held_order)),
+                 less(triangle, held_triangle));
 }
 
 /// Channel `kChannel` of a Color's bytes.
@@ -81,14 +88,16 @@ struct Veil {
   [[nodiscard]] HWY_INLINE Mask closed() const { return transmittance < splat(kLeastTransmittance); }
 
   /// The output pixels. `backdrop` and the result are a Color's bytes.
-  [[nodiscard]] HWY_INLINE Ints over(Ints backdrop) const {
+  [[nodiscard]] HWY_INLINE Ints over(Ints backdrop, bool srgb) const {
     const Floats one = splat(1.0F);
     const Floats backdrop_alpha = channel<3>(backdrop) / splat(255.0F);
     const Floats through = transmittance * backdrop_alpha;
     const Floats total_alpha = one - (one - alpha) * (one - backdrop_alpha);
     const Floats straighten = one / hn::Max(total_alpha, splat(0x1p-24F));
     const auto straight = [&](Floats veiled, Floats behind) HWY_ATTR {
-      return hn::Min((veiled + through * behind) * straighten, splat(255.0F));
+      if (srgb) behind = to_floats(light_of(truncate(behind))) * splat(1.0F / 256);
+      const Floats level = hn::Min((veiled + through * behind) * straighten, splat(255.0F));
+      return srgb ? encoded(level * splat(1.0F / 255)) : level;
     };
     const Ints color = pack_rgb(straight(r, channel<0>(backdrop)), straight(g, channel<1>(backdrop)),
                                 straight(b, channel<2>(backdrop)));

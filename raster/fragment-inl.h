@@ -104,9 +104,11 @@ struct DepthPlane {
 struct DepthRange {
   float farthest = 0;
   float nearest = 0;
+  bool perspective = true;
 
   static DepthRange of(const Projection& projection) {
-    return {projection.nearness(projection.far_depth), projection.nearness(projection.near_depth)};
+    return {projection.nearness(projection.far_depth), projection.nearness(projection.near_depth),
+            projection.perspective};
   }
   [[nodiscard]] HWY_INLINE Mask contains(Floats nearness) const {
     return hn::And(nearness >= splat(farthest), nearness <= splat(nearest));
@@ -196,6 +198,7 @@ struct AxisLanes {
     const Words words = load_records(axes.data(), image);
     return {floats_of(words.w0), floats_of(words.w1), floats_of(words.w2), words.w3};
   }
+  [[nodiscard]] HWY_INLINE Floats at(Floats u, Floats v) const { return origin + (per_u * u + per_v * v); }
   [[nodiscard]] HWY_INLINE Floats end() const { return origin + (per_u + per_v); }
   [[nodiscard]] HWY_INLINE Floats fraction(Floats position) const {
     return (position - origin) / (per_u + per_v);

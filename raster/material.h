@@ -40,6 +40,19 @@ struct Recolor {
   std::int32_t first_order;
 };
 
+/// Light, fog and sRGB. Colours are working values, in which 1 is white.
+struct Shading {
+  bool srgb = false;
+  bool lit = false;
+  std::array<float, 3> ambient{1, 1, 1};
+  std::array<float, 3> direct{};
+  /// Fog's share is (depth - fog_start) * fog_per_depth, kept from 0 to 1, times `most_fog`.
+  std::array<float, 3> fog{};
+  float fog_start = 0;
+  float fog_per_depth = 0;
+  float most_fog = 0;
+};
+
 /// Everything that the quads of one draw share.
 struct Material {
   std::shared_ptr<const Atlas> atlas;
@@ -51,10 +64,17 @@ struct Material {
   double lod_offset = 0;
   std::optional<Cutout> cutout;
   std::optional<Recolor> recolor;
+  std::optional<Shading> shading;
+  bool cross_fades = false;
+  /// Whether the quads are a mesh's triangles, which always have `shading`.
+  bool triangles = false;
+  bool double_sided = true;
   /// Null when every fragment is to be sampled.
   std::shared_ptr<const Occupancy> occupancy;
 
   [[nodiscard]] bool blended() const { return alpha != AlphaMode::kTest; }
+  /// Whether samples go through the Shader on their way to the tint.
+  [[nodiscard]] bool shaded() const { return shading || recolor || cross_fades; }
   /// The least product of filtered and tint alpha that has any effect.
   [[nodiscard]] float least_alpha() const {
     return blended() ? 1 : static_cast<float>(cutoff * kFullProduct);

@@ -16,7 +16,7 @@ inline int half_side(int side) { return side > 1 ? side / 2 : 1; }
 MipChain plain_mips(Image base);
 
 /// Levels down to 1x1 in which colour under zero alpha plays no part. Given a cutoff, each level keeps the
-/// share of the image that passes it as nearly as it can.
-MipChain clean_mips(Image base, std::optional<double> cutoff);
+/// share of the image that passes it as nearly as it can. With `srgb`, colours are averaged as light.
+MipChain clean_mips(Image base, std::optional<double> cutoff, bool srgb = false);
 
 }  // namespace placard::raster

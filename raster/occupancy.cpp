@@ -156,6 +156,25 @@ ByteGrid mark_covered(const Material& material, std::size_t image, int level, co
                                      material.atlas->t_axes()[image], map.columns, map.rows));
 }
 
+/// A cross-fade also reads the images on either side.
+ByteGrid mark_showing_in_any_view(const Material& material, std::size_t image, int level,
+                                  const Occupancy::Map& map) {
+  ByteGrid marks = mark_showing(material, image, level, map.columns, map.rows);
+  if (!material.cross_fades) return marks;
+  const Atlas& atlas = *material.atlas;
+  const auto directions = [&](std::size_t k) {
+    const Atlas::Axis& s = atlas.s_axes()[k];
+    return std::array{s.per_u > 0, s.per_u<0, s.per_v> 0, s.per_v < 0};
+  };
+  for (const std::size_t step : {std::size_t{1}, atlas.image_count() - 1}) {
+    const std::size_t other = (image + step) % atlas.image_count();
+    // The cells of an image that lies another way do not correspond.
+    if (directions(other) != directions(image)) return all_cells(map);
+    marks = merged(marks, mark_showing(material, other, level, map.columns, map.rows));
+  }
+  return marks;
+}
+
 Occupancy::Window window_of(const ByteGrid& showing, const Atlas::Axis& s, const Atlas::Axis& t) {
   const auto range = [](const ByteGrid& line, const Atlas::Axis& axis) {
     const auto cells = static_cast<float>(line.cells.size());
@@ -244,7 +263,7 @@ Occupancy occupancy_of(const Material& material, bool by_alpha, const Workers& w
     ByteGrid so_far = previous;
     for (int level = 0; level < material.atlas->level_count(); ++level) {
       const Occupancy::Map& map = occupancy.maps[2 * level];
-      ByteGrid own = by_alpha ? mark_showing(material, image, level, map.columns, map.rows)
+      ByteGrid own = by_alpha ? mark_showing_in_any_view(material, image, level, map)
                               : mark_covered(material, image, level, map);
       so_far = merged(own, so_far);
       write(2 * level, so_far);

@@ -14,7 +14,7 @@ namespace placard::raster::HWY_NAMESPACE {
 
 struct Patches {
   /// Few enough that all their stages stay in the nearest cache, and that a word has a bit for each.
-  static constexpr int kCapacity = 32;
+  static constexpr int kCapacity = Shader::kCapacity;
 
   /// The tile's index of each patch's first pixel. Bits above kTilePixels are free for the list's maker.
   Padded<std::int32_t, kCapacity> pixels;
@@ -31,9 +31,14 @@ class PatchShader {
  public:
   explicit PatchShader(TileBuffers& tile) : tile_(tile) {}
 
-  HWY_INLINE void shade(const DrawCall& call, OneQuad read, Patches& patches, int count) {
+  HWY_INLINE void shade(const DrawCall& call, OneQuad read, const Patches& patches, int count) {
     sample(call, read, patches, count);
-    if (call.material.recolor) recolor(*call.material.recolor, read(call.quads.paint.order), count);
+    if (call.material.shaded()) {
+      const bool two_levels = call.quads.lod[read.lane] % 256 != 0;
+      shader_.run(call.material, tile_.perspective, Inputs{call, read, patches, *this}, lookups_.data(),
+                  two_levels, count, samples_.data());
+    }
+    if (call.material.triangles && !call.material.blended()) write_triangle(call, read, patches, count);
     std::uint32_t covered =
         call.material.blended() ? blend(call, read, patches, count) : test(call, read, patches, count);
     for (; covered != 0; covered &= covered - 1)
@@ -41,19 +46,50 @@ class PatchShader {
   }
 
  private:
-  HWY_NOINLINE void sample(const DrawCall& call, OneQuad read, Patches& patches, int count) {
+  /// What the Shader asks about each patch.
+  struct Inputs {
+    const DrawCall& call;
+    OneQuad read;
+    const Patches& patches;
+    const PatchShader& owner;
+
+    [[nodiscard]] HWY_INLINE Coloring coloring(int k) const {
+      const Box& area = owner.tile_.area;
+      const Offset block = block_position(patches.pixel(k));
+      const Offset within = position_in_block(static_cast<int>(patches.pixel(k) % kBlockPixels));
+      const Offset offset{block.x + within.x + to_floats(splat(area.left) - read(call.quads.left)),
+                          block.y + within.y + to_floats(splat(area.top) - read(call.quads.top))};
+      return Coloring::of(call.quads, read, call.material.triangles, offset, patches.points[k].w);
+    }
+    [[nodiscard]] HWY_INLINE OtherView other_view(int k) const {
+      const Ints lod = call.quads.lod[read.lane] == kLodVaries
+                           ? owner.addresses_[k] - level_address(read(call.quads.first_level), splat(0))
+                           : read(call.quads.lod);
+      return OtherView::of(call.quads, read, *call.material.atlas, patches.points[k].s, patches.points[k].t,
+                           lod);
+    }
+    [[nodiscard]] HWY_INLINE Floats nearness(int k) const { return patches.nearness[k]; }
+    [[nodiscard]] HWY_INLINE Ints order(int /*k*/) const { return read(call.quads.paint.order); }
+  };
+
+  HWY_NOINLINE void sample(const DrawCall& call, OneQuad read, const Patches& patches, int count) {
     const Sampler sampler(call.material);
     const std::int32_t first_level = call.quads.first_level[read.lane];
     const std::int32_t lod = call.quads.lod[read.lane];
-    auto& points = patches.points;
+    const TexturePoint* points = patches.points.data();
     if (lod == kLodVaries) {
       const Surface surface = Surface::of(call.quads, read);
       const LodRule rule = LodRule::of(call.material);
       for (int k = 0; k < count; ++k)
         addresses_[k] = level_address(splat(first_level), rule.at(surface, points[k]));
     }
-    for (int k = 0; k < count && sampler.may_leave_texture(); ++k)
-      sampler.keep_inside(splat(first_level), points[k].s, points[k].t);
+    if (sampler.may_leave_texture()) {
+      for (int k = 0; k < count; ++k) {
+        inside_[k] = points[k];
+        sampler.keep_inside(splat(first_level), inside_[k].s, inside_[k].t);
+      }
+      points = inside_.data();
+    }
 
     // Large quads, which are those with one level or a varying one, read more texels than the caches hold.
     const LevelPair levels = sampler.levels_at(first_level, std::max(lod, 0));
@@ -75,9 +111,14 @@ class PatchShader {
     sampler.read_all<true>(lookups_.data(), count, samples_.data());
   }
 
-  HWY_NOINLINE void recolor(const Recolor& rule, Ints order, int count) {
-    const Floats share = hue_shares(rule, order);
-    for (int k = 0; k < count; ++k) samples_[k] = recolored(samples_[k], rule, share);
+  HWY_INLINE void write_triangle(const DrawCall& call, OneQuad read, const Patches& patches, int count) {
+    const Tint tint = Tint::of(read(call.quads.paint.tint));
+    for (int k = 0; k < count; ++k) {
+      const Mask passes =
+          hn::And(tint.alpha(samples_[k]) >= splat(call.material.least_alpha()), patches.open(k));
+      std::int32_t* held = &tile_.triangle[patches.pixel(k)];
+      store(select(passes, read(call.quads.triangle), load(held)), held);
+    }
   }
 
   /// Returns a bit for each patch that has no bare pixel left.
@@ -131,6 +172,8 @@ class PatchShader {
   }
 
   std::array<Ints, Patches::kCapacity> addresses_{};
+  Shader shader_;
+  std::array<TexturePoint, Patches::kCapacity> inside_{};
   std::array<Lookup, Patches::kCapacity> lookups_{};
   std::array<Sample, Patches::kCapacity> samples_{};
   TileBuffers& tile_;

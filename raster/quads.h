@@ -50,11 +50,18 @@ struct Paint {
   Column<std::int32_t> order;  ///< Of two fragments at equal depth, the lower order wins.
 };
 
+/// For a cross-fade: the second nearest view, and its weight in 1/256.
+struct Fade {
+  Column<std::int32_t> image, weight;
+};
+
 /// Parallelograms in view space: the point (u, v) is at corner + u * across + v * upward.
 struct Cards {
   std::size_t count = 0;
   ViewColumns corner, across, upward;
   Paint paint;
+  Fade fade;
+  std::array<double, 3> toward_light{};  ///< Of unit length.
 };
 
 /// A linear function of a pixel position.
@@ -67,8 +74,8 @@ inline constexpr std::int32_t kLodVaries = -1;
 /// The span of a quad with a corner behind the near plane, or too far off the screen to snap.
 inline constexpr float kNotWhole = 0x1p60F;
 
-/// Cards projected and ready to fill. No pixel outside a quad's box is covered, and its planes take positions
-/// relative to the box's top left.
+/// Cards or triangles, projected and ready to fill. No pixel outside a quad's box is covered, and its planes
+/// take positions relative to the box's top left.
 struct Quads : BoxColumns {
   std::size_t count = 0;
   /// The longer side of the box around the corners, or kNotWhole.
@@ -86,6 +93,18 @@ struct Quads : BoxColumns {
   /// In 1/256 of a level: that of every pixel, or kLodVaries; and no less than that of any pixel.
   Column<std::int32_t> lod, deepest_lod;
   Paint paint;
+
+  // The rest is filled only where the material needs it.
+  Fade fade;
+  /// With shading, this takes the place of the tint's colour. On a triangle it is a function of (u, v), and
+  /// has alpha too; a card has only the constants.
+  std::array<Linear<Column<float>>, 4> color;
+  /// For a card, the direction to the light along its own right, up and front.
+  std::array<Column<float>, 3> light;
+  /// For a triangle: the weights of its second and third corners, times q; how squarely it faces the light,
+  /// as a function of those weights; and its place in its mesh.
+  Linear<Column<float>> u, v, lambert;
+  Column<std::int32_t> triangle;
 };
 
 }  // namespace placard::raster

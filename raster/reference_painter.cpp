@@ -16,10 +16,11 @@ using namespace HWY_NAMESPACE;
 
 class ReferencePainter final : public Painter {
  public:
+  explicit ReferencePainter(bool srgb) : srgb_(srgb) {}
+
   void begin(const Box& area, const Projection& projection, Color background) override {
     area_ = area;
     range_ = DepthRange::of(projection);
-    perspective_ = projection.perspective;
     pixels_.assign(static_cast<std::size_t>(area.width()) * area.height(),
                    {splat(std::bit_cast<std::int32_t>(background))});
     drew_ = false;
@@ -44,7 +45,7 @@ class ReferencePainter final : public Painter {
     for (int y = 0; y < area_.height(); ++y) {
       for (int x = 0; x < area_.width(); ++x) {
         const Pixel& pixel = at(area_.left + x, area_.top + y);
-        write_winner(out, x, y, hn::GetLane(pixel.nearness), hn::GetLane(pixel.order), perspective_);
+        write_winner(out, x, y, hn::GetLane(pixel.nearness), hn::GetLane(pixel.order), range_.perspective);
       }
     }
   }
@@ -53,7 +54,7 @@ class ReferencePainter final : public Painter {
     for (int y = 0; y < out.height; ++y) {
       for (int x = 0; x < out.width; ++x) {
         const Pixel& pixel = at(area_.left + x, area_.top + y);
-        out.row(y)[x] = std::bit_cast<Color>(hn::GetLane(pixel.veil.over(pixel.color)));
+        out.row(y)[x] = std::bit_cast<Color>(hn::GetLane(pixel.veil.over(pixel.color, srgb_)));
       }
     }
     return drew_;
@@ -64,6 +65,7 @@ class ReferencePainter final : public Painter {
     Ints color;
     Floats nearness = splat(kNothingDrawn);
     Ints order = splat(0);
+    Ints triangle = splat(0);
     Veil veil = Veil::clear();
   };
 
@@ -77,26 +79,27 @@ class ReferencePainter final : public Painter {
     const Floats nearness = DepthPlane::of(quads, read).at(offset);
     Pixel& pixel = at(x, y);
     if (!any(range_.contains(nearness))) return;
-    if (!any(in_front(nearness, read(quads.paint.order), pixel.nearness, pixel.order))) return;
+    const Ints order = read(quads.paint.order);
+    const Ints triangle = material.triangles ? read(quads.triangle) : splat(0);
+    if (!any(in_front(nearness, order, pixel.nearness, pixel.order)) &&
+        !any(wins_own_tie(nearness, order, triangle, pixel.nearness, pixel.order, pixel.triangle)))
+      return;
 
-    const Surface surface = Surface::of(quads, read);
-    const TexturePoint point = surface.at(offset);
+    const TexturePoint point = Surface::of(quads, read).at(offset);
     if (quads.deepest_lod[lane] < cutout_lod_limit(material) &&
         !any(inside(material.cutout->of(quads.paint.image[lane]).outline,
                     mesh_point(*material.atlas, read(quads.paint.image), point.s, point.t)))) {
       return;
     }
 
-    const Ints lod = LodRule::of(material).at(quads.lod[lane], surface, point);
-    Sample sample = Sampler(material).at(level_address(read(quads.first_level), lod), point.s, point.t);
-    if (material.recolor)
-      sample = recolored(sample, *material.recolor, hue_shares(*material.recolor, read(quads.paint.order)));
+    const Sample sample =
+        PlainFragments{quads, read, material, offset, point, nearness}.sample(shader_, range_.perspective);
     const Tint tint = Tint::of(read(quads.paint.tint));
     if (hn::GetLane(tint.alpha(sample)) < material.least_alpha()) return;
     drew_ = true;
 
     if (!material.blended()) {
-      pixel = {tint.opaque(sample), nearness, read(quads.paint.order)};
+      pixel = {tint.opaque(sample), nearness, order, triangle};
     } else if (!any(pixel.veil.closed())) {
       pixel.veil.add_behind(sample, tint, tint.alpha(sample), Veil::hiding(material.alpha));
     }
@@ -105,12 +108,15 @@ class ReferencePainter final : public Painter {
   Box area_;
   DepthRange range_;
   std::vector<Pixel> pixels_;
-  bool perspective_ = true;
+  Shader shader_;
+  bool srgb_;
   bool drew_ = false;
 };
 
 }  // namespace
 
-std::unique_ptr<Painter> make_reference_painter() { return std::make_unique<ReferencePainter>(); }
+std::unique_ptr<Painter> make_reference_painter(bool srgb) {
+  return std::make_unique<ReferencePainter>(srgb);
+}
 
 }  // namespace placard::raster

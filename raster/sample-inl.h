@@ -76,18 +76,18 @@ struct LevelPair {
 /// processor overlaps the rounds of a short loop, but waits out the delays in a long one.
 class Sampler {
  public:
-  explicit Sampler(const Material& material)
+  explicit Sampler(const Material& material) : Sampler(material, material.atlas->pairs()) {}
+  /// Reads another of the atlas's planes.
+  Sampler(const Material& material, const Atlas::TexelPair* pairs)
       : atlas_(material.atlas.get()),
         levels_(atlas_->levels().data()),
-        pairs_(atlas_->pairs()),
+        pairs_(pairs),
         nearest_(material.filter == Filter::kNearest) {}
 
-  /// All the steps below.
-  [[nodiscard]] HWY_INLINE Sample at(Ints address, Floats s, Floats t) const {
+  /// All the steps that come before reading.
+  HWY_INLINE void find(Ints address, Floats s, Floats t, Lookup& out) const {
     if (may_leave_texture()) keep_inside(hn::ShiftRight<8>(address), s, t);
-    Lookup lookup;
-    look_up(address, s, t, lookup);
-    return read(lookup);
+    look_up(address, s, t, out);
   }
 
   [[nodiscard]] HWY_INLINE bool may_leave_texture() const { return nearest_ || atlas_->overhangs(); }
@@ -95,8 +95,8 @@ class Sampler {
   /// `level` is any level of the texture.
   HWY_INLINE void keep_inside(Ints level, Floats& s, Floats& t) const {
     const Words size = load_records(atlas_->sizes().data(), level);
-    s = clamp(nearest_ ? hn::Floor(s) + splat(0.5F) : s, splat(0.0F), floats_of(size.w0));
-    t = clamp(nearest_ ? hn::Floor(t) + splat(0.5F) : t, splat(0.0F), floats_of(size.w1));
+    s = wrapped(s, floats_of(size.w0), atlas_->wrap()[0]);
+    t = wrapped(t, floats_of(size.w1), atlas_->wrap()[1]);
   }
 
   [[nodiscard]] HWY_INLINE LevelPair levels_at(std::int32_t first_level, std::int32_t lod) const {
@@ -145,6 +145,16 @@ class Sampler {
   }
 
  private:
+  [[nodiscard]] HWY_INLINE Floats wrapped(Floats position, Floats side, Wrap wrap) const {
+    if (nearest_) position = hn::Floor(position) + splat(0.5F);
+    if (wrap != Wrap::kClamp) {
+      const Floats period = wrap == Wrap::kMirror ? side + side : side;
+      position = position - hn::Floor(position / period) * period;
+      if (wrap == Wrap::kMirror) position = side - hn::Abs(position - side);
+    }
+    return clamp(position, splat(0.0F), side);
+  }
+
   const Atlas* atlas_;
   const Atlas::Level* levels_;
   const Atlas::TexelPair* pairs_;

@@ -83,6 +83,7 @@ class SpeckFill {
     repeat_last(listed_.data(), count);
     find_the_rest(call, first, count);
     apply_cutout(call, first, count);
+    if (call.material.shaded()) find_shading(call, first, count);
     waiting_.count += count;
     if (waiting_.count >= SpeckFragments::kEnough) drain(call.material);
   }
@@ -199,6 +200,24 @@ class SpeckFill {
       store(level_address(read(quads.first_level), read(quads.lod)), &waiting_.level_address[at + i]);
       store(read(quads.paint.tint), &waiting_.tint[at + i]);
       store(read(quads.paint.order), &waiting_.order[at + i]);
+    }
+  }
+
+  HWY_NOINLINE void find_shading(const DrawCall& call, std::size_t first, int count) {
+    const Quads& quads = call.quads;
+    const Material& material = call.material;
+    for (int i = 0; i < count; i += kLanes) {
+      const QuadOfFragment read{first, load(&listed_[i])};
+      const int at = waiting_.count + i;
+      if (material.shading) {
+        waiting_.set(at, Coloring::of(quads, read, material.triangles, read.offset(),
+                                      Surface::of(quads, read).w_at(read.offset())));
+      }
+      if (material.triangles) store(read(quads.triangle), &waiting_.triangle[at]);
+      if (material.cross_fades) {
+        waiting_.set(at, OtherView::of(quads, read, *material.atlas, load(&waiting_.s[at]),
+                                       load(&waiting_.t[at]), read(quads.lod)));
+      }
     }
   }
 

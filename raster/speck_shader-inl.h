@@ -28,6 +28,24 @@ struct SpeckFragments {
   Padded<float, kCapacity> s, t;
   Padded<float, kCapacity> nearness;  ///< kNothingDrawn for one that was clipped or cut out.
   int count;
+
+  // These are filled only where the material needs them.
+  std::array<Padded<float, kCapacity>, 7> coloring;
+  Padded<float, kCapacity> other_s, other_t;
+  Padded<std::int32_t, kCapacity> other_address, other_weight, triangle;
+
+  HWY_INLINE void set(int i, const Coloring& value) {
+    std::size_t column = 0;
+    for (const Floats& part :
+         {value.r, value.g, value.b, value.a, value.light_x, value.light_y, value.light_z})
+      store(part, &coloring[column++][i]);
+  }
+  HWY_INLINE void set(int i, const OtherView& value) {
+    store(value.s, &other_s[i]);
+    store(value.t, &other_t[i]);
+    store(value.address, &other_address[i]);
+    store(value.weight, &other_weight[i]);
+  }
 };
 
 class SpeckShader {
@@ -39,9 +57,11 @@ class SpeckShader {
     const int count = std::exchange(fragments.count, 0);
     if (count == 0) return;
     sample(material, fragments, count);
-    for (int i = 0; i < count && material.recolor; i += kLanes)
-      samples_[i / kLanes] = recolored(samples_[i / kLanes], *material.recolor,
-                                       hue_shares(*material.recolor, load(&fragments.order[i])));
+    const int vectors = (count + kLanes - 1) / kLanes;
+    for (int first = 0; first < vectors && material.shaded(); first += Shader::kCapacity) {
+      shader_.run(material, tile_.perspective, Inputs{fragments, first}, &lookups_[first], true,
+                  std::min(Shader::kCapacity, vectors - first), &samples_[first]);
+    }
 
     const Floats least_alpha = splat(material.least_alpha());
     int passed = 0;
@@ -54,27 +74,50 @@ class SpeckShader {
       store(tint.opaque(sample), &colors_[i]);
       passed += pack.count();
     }
-    write(fragments, passed);
+    material.triangles ? write<true>(fragments, passed) : write<false>(fragments, passed);
   }
 
  private:
+  /// What the Shader asks about each vector from `first` on.
+  struct Inputs {
+    const SpeckFragments& fragments;
+    int first;
+
+    template <class T>
+    [[nodiscard]] HWY_INLINE auto at(const T& column, int k) const {
+      return load(&column[(first + k) * kLanes]);
+    }
+    [[nodiscard]] HWY_INLINE Coloring coloring(int k) const {
+      const auto& [r, g, b, a, x, y, z] = fragments.coloring;
+      return {at(r, k), at(g, k), at(b, k), at(a, k), at(x, k), at(y, k), at(z, k)};
+    }
+    [[nodiscard]] HWY_INLINE OtherView other_view(int k) const {
+      return {at(fragments.other_s, k), at(fragments.other_t, k), at(fragments.other_address, k),
+              at(fragments.other_weight, k)};
+    }
+    [[nodiscard]] HWY_INLINE Floats nearness(int k) const { return at(fragments.nearness, k); }
+    [[nodiscard]] HWY_INLINE Ints order(int k) const { return at(fragments.order, k); }
+  };
+
   HWY_INLINE void sample(const Material& material, SpeckFragments& fragments, int count) {
     // The last vector's spare lanes must read valid texels too.
     repeat_last(fragments.s.data(), count);
     repeat_last(fragments.t.data(), count);
     repeat_last(fragments.level_address.data(), count);
-    const Sampler sampler(material);
-    for (int i = 0; i < count; i += kLanes) {
-      const Ints address = load(&fragments.level_address[i]);
-      Floats s = load(&fragments.s[i]);
-      Floats t = load(&fragments.t[i]);
-      if (sampler.may_leave_texture()) sampler.keep_inside(hn::ShiftRight<8>(address), s, t);
-      sampler.look_up(address, s, t, lookups_[i / kLanes]);
+    if (material.cross_fades) {
+      repeat_last(fragments.other_s.data(), count);
+      repeat_last(fragments.other_t.data(), count);
+      repeat_last(fragments.other_address.data(), count);
     }
+    const Sampler sampler(material);
+    for (int i = 0; i < count; i += kLanes)
+      sampler.find(load(&fragments.level_address[i]), load(&fragments.s[i]), load(&fragments.t[i]),
+                   lookups_[i / kLanes]);
     sampler.read_all<true>(lookups_.data(), (count + kLanes - 1) / kLanes, samples_.data());
   }
 
   /// Fragments of one vector may share a pixel, so they are written one at a time.
+  template <bool kTriangles>
   HWY_INLINE void write(const SpeckFragments& fragments, int passed) {
     TileBuffers& tile = tile_;
     for (int k = 0; k < passed; ++k) {
@@ -84,8 +127,12 @@ class SpeckShader {
       const float held = tile.nearness[pixel];
       // All ones if the fragment is in front: a branch here could not be predicted.
       auto wins = -static_cast<std::int32_t>(nearness > held);
-      if (HWY_UNLIKELY(!std::islessgreater(nearness, held)))
-        wins = -static_cast<std::int32_t>(fragments.order[i] < tile.order[pixel]);
+      if (HWY_UNLIKELY(!std::islessgreater(nearness, held))) {
+        const bool own = kTriangles && fragments.order[i] == tile.order[pixel];
+        wins = -static_cast<std::int32_t>(own ? fragments.triangle[i] < tile.triangle[pixel]
+                                              : fragments.order[i] < tile.order[pixel]);
+      }
+      if (kTriangles) tile.triangle[pixel] ^= (tile.triangle[pixel] ^ fragments.triangle[i]) & wins;
       tile.nearness[pixel] = std::max(nearness, held);
       tile.order[pixel] ^= (tile.order[pixel] ^ fragments.order[i]) & wins;
       tile.color[pixel] ^= (tile.color[pixel] ^ colors_[i]) & wins;
@@ -101,6 +148,7 @@ class SpeckShader {
   Padded<std::int32_t, SpeckFragments::kCapacity> passed_{}, colors_{};
   std::array<Lookup, SpeckFragments::kCapacity / kLanes> lookups_{};
   std::array<Sample, SpeckFragments::kCapacity / kLanes> samples_{};
+  Shader shader_;
   int written_since_floors_ = 0;
   TileBuffers& tile_;
 };

@@ -128,8 +128,9 @@ struct TileBuffers {
 
   bool finish(const ImageView& out) {
     if (veiled && drew)
-      for_each_patch([this](int pixel)
-                         HWY_ATTR { store(veils[pixel / kLanes].over(load(&color[pixel])), &color[pixel]); });
+      for_each_patch([this](int pixel) HWY_ATTR {
+        store(veils[pixel / kLanes].over(load(&color[pixel]), srgb), &color[pixel]);
+      });
     const int whole_blocks = out.width / kBlockSide;
     for (int y = 0; y < out.height; ++y) {
       auto* row = reinterpret_cast<std::int32_t*>(out.row(y));
@@ -149,11 +150,15 @@ struct TileBuffers {
   Padded<float, kTilePixels> nearness{};
   Padded<std::int32_t, kTilePixels> order{};
   Padded<std::int32_t, kTilePixels> color{};
+  /// Written only by triangles, and read only where one meets its own instance.
+  Padded<std::int32_t, kTilePixels> triangle{};
   /// No pixel of a block is farther than its floor.
   Padded<float, kTileBlocks> floors{};
   std::array<Veil, kTilePixels / kLanes> veils{};
   Box area;
   std::int32_t background = 0;
+  bool srgb = false;
+  bool perspective = true;
   bool cleared = false;
   bool veiled = false;
   bool drew = false;

@@ -34,7 +34,10 @@ class TileCounter final : public Counter {
     std::fill_n(nearness_.begin(), area.height() * kRowLength, kNothingDrawn);
   }
 
-  void tally_in(const PixelView<std::uint32_t>& overdraw) override { overdraw_ = overdraw; }
+  void tally_in(const PixelView<std::uint32_t>& overdraw, int samples) override {
+    overdraw_ = overdraw;
+    samples_ = samples;
+  }
 
   bool hides(const Box& /*box*/, float /*nearest*/) override { return false; }
 
@@ -72,12 +75,11 @@ class TileCounter final : public Counter {
     const OneQuad read{lane};
     const DepthPlane depth = DepthPlane::of(quads, read);
     const Surface surface = Surface::of(quads, read);
-    const LodRule lod_rule = LodRule::of(material);
-    const Sampler sampler(material);
     const Tint tint = Tint::of(read(quads.paint.tint));
     const bool cut = quads.deepest_lod[lane] < cutout_lod_limit(material);
-    const auto& triangles =
-        cut ? triangles_of(material.cutout->of(quads.paint.image[lane])) : quad_triangles_;
+    const auto& triangles = cut                  ? triangles_of(material.cutout->of(quads.paint.image[lane]))
+                            : material.triangles ? one_triangle_
+                                                 : quad_triangles_;
     find_row_spans(quads, lane, box.top, box.height(), span_begin_.data(), span_end_.data());
 
     // Adds to `touched_` the strip's columns in which each triangle has a pixel.
@@ -93,13 +95,13 @@ class TileCounter final : public Counter {
       const MeshLanes uv = mesh_point(*material.atlas, read(quads.paint.image), point.s, point.t);
       Mask in_mesh = hn::FirstN(kF, 0);
       for (std::size_t k = 0; k < triangles.size(); ++k) {
-        const Mask in_triangle = hn::And(covered, inside(triangles[k], uv));
+        const Mask in_triangle = material.triangles ? covered : hn::And(covered, inside(triangles[k], uv));
         touched_[k] |= lane_bits(kF, in_triangle) << column;
         in_mesh = hn::Or(in_mesh, in_triangle);
       }
-      const Ints address =
-          level_address(read(quads.first_level), lod_rule.at(quads.lod[lane], surface, point));
-      const Mask shows = tint.alpha(sampler.at(address, point.s, point.t)) >= splat(material.least_alpha());
+      const Sample sample = PlainFragments{quads, read, material, offset, point, depth.at(offset)}.sample(
+          shader_, range_.perspective);
+      const Mask shows = tint.alpha(sample) >= splat(material.least_alpha());
       counts_.fragments += hn::CountTrue(kF, in_mesh);
       counts_.alpha_passed += hn::CountTrue(kF, hn::And(in_mesh, shows));
       const Mask writes = material.blended() ? first_lanes(0) : hn::And(in_mesh, shows);
@@ -107,7 +109,7 @@ class TileCounter final : public Counter {
           kF, hn::And(in_mesh, test_depth(x, y, depth.at(offset), read(quads.paint.order), writes)));
       if (overdraw_.pixels == nullptr) return;
       for (std::uint32_t lanes = lane_bits(kF, in_mesh); lanes != 0; lanes &= lanes - 1)
-        ++overdraw_.row(y - area_.top)[x - area_.left + std::countr_zero(lanes)];
+        ++overdraw_.row((y - area_.top) / samples_)[(x - area_.left + std::countr_zero(lanes)) / samples_];
     };
 
     for (int top = box.top & ~1; top < box.bottom; top += 2) {
@@ -126,14 +128,17 @@ class TileCounter final : public Counter {
   Padded<float, kTileHeight> span_begin_{}, span_end_{};
   Padded<float, std::size_t{kTileHeight} * kRowLength> nearness_{};
   Padded<std::int32_t, std::size_t{kTileHeight} * kRowLength> order_{};
+  Shader shader_;
   Box area_;
   DepthRange range_;
 
   FragmentCounts counts_;
   PixelView<std::uint32_t> overdraw_;
+  int samples_ = 1;
   std::vector<std::uint32_t> touched_;
   std::vector<Outline> quad_triangles_ =
       outline_each({{{{0, 0}, {1, 0}, {1, 1}}}, {{{0, 0}, {1, 1}, {0, 1}}}});
+  std::vector<Outline> one_triangle_{1};
   std::unordered_map<const Mesh*, std::vector<Outline>> mesh_triangles_;
 };
 

@@ -17,9 +17,11 @@ namespace {
 
 class TilePainter final : public Painter {
  public:
+  explicit TilePainter(bool srgb) { tile_.srgb = srgb; }
+
   void begin(const Box& area, const Projection& projection, Color background) override {
     range_ = DepthRange::of(projection);
-    perspective_ = projection.perspective;
+    tile_.perspective = projection.perspective;
     tile_.begin(area, background);
   }
 
@@ -43,7 +45,7 @@ class TilePainter final : public Painter {
     for (int y = 0; y < tile_.area.height(); ++y) {
       for (int x = 0; x < tile_.area.width(); ++x) {
         const int pixel = hn::GetLane(column_index(splat(x)) + row_index(splat(y)));
-        write_winner(out, x, y, tile_.nearness[pixel], tile_.order[pixel], perspective_);
+        write_winner(out, x, y, tile_.nearness[pixel], tile_.order[pixel], tile_.perspective);
       }
     }
   }
@@ -63,19 +65,20 @@ class TilePainter final : public Painter {
   SpeckFill specks_{tile_};
 
   DepthRange range_;
-  bool perspective_ = true;
   const Material* material_ = nullptr;
 };
 
 }  // namespace
 
-std::unique_ptr<Painter> make_painter() { return std::make_unique<TilePainter>(); }
+std::unique_ptr<Painter> make_painter(bool srgb) { return std::make_unique<TilePainter>(srgb); }
 
 }  // namespace placard::raster::HWY_NAMESPACE
 HWY_AFTER_NAMESPACE();
 
 #if HWY_ONCE
 namespace placard::raster {
-std::unique_ptr<Painter> make_tile_painter(Isa isa) { return PLACARD_FOR_ISA(isa, make_painter)(); }
+std::unique_ptr<Painter> make_tile_painter(Isa isa, bool srgb) {
+  return PLACARD_FOR_ISA(isa, make_painter)(srgb);
+}
 }  // namespace placard::raster
 #endif

@@ -64,6 +64,11 @@ SavingsRow count(const Scene& scene, const Variant& variant, Savings& savings) {
 }
 
 void check(const Scene& scene, const SavingsOptions& options) {
+  for (std::size_t k = 0; k < scene.layers.size(); ++k) {
+    if (scene.layers[k].mesh)
+      billboard::refuse(fmt::format("layers[{}].mesh", k),
+                        "the study is of billboards alone; leave the meshes out of the scene");
+  }
   billboard::validate(scene);
   if (options.frame >= scene.cameras.size())
     billboard::refuse("frame",

@@ -50,6 +50,14 @@ Color leaf(double u, double v) {
   return color.a == 0 ? Color{255, 0, 255, 0} : color;
 }
 
+/// The normals of a dome that stands off centre, on flat ground.
+Color dome(double u, double v) {
+  const Vec3 lean{(u - 0.42) / 0.45, (v - 0.55) / 0.45, 0};
+  const Vec3 normal =
+      dot(lean, lean) < 0.8 ? Vec3{lean.x, lean.y, std::sqrt(1 - dot(lean, lean))} : Vec3{0, 0, 1};
+  return to_color((normal + Vec3{1, 1, 1}) / 2);
+}
+
 /// Each cell has its own hue and its number. A rotated one lies as an image with w < 0 reads it.
 Image numbered(int columns, int rows, int side, bool rotated) {
   return paint(columns * side, rows * side, [=](double s, double t) {
@@ -81,6 +89,14 @@ void write_suite_art(const std::filesystem::path& folder, std::uint64_t seed) {
   save("white", Image(1, 1, kInk));
   save("card", paint(32, 32, card));
   save("leaf", paint(64, 64, leaf));
+  save("dome_normal", paint(32, 32, dome));
+  save("views_normal",
+       paint(64, 32, [](double s, double t) { return dome(fraction(4 * s), fraction(2 * t)); }));
+  save("views_rotated_normal",
+       paint(64, 32, [](double s, double t) { return dome(fraction(2 * t), 1 - fraction(4 * s)); }));
+  save("checks", paint(4, 4, [](double u, double v) {
+         return (static_cast<int>(4 * u) + static_cast<int>(4 * v)) % 2 == 0 ? kInk : Color{0, 0, 0, 255};
+       }));
   save("odd", paint(45, 27, card));
   save("views", numbered(4, 2, 16, false));
   save("views_rotated", numbered(4, 2, 16, true));

@@ -180,6 +180,10 @@ Asset AssetReader::read_file(const std::filesystem::path& path) {
   if (extension == ".asset")
     return unity::read_billboard(foreign_sources.emplace_back(path),
                                  std::bind_front(&AssetReader::image, this));
+  if (extension == ".gltf" || extension == ".glb" || extension == ".obj")
+    billboard::refuse(
+        path.string(),
+        R"(is a mesh: give it as a layer's "mesh", or make a billboard of it with `placard bake`)");
   if (extension == ".json") return in_file(path, std::bind_front(&AssetReader::read_json_file, this, path));
   Asset asset;
   asset.texture = image(path);

@@ -32,7 +32,8 @@ Notices write_asset(const Asset& asset, const fs::path& path, const AssetReader&
   const auto name = [&](const Image& image) {
     std::optional<fs::path> file = reader.path_of(image);
     if (!file) {
-      file = companion_path(path, fmt::format("_{}.png", count++));
+      file = companion_path(
+          path, &image == asset.normal_texture.get() ? "_normal.png" : fmt::format("_{}.png", count++));
       save_image(image, *file);
     }
     return real_path(*file).lexically_relative(real_path(path).parent_path()).generic_string();

@@ -3,13 +3,15 @@
 #include <map>
 #include <optional>
 
-#include "placard/asset.h"
+#include "billboard/validate.h"
 
 namespace placard::io {
 
 /// Finds a sheet's frames by name.
 class FrameIndex {
  public:
+  /// For a mesh, which has no images and takes no notice of an instance's.
+  FrameIndex() = default;
   /// The asset must outlive it.
   explicit FrameIndex(const Asset& asset);
 
@@ -21,7 +23,7 @@ class FrameIndex {
   [[nodiscard]] std::string complaint(std::string_view name) const;
 
  private:
-  std::size_t image_count_;
+  std::size_t image_count_ = billboard::kMaxImages;
   std::multimap<std::string, int, std::less<>> exact_, loose_;
 };
 

@@ -60,19 +60,25 @@ Image load(const std::filesystem::path& path, bool intact) {
     io::check_not_lfs_pointer(bytes);
     if (bytes.starts_with("II*") || bytes.starts_with(std::string_view("MM\0*", 4)))
       return io::read_tiff(path);
-    if (bytes.starts_with(kPngSignature)) {
-      check_png_size(bytes);
-      if (intact) check_png_chunks(bytes);
-    } else if (bytes.starts_with(kJpegSignature)) {
-      check_jpeg_ends(bytes);
-    } else {
+    if (!bytes.starts_with(kPngSignature) && !bytes.starts_with(kJpegSignature))
       throw InputError("is not a PNG, JPEG or TIFF image; save it as PNG");
-    }
-    return io::decode(bytes);
+    if (intact && bytes.starts_with(kPngSignature)) check_png_chunks(bytes);
+    return io::decode_image(bytes);
   });
 }
 
 }  // namespace
+
+Image io::decode_image(std::string_view bytes) {
+  if (bytes.starts_with(kPngSignature)) {
+    check_png_size(bytes);
+  } else if (bytes.starts_with(kJpegSignature)) {
+    check_jpeg_ends(bytes);
+  } else {
+    throw InputError("is not a PNG or JPEG image; save it as PNG");
+  }
+  return decode(bytes);
+}
 
 Image io::load_intact_image(const std::filesystem::path& path) { return load(path, true); }
 

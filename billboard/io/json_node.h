@@ -89,6 +89,9 @@ class JsonNode {
   void read(std::string_view key, Number& out) const {
     if (const auto node = find(key)) out = node->number();
   }
+  void read(std::string_view key, bool& out) const {
+    if (const auto node = find(key)) out = node->flag();
+  }
   template <class Value>
   void read(std::string_view key, Value& out, Choices<Value> choices) const {
     if (const auto node = find(key)) out = node->choice(choices);

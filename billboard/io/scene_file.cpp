@@ -1,6 +1,8 @@
 #include "billboard/io/asset_file.h"
 #include "billboard/io/instance_table.h"
+#include "billboard/mesh/geometry.h"
 #include "billboard/validate.h"
+#include "billboard/vectors.h"
 #include "billboard/view.h"
 #include "placard/files.h"
 #include "placard/scatter.h"
@@ -81,6 +83,24 @@ Scatter read_scatter(const JsonNode& node) {
   return spread;
 }
 
+Light read_light(const JsonNode& node) {
+  node.allow_keys({"from", "color", "intensity", "ambient"});
+  Light light{node["from"].vec3()};
+  if (const auto color = node.find("color")) light.color = color->color();
+  if (const auto ambient = node.find("ambient")) light.ambient = ambient->color();
+  node.read("intensity", light.intensity);
+  return light;
+}
+
+Fog read_fog(const JsonNode& node, Color background) {
+  node.allow_keys({"color", "start", "end"});
+  const auto color = background.a == 0 ? node["color"] : node.find("color");
+  Fog fog{color ? color->color() : Color{background.r, background.g, background.b, 255}, 0,
+          node["end"].number()};
+  node.read("start", fog.start);
+  return fog;
+}
+
 void mirror_z(Vec3& vector) { vector.z = -vector.z; }
 
 void make_right_handed(Camera& camera) {
@@ -110,7 +130,8 @@ class SceneReader {
     check_version(root);
     if (root.find("texture") || root.find("frames"))
       root.refuse("is an asset, not a scene; name it in a scene's layer");
-    root.allow_keys({"version", "size", "background", "handedness", "camera", "layers"});
+    root.allow_keys({"version", "size", "background", "handedness", "camera", "layers", "light", "fog",
+                     "srgb", "supersample"});
     Scene scene;
     const JsonNode size = root["size"];
     size.require_list_of(2, "whole numbers: width and height");
@@ -118,6 +139,13 @@ class SceneReader {
     scene.height = static_cast<int>(size.item(1).whole(1, kMaxImageSide));
     if (const auto background = root.find("background")) scene.background = background->color();
     root.read("handedness", left_handed_, {{"right", false}, {"left", true}});
+    if (const auto light = root.find("light")) scene.light = read_light(*light);
+    if (scene.light && left_handed_) mirror_z(scene.light->from);
+    if (const auto fog = root.find("fog")) scene.fog = read_fog(*fog, scene.background);
+    root.read("srgb", scene.srgb);
+    if (const auto samples = root.find("supersample"))
+      scene.supersample = static_cast<int>(samples->whole(1, kMaxSupersample));
+    billboard::validate_settings(scene);
 
     const JsonNode cameras = root["camera"];
     if (!cameras.json().is_array()) {
@@ -132,7 +160,8 @@ class SceneReader {
     for (std::size_t k = 0; k < layers.size(); ++k) scene.layers.push_back(read_layer(layers.item(k)));
     for (std::size_t k = 0; k < layers.size(); ++k) {
       Layer& layer = scene.layers[k];
-      layer.instances = read_instances(layers.item(k)["instances"], FrameIndex(*layer.asset));
+      layer.instances =
+          read_instances(layers.item(k)["instances"], layer.asset ? FrameIndex(*layer.asset) : FrameIndex());
       if (left_handed_) make_right_handed(layer);
     }
     return scene;
@@ -149,10 +178,8 @@ class SceneReader {
   }
 
   Layer read_layer(const JsonNode& node) {
-    if (const auto mesh = node.find("mesh"))
-      mesh->refuse("mesh layers are not supported; use a billboard asset");
     node.allow_keys({"asset", "instances", "facing", "axis", "units", "geometry", "filter", "lod", "lod_bias",
-                     "alpha", "cutoff"});
+                     "alpha", "cutoff", "mesh", "mesh_within", "cross_fade", "lit", "fogged"});
     Layer layer;
     node.read("facing", layer.facing, kFacings);
     if (const auto axis = node.find("axis")) layer.axis = axis->vec3();
@@ -163,8 +190,14 @@ class SceneReader {
     node.read("lod_bias", layer.lod_bias);
     node.read("alpha", layer.alpha, kAlphaModes);
     node.read("cutoff", layer.cutoff);
+    node.read("cross_fade", layer.cross_fade);
+    node.read("lit", layer.lit);
+    node.read("fogged", layer.fogged);
+    node.read("mesh_within", layer.mesh_within);
+    const auto mesh = node.find("mesh");
+    if (node.find("asset") || !mesh) layer.asset = assets_.read(node["asset"], folder_);
+    if (mesh) layer.mesh = read_mesh(*mesh, layer.asset != nullptr);
     node.within([&] { billboard::validate_settings(layer); });
-    layer.asset = assets_.read(node["asset"], folder_);
 
     const JsonNode instances = node["instances"];
     if (instances.json().is_object()) {
@@ -175,6 +208,20 @@ class SceneReader {
     }
     node.within([&] { billboard::validate_instance_count(instance_count_); });
     return layer;
+  }
+
+  /// Beside its billboard, a mesh is centred as baking centres it.
+  std::shared_ptr<const TriangleMesh> read_mesh(const JsonNode& node, bool centred) {
+    const std::filesystem::path path = node.path(folder_);
+    auto& shared = meshes_[{path.lexically_normal(), centred}];
+    if (shared) return shared;
+    TriangleMesh mesh = node.following([&] { return load_mesh(path, &notices_, &assets_.sources); });
+    if (const Vec3 pivot = billboard::pivot_of(mesh); centred && pivot != Vec3{}) {
+      mesh = billboard::moved(std::move(mesh), pivot * -1);
+      notices_.push_back(fmt::format(
+          "{}: stands far from its origin, so it was centred to match its billboard", path.string()));
+    }
+    return shared = std::make_shared<TriangleMesh>(std::move(mesh));
   }
 
   std::vector<Instance> read_instances(const JsonNode& node, const FrameIndex& frames) {
@@ -195,6 +242,7 @@ class SceneReader {
   std::filesystem::path folder_;
   Notices& notices_;
   AssetReader assets_;
+  std::map<std::pair<std::filesystem::path, bool>, std::shared_ptr<const TriangleMesh>> meshes_;
   bool left_handed_ = false;
   std::size_t instance_count_ = 0;
 };

@@ -56,6 +56,9 @@ Json layer_to_json(const Layer& layer, const ImageNamer& name) {
           {"lod_bias", layer.lod_bias},
           {"alpha", name_in(kAlphaModes, layer.alpha)},
           {"cutoff", billboard::cutoff_of(layer)},
+          {"cross_fade", layer.cross_fade},
+          {"lit", layer.lit},
+          {"fogged", layer.fogged},
           {"instances", std::move(instances)}};
 }
 
@@ -97,11 +100,21 @@ Json scene_to_json(const Scene& scene, const ImageNamer& name) {
   for (const Camera& camera : scene.cameras) cameras.push_back(camera_to_json(camera));
   Json layers = Json::array();
   for (const Layer& layer : scene.layers) layers.push_back(layer_to_json(layer, name));
+  const auto& light = scene.light;
+  const auto& fog = scene.fog;
   return {{"version", kFormatVersion},
           {"size", {scene.width, scene.height}},
           {"background", scene.background},
           {"handedness", "right"},
           {"camera", cameras.size() == 1 ? cameras[0] : cameras},
+          {"light", light ? Json{{"from", light->from},
+                                 {"color", light->color},
+                                 {"intensity", light->intensity},
+                                 {"ambient", light->ambient}}
+                          : Json()},
+          {"fog", fog ? Json{{"color", fog->color}, {"start", fog->start}, {"end", fog->end}} : Json()},
+          {"srgb", scene.srgb},
+          {"supersample", scene.supersample},
           {"layers", std::move(layers)}};
 }
 

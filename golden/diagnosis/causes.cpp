@@ -73,8 +73,10 @@ void use_raw_textures(ModelLayer& layer, double /*amount*/) {
   if (layer.source->asset->prepare == Prepare::kRaw) return;
   Asset raw = *layer.source->asset;
   raw.prepare = Prepare::kRaw;
-  layer.textures = std::make_shared<raster::TextureSet>(billboard::prepare_textures(
-      {&raw, layer.fill.filter == Filter::kTrilinear, std::nullopt}, raster::Workers(1)));
+  layer.textures = std::make_shared<raster::TextureSet>(
+      billboard::prepare_textures({&raw, layer.fill.filter == Filter::kTrilinear, std::nullopt,
+                                   layer.textures->srgb, !layer.textures->normals.empty()},
+                                  raster::Workers(1)));
   layer.images = layer.textures->images;
 }
 
@@ -178,6 +180,25 @@ void add_texture_causes(std::vector<Cause>& causes) {
        {"the tint is ignored", on_instances([](Instance& i) { i.tint = Instance().tint; })}});
 }
 
+void add_shading_causes(std::vector<Cause>& causes) {
+  const auto with_normal_signs = [](float right, float up) {
+    return on_layers([=](ModelLayer& layer, double /*amount*/) { layer.normal_signs = {right, up}; });
+  };
+  causes.insert(
+      causes.end(),
+      {{"the normals are mirrored: their red must run along the billboard's right", with_normal_signs(-1, 1)},
+       {"the normals are upside down: their green must run along the billboard's up",
+        with_normal_signs(1, -1)},
+       {"the cross-fade's two weights are swapped",
+        on_layers([](ModelLayer& layer, double /*amount*/) { layer.swaps_fade_weights = true; })},
+       {"the views are not cross-faded",
+        on_layers([](ModelLayer& layer, double /*amount*/) { layer.fill.cross_fades = false; })},
+       {"colours are mixed as they are stored, where the scene says `srgb`",
+        on_trial([](Trial& t) { t.model.conventions.linear_color = false; })},
+       {"sRGB is decoded after filtering: use an sRGB texture format",
+        on_layers([](ModelLayer& layer, double /*amount*/) { layer.decodes_after_filtering = true; })}});
+}
+
 void add_geometry_causes(const Clues& clues, std::vector<Cause>& causes) {
   for (const Direction& way : kDirections) {
     causes.push_back({fmt::format("the picture is moved {} by {{}} of a pixel", way.name),
@@ -228,6 +249,7 @@ std::vector<Cause> known_causes(const Clues& clues) {
   add_picture_causes(clues, causes);
   add_selection_causes(clues, causes);
   add_texture_causes(causes);
+  add_shading_causes(causes);
   add_geometry_causes(clues, causes);
   return causes;
 }

@@ -54,7 +54,7 @@ void CardBounds::find_errors(const Instance& instance, const ModelLayer& layer, 
     squared_radius = std::max(squared_radius, dot(corner - position, corner - position));
   const double radius = std::sqrt(squared_radius);
 
-  double turn = layer.uses_sines ? 2 * precision.angle_error : 0;
+  turn = layer.uses_sines ? 2 * precision.angle_error : 0;
   if (facing != Facing::kScreen && facing != Facing::kFixed)
     turn += turn_error(viewer_error, length(cross(layer.shape.axis, toward_viewer)));
   if (layer.shape.units == Units::kPixels) {

@@ -7,6 +7,7 @@
 #include <numbers>
 
 #include "billboard/vectors.h"
+#include "golden/srgb.h"
 
 namespace placard::envelope {
 namespace {
@@ -17,6 +18,8 @@ using raster::MeshTriangle;
 constexpr Range kAnywhere{-1e6, 1e6};
 /// The errors of a depth's last few operations, in steps of the depth buffer.
 constexpr double kDepthSteps = 4;
+/// A fade's weight may have 8 bits.
+constexpr double kFadeError = 1.0 / 400;
 
 /// A device may split the quad along either diagonal.
 constexpr std::array<MeshTriangle, 4> kHalves{{{{{0, 0}, {1, 0}, {1, 1}}},
@@ -56,6 +59,8 @@ LooseCard::LooseCard(const CardBounds& bounds, const Instance& instance, const M
   if (layer.source->asset->recolors())
     recolor_.emplace(*layer.source->asset, instance.position, tolerances.precision,
                      tolerances.model.conventions.linear_color);
+  if (tolerances.model.scene->light || tolerances.model.scene->fog)
+    shading_.emplace(bounds, layer, tolerances.model, tolerances.precision);
   for (const MeshTriangle& half : kHalves) quad_skew_ = greater(quad_skew_, skew_of(half));
 }
 
@@ -70,6 +75,7 @@ void LooseCard::find_images(const Instance& instance) {
   const int count = layer_.shape.image_count;
   const Range index =
       Range::around((azimuth / kTurn - instance.yaw / 360.0) * count + 0.5, error / kTurn * count);
+  if (layer_.fill.cross_fades) fade_place_ = Range{index.low - 0.5, index.high - 0.5}.widened(kFadeError);
   if (std::floor(index.low) == std::floor(index.high)) return;
   first_image = static_cast<int>(std::floor(index.low) - count * std::floor(index.low / count));
   image_count = static_cast<int>(std::min<double>(std::floor(index.high) - std::floor(index.low) + 1, count));
@@ -205,7 +211,14 @@ Range LooseCard::lod_of(int x, int y, const raster::Placement& image) const {
           std::log2(static_cast<float>(length_squared.high)) / 2};
 }
 
-Lookup LooseCard::lookup_of(int x, int y, const Fragment& fragment, int image) const {
+Range LooseCard::level_of(int x, int y, int image) const {
+  if (layer_.fill.filter != Filter::kTrilinear) return {};
+  const Range lod = layer_.fill.fixed_lod ? Range() : lod_of(x, y, layer_.images[image]);
+  return Range{lod.low + layer_.fill.lod_offset, lod.high + layer_.fill.lod_offset}.widened(
+      tolerances_.precision.lod_error);
+}
+
+Lookup LooseCard::lookup_of(const Fragment& fragment, int image, const Range& level) const {
   const raster::Placement& placement = layer_.images[image];
   const raster::MipChain& levels = layer_.textures->textures[placement.texture];
   const Precision& precision = tolerances_.precision;
@@ -216,15 +229,46 @@ Lookup LooseCard::lookup_of(int x, int y, const Fragment& fragment, int image) c
     const double to = axis[0] + factor * along.high;
     return Range{std::min(from, to), std::max(from, to)}.widened(precision.float_error * side);
   };
-  Range lod;
-  if (layer_.fill.filter == Filter::kTrilinear) {
-    if (!layer_.fill.fixed_lod) lod = lod_of(x, y, placement);
-    lod = Range{lod.low + layer_.fill.lod_offset, lod.high + layer_.fill.lod_offset}
-              .widened(precision.lod_error)
-              .clamped(0, static_cast<double>(levels.size() - 1));
+  return {&levels, texels(placement.s, levels[0].width()), texels(placement.t, levels[0].height()),
+          level.clamped(0, static_cast<double>(levels.size() - 1)), layer_.fill.filter == Filter::kNearest};
+}
+
+LooseCard::Samples LooseCard::samples_of(Lookup lookup, int image) const {
+  const bool linear = tolerances_.model.conventions.linear_color;
+  Samples samples{sample_range(lookup, tolerances_.precision, linear && !layer_.decodes_after_filtering), {}};
+  for (std::size_t k = 0; k < 3 && linear && layer_.decodes_after_filtering; ++k) {
+    for (Rgba* end : {&samples.color.low, &samples.color.high}) (*end)[k] = golden::srgb_to_linear((*end)[k]);
   }
-  return {&levels, texels(placement.s, levels[0].width()), texels(placement.t, levels[0].height()), lod,
-          layer_.fill.filter == Filter::kNearest};
+  if (layer_.textures->normals.empty()) return samples;
+  lookup.levels = &layer_.textures->normals[layer_.images[image].texture];
+  samples.normal = sample_range(lookup, tolerances_.precision, false);
+  return samples;
+}
+
+LooseCard::Samples LooseCard::faded_samples(int x, int y, Fragment& fragment) const {
+  const int count = layer_.shape.image_count;
+  const auto first = static_cast<std::int64_t>(std::floor(fade_place_->low));
+  Samples range;
+  for (std::int64_t place = first; place <= std::min<double>(fade_place_->high, first + count); ++place) {
+    const auto before = static_cast<int>((place % count + count) % count);
+    const int after = (before + 1) % count;
+    // Images of different sizes may each have their own level of detail, or share the nearer one's.
+    const Range level = level_of(x, y, before).hull(level_of(x, y, after));
+    const Lookup lookup = lookup_of(fragment, before, level);
+    fragment.lod = fragment.lod.hull(lookup.lod);
+    const Samples from = samples_of(lookup, before);
+    const Samples to = samples_of(lookup_of(fragment, after, level), after);
+    for (const double end : {fade_place_->low, fade_place_->high}) {
+      const auto weight = static_cast<float>(std::clamp(end - static_cast<double>(place), 0.0, 1.0));
+      const auto mixed = [share = layer_.swaps_fade_weights ? 1 - weight : weight](const ColorRange& a,
+                                                                                   const ColorRange& b) {
+        return ColorRange{mix(a.low, b.low, share), mix(a.high, b.high, share)};
+      };
+      range.color.include(mixed(from.color, to.color));
+      range.normal.include(mixed(from.normal, to.normal));
+    }
+  }
+  return range;
 }
 
 void LooseCard::shade(int x, int y, Fragment& fragment, bool thorough) const {
@@ -236,14 +280,19 @@ void LooseCard::shade(int x, int y, Fragment& fragment, bool thorough) const {
   const double rounding = tint_[3] == 1 ? 0 : 1e-6;
   fragment.may_fold = skew_[0] + skew_[1] >= 1;
   fragment.lod = {kInfinity, -kInfinity};
-  for (int k = 0; k < image_count; ++k) {
-    const Lookup lookup = lookup_of(x, y, fragment, (first_image + k) % layer_.shape.image_count);
+  Samples samples = fade_place_ ? faded_samples(x, y, fragment) : Samples();
+  for (int k = 0; k < image_count && !fade_place_; ++k) {
+    const int image = (first_image + k) % layer_.shape.image_count;
+    const Lookup lookup = lookup_of(fragment, image, level_of(x, y, image));
     fragment.lod = fragment.lod.hull(lookup.lod);
     if (!thorough && image_count == 1 && !may_reach_alpha(lookup, precision, least_alpha)) return;
-    fragment.color.include(sample_range(lookup, precision, tolerances_.model.conventions.linear_color));
+    const Samples own = samples_of(lookup, image);
+    samples.color.include(own.color);
+    samples.normal.include(own.normal);
   }
-  if (recolor_) fragment.color = (*recolor_)(fragment.color);
+  fragment.color = recolor_ ? (*recolor_)(samples.color) : samples.color;
   fragment.color = {fragment.color.low * tint_, fragment.color.high * tint_};
+  if (shading_) fragment.color = (*shading_)(fragment.color, samples.normal, fragment.nearness);
   const Range alpha{fragment.color.low[3] * (1 - rounding), fragment.color.high[3] * (1 + rounding)};
   const auto shows = [&](double level) { return blended ? level > 0 : level >= cutoff; };
   fragment.shows = shows(alpha.low) ? Chance::kCertain : shows(alpha.high) ? Chance::kMaybe : Chance::kNever;

@@ -4,6 +4,7 @@
 
 #include "golden/envelope/card_bounds.h"
 #include "golden/envelope/loose_recolor.h"
+#include "golden/envelope/loose_shading.h"
 #include "golden/envelope/texel_range.h"
 
 namespace placard::envelope {
@@ -51,6 +52,10 @@ class LooseCard {
   /// How much the errors of a triangle's corners may change its gradients, along x and y, as a share of them.
   using Skew = std::array<double, 2>;
 
+  struct Samples {
+    ColorRange color, normal;
+  };
+
   void find_images(const Instance& instance);
   [[nodiscard]] Plane side_plane(const raster::MeshPoint& from, const raster::MeshPoint& to) const;
   [[nodiscard]] Skew skew_of(const raster::MeshTriangle& triangle) const;
@@ -58,7 +63,11 @@ class LooseCard {
 
   [[nodiscard]] Chance mesh_chance(const Fragment& fragment);
   [[nodiscard]] Range lod_of(int x, int y, const raster::Placement& image) const;
-  [[nodiscard]] Lookup lookup_of(int x, int y, const Fragment& fragment, int image) const;
+  [[nodiscard]] Range level_of(int x, int y, int image) const;
+  [[nodiscard]] Lookup lookup_of(const Fragment& fragment, int image, const Range& level) const;
+  [[nodiscard]] Samples samples_of(Lookup lookup, int image) const;
+  /// Also sets the fragment's `lod`.
+  [[nodiscard]] Samples faded_samples(int x, int y, Fragment& fragment) const;
 
   const CardBounds& bounds_;
   const ModelLayer& layer_;
@@ -66,6 +75,8 @@ class LooseCard {
   std::array<Plane, 4> sides_;
   Rgba tint_;
   std::optional<LooseRecolor> recolor_;
+  std::optional<LooseShading> shading_;
+  std::optional<Range> fade_place_;  ///< Under a cross-fade: the direction of view, counted in images.
   Skew quad_skew_{}, skew_{};
   std::vector<std::optional<Skew>> mesh_skews_;
   Chance in_mesh_ = Chance::kCertain;

@@ -3,17 +3,31 @@
 #include <algorithm>
 #include <map>
 
+#include "billboard/checks.h"
 #include "billboard/materials.h"
 #include "billboard/textures.h"
 
 namespace placard::envelope {
 
+void check_can_be_judged(const Scene& scene) {
+  if (scene.supersample > 1)
+    billboard::refuse("supersample", "a supersampled picture cannot be judged; draw the scene without it");
+  for (std::size_t k = 0; k < scene.layers.size(); ++k) {
+    if (scene.layers[k].mesh)
+      billboard::refuse(fmt::format("layers[{}].mesh", k),
+                        "only billboards can be judged; draw the scene without its meshes");
+  }
+}
+
 Model model_of(const Scene& scene, const Camera& camera, const Conventions& conventions,
                const raster::Workers& workers) {
-  Model model{billboard::view_of(camera, scene.width, scene.height), scene.background, conventions, {}};
+  check_can_be_judged(scene);
+  Model model{
+      &scene, billboard::view_of(camera, scene.width, scene.height), scene.background, conventions, {}};
+  model.conventions.linear_color = conventions.linear_color || scene.srgb;
   std::map<billboard::TextureNeeds, std::shared_ptr<const raster::TextureSet>> prepared;
   for (const Layer& layer : scene.layers) {
-    const auto needs = billboard::TextureNeeds::of(layer);
+    const auto needs = billboard::TextureNeeds::of(layer, scene);
     auto& textures = prepared[needs];
     if (!textures)
       textures = std::make_shared<raster::TextureSet>(billboard::prepare_textures(needs, workers));

@@ -21,15 +21,24 @@ struct ModelLayer {
   std::vector<raster::Placement> images;
   std::shared_ptr<const std::vector<Instance>> instances;
   bool uses_sines;  ///< Whether a shader needs them to place its corners.
+
+  // Mistakes that a diagnosis tries.
+  std::array<float, 2> normal_signs{1, 1};
+  bool swaps_fade_weights = false;
+  bool decodes_after_filtering = false;
 };
 
 /// One frame as the envelope sees it. It is cheap to copy and change, which is how a diagnosis tries a cause.
 struct Model {
+  const Scene* scene;
   billboard::View view;
   Color background;
   Conventions conventions;
   std::vector<ModelLayer> layers;
 };
+
+/// Throws InputError if the scene has what the envelope does not model.
+void check_can_be_judged(const Scene& scene);
 
 /// The scene must be valid, and outlive the model.
 Model model_of(const Scene& scene, const Camera& camera, const Conventions& conventions,

@@ -2,6 +2,8 @@
 
 #include <bit>
 
+#include "embedded/shaders.h"
+
 namespace placard::gl {
 namespace {
 
@@ -18,8 +20,7 @@ GLenum target_of(const gpu::Texture& texture) {
   return texture.slices > 1 ? GL_TEXTURE_2D_ARRAY : GL_TEXTURE_2D;
 }
 
-Object make_texture(const gpu::Pass& pass, GLint format) {
-  const gpu::Texture& source = pass.texture;
+Object make_texture(const gpu::Pass& pass, const gpu::Texture& source, GLint format) {
   const GLenum target = target_of(source);
   Object texture(glGenTextures, glDeleteTextures);
   glBindTexture(target, texture);
@@ -38,9 +39,10 @@ Object make_texture(const gpu::Pass& pass, GLint format) {
   const GLint across_levels = pass.linear_levels ? GL_LINEAR_MIPMAP_LINEAR : GL_LINEAR_MIPMAP_NEAREST;
   glTexParameteri(target, GL_TEXTURE_MAG_FILTER, within_level);
   glTexParameteri(target, GL_TEXTURE_MIN_FILTER, levels > 1 ? across_levels : within_level);
-  glTexParameteri(target, GL_TEXTURE_MAX_LEVEL, levels - 1);
-  for (const GLenum axis : {GL_TEXTURE_WRAP_S, GL_TEXTURE_WRAP_T})
-    glTexParameteri(target, axis, pass.repeats ? GL_REPEAT : GL_CLAMP_TO_EDGE);
+  glTexParameteri(target, GL_TEXTURE_MAX_LEVEL, std::max(levels - 1, 0));
+  constexpr std::array<GLint, 3> kWraps{GL_CLAMP_TO_EDGE, GL_REPEAT, GL_MIRRORED_REPEAT};
+  glTexParameteri(target, GL_TEXTURE_WRAP_S, kWraps[static_cast<std::size_t>(pass.wrap[0])]);
+  glTexParameteri(target, GL_TEXTURE_WRAP_T, kWraps[static_cast<std::size_t>(pass.wrap[1])]);
   return texture;
 }
 
@@ -50,6 +52,33 @@ void point_at_instances(std::size_t first) {
   glVertexAttribPointer(1, 4, GL_FLOAT, GL_FALSE, kStride, at(offsetof(gpu::Instance, position_image)));
   glVertexAttribPointer(2, 4, GL_FLOAT, GL_FALSE, kStride, at(offsetof(gpu::Instance, yaw_roll_scale)));
   glVertexAttribPointer(3, 4, GL_UNSIGNED_BYTE, GL_TRUE, kStride, at(offsetof(gpu::Instance, tint)));
+}
+
+Object make_program(const gpu::Setup& setup, const gpu::Pass& pass) {
+  const auto source = [&](const std::string& for_billboards, std::string_view for_meshes) {
+    return gpu::glsl_of("330 core", pass,
+                        pass.mesh ? std::string(embedded::kCommonGlsl).append(for_meshes) : for_billboards);
+  };
+  Object program(source(setup.vertex_shader, embedded::kMeshVert),
+                 source(setup.fragment_shader, embedded::kMeshFrag));
+  glUseProgram(program);
+  glUniform1i(glGetUniformLocation(program, "normals"), 1);
+  return program;
+}
+
+void point_at_mesh_vertices() {
+  using gpu::MeshVertex;
+  for (const auto& [attribute, size, offset] :
+       {std::array<std::size_t, 3>{0, 3, offsetof(MeshVertex, position)},
+        {4, 3, offsetof(MeshVertex, normal)},
+        {5, 2, offsetof(MeshVertex, uv)},
+        {6, 4, offsetof(MeshVertex, color)}})
+    glVertexAttribPointer(attribute, static_cast<GLint>(size), GL_FLOAT, GL_FALSE, sizeof(MeshVertex),
+                          byte_offset(offset));
+  for (GLuint attribute = 0; attribute < 7; ++attribute) {
+    glEnableVertexAttribArray(attribute);
+    glVertexAttribDivisor(attribute, attribute >= 1 && attribute <= 3 ? 1 : 0);
+  }
 }
 
 }  // namespace
@@ -66,11 +95,15 @@ Pipeline::Pipeline(std::shared_ptr<const gpu::Setup> setup) : setup_(std::move(s
   attach(depth_, GL_DEPTH_COMPONENT32F, GL_DEPTH_ATTACHMENT);
   check_errors("making the frame");
   for (const gpu::Pass& pass : setup_->passes) {
-    passes_.push_back({Object(gpu::glsl_of("330 core", pass, setup_->vertex_shader),
-                              gpu::glsl_of("330 core", pass, setup_->fragment_shader)),
-                       make_texture(pass, bytes)});
+    passes_.push_back({make_program(*setup_, pass),
+                       make_texture(pass, pass.texture, pass.srgb_texture ? GL_SRGB8_ALPHA8 : GL_RGBA8),
+                       make_texture(pass, pass.normals, GL_RGBA8)});
   }
-  check_errors("uploading textures");
+  glBindVertexArray(mesh_vertex_array_);
+  fill_buffer(GL_ARRAY_BUFFER, mesh_vertices_, setup_->mesh_vertices);
+  glBindBuffer(GL_ELEMENT_ARRAY_BUFFER, indices_);
+  point_at_mesh_vertices();
+  check_errors("uploading textures and meshes");
 }
 
 void Pipeline::upload(const gpu::Frame& frame) {
@@ -86,6 +119,7 @@ void Pipeline::upload(const gpu::Frame& frame) {
     glEnableVertexAttribArray(attribute);
     glVertexAttribDivisor(attribute, setup_->options.instanced && attribute > 0 ? 1 : 0);
   }
+  fill_buffer(GL_ARRAY_BUFFER, mesh_instances_, frame.mesh_instances);
   draws_ = frame.draws;
   glFinish();
   check_errors("uploading instances");
@@ -95,7 +129,13 @@ void Pipeline::use(std::size_t pass) const {
   const gpu::Pass& state = setup_->passes[pass];
   glUseProgram(passes_[pass].program);
   glBindBufferBase(GL_UNIFORM_BUFFER, 0, passes_[pass].uniforms);
+  glBindVertexArray(state.mesh ? mesh_vertex_array_ : vertex_array_);
+  glBindBuffer(GL_ARRAY_BUFFER, state.mesh ? mesh_instances_ : instances_);
+  glActiveTexture(GL_TEXTURE1);
+  glBindTexture(target_of(state.normals), passes_[pass].normals);
+  glActiveTexture(GL_TEXTURE0);
   glBindTexture(target_of(state.texture), passes_[pass].texture);
+  (state.culls_backs ? glEnable : glDisable)(GL_CULL_FACE);
   glDepthFunc(state.wins_ties ? GL_GEQUAL : GL_GREATER);
   glDepthMask(state.writes_depth ? GL_TRUE : GL_FALSE);
   (state.blending == AlphaMode::kTest ? glDisable : glEnable)(GL_BLEND);
@@ -105,8 +145,6 @@ void Pipeline::use(std::size_t pass) const {
 
 void Pipeline::submit() const {
   glBindFramebuffer(GL_FRAMEBUFFER, framebuffer_);
-  glBindVertexArray(vertex_array_);
-  glBindBuffer(GL_ARRAY_BUFFER, instances_);
   glViewport(0, 0, setup_->width, setup_->height);
   glClipControl(GL_LOWER_LEFT, GL_ZERO_TO_ONE);
   glDisable(GL_DITHER);
@@ -119,6 +157,8 @@ void Pipeline::submit() const {
   glClear(GL_COLOR_BUFFER_BIT | GL_DEPTH_BUFFER_BIT);
   for (const gpu::Draw& draw : draws_) {
     use(draw.pass);
+    // Clip y points down, which turns every triangle over.
+    glFrontFace(draw.mirrored ? GL_CCW : GL_CW);
     point_at_instances(draw.first_instance);
     glDrawElementsInstanced(GL_TRIANGLES, static_cast<GLsizei>(draw.index_count), GL_UNSIGNED_INT,
                             byte_offset(draw.first_index * sizeof(GLuint)),

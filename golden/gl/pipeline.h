@@ -19,7 +19,7 @@ class Pipeline {
 
  private:
   struct Pass {
-    Object program, texture;
+    Object program, texture, normals;
     Object uniforms{glGenBuffers, glDeleteBuffers};
   };
 
@@ -36,6 +36,9 @@ class Pipeline {
   Object vertices_{glGenBuffers, glDeleteBuffers};
   Object indices_{glGenBuffers, glDeleteBuffers};
   Object instances_{glGenBuffers, glDeleteBuffers};
+  Object mesh_vertex_array_{glGenVertexArrays, glDeleteVertexArrays};
+  Object mesh_vertices_{glGenBuffers, glDeleteBuffers};
+  Object mesh_instances_{glGenBuffers, glDeleteBuffers};
 };
 
 }  // namespace placard::gl

@@ -1,37 +1,50 @@
-// Sampling, tint and the alpha test.
+// Sampling, shading and the alpha test.
 
 #if ARRAY_TEXTURE
-BINDING(1) uniform sampler2DArray atlas;
-#define AT(point) vec3(point, slice)
-#else
-BINDING(1) uniform sampler2D atlas;
+#define SAMPLER sampler2DArray
 #define AT(point) (point)
+#else
+#define SAMPLER sampler2D
+#define AT(point) (point).xy
 #endif
+BINDING(1) uniform SAMPLER atlas;
+BINDING(2) uniform SAMPLER normals;
 
 LOCATION(0) in vec2 st;
 LOCATION(1) flat in float slice;
 LOCATION(2) flat in vec4 tint;
 LOCATION(3) flat in float hue_share;
+LOCATION(4) flat in vec3 light;
+LOCATION(5) in float view_depth;
+LOCATION(6) in vec2 other_st;
+LOCATION(7) flat in vec2 other_slice_weight;
 
 LOCATION(0) out vec4 color;
 
 float brightest(vec3 c) { return max(max(c.r, c.g), c.b); }
 
+vec4 filtered(SAMPLER from, vec2 point, float its_slice) {
+  if (FIXED_LOD == 1) return textureLod(from, AT(vec3(point, its_slice)), lod_offset);
+  if (BIASED == 1) return texture(from, AT(vec3(point, its_slice)), lod_offset);
+  return texture(from, AT(vec3(point, its_slice)));
+}
+
+vec4 faded(SAMPLER from) {
+  vec4 nearest = filtered(from, st, slice);
+  if (CROSS_FADES == 0) return nearest;
+  return nearest + (filtered(from, other_st, other_slice_weight.x) - nearest) * other_slice_weight.y;
+}
+
 void main() {
-  vec2 point = st;
-  if (FIXED_LOD == 1) {
-    color = textureLod(atlas, AT(point), lod_offset);
-  } else if (BIASED == 1) {
-    color = texture(atlas, AT(point), lod_offset);
-  } else {
-    color = texture(atlas, AT(point));
-  }
+  color = faded(atlas);
   if (RECOLORED == 1) {
     vec3 shifted = mix(color.rgb, hue, hue_share);
     shifted *= 0.5 + 0.5 * brightest(color.rgb) / max(brightest(shifted), 1e-6);
     color.rgb = min(min(shifted, 1.0) * asset_color, 1.0);
   }
   if (TINTED == 1) color *= tint;
+  vec2 lean = MAPPED == 1 ? 2.0 * faded(normals).xy - 1.0 : vec2(0.0);
+  color.rgb = lit_and_fogged(color.rgb, dot(vec3(lean, sqrt(max(1.0 - dot(lean, lean), 0.0))), light), view_depth);
   if (TESTED == 1) {
     if (color.a < cutoff) discard;
     color.a = 1.0;

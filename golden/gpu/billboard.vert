@@ -11,16 +11,10 @@ LOCATION(0) out vec2 st;
 LOCATION(1) flat out float slice;
 LOCATION(2) flat out vec4 tint;
 LOCATION(3) flat out float hue_share;
-
-vec3 srgb_to_linear(vec3 c) {
-  return mix(c / 12.92, pow((c + 0.055) / 1.055, vec3(2.4)), greaterThan(c, vec3(0.04045)));
-}
-
-// Large angles lose precision in a GPU's sine, so they are brought within half a turn first.
-vec2 cos_sin(float angle) {
-  float reduced = radians(angle - 360.0 * round(angle / 360.0));
-  return vec2(cos(reduced), sin(reduced));
-}
+LOCATION(4) flat out vec3 light;  // Along the billboard's right, up and front.
+LOCATION(5) out float view_depth;
+LOCATION(6) out vec2 other_st;
+LOCATION(7) flat out vec2 other_slice_weight;
 
 void main() {
   vec3 position = position_image.xyz;
@@ -45,13 +39,18 @@ void main() {
   }
 
   int image = 0;
+  int other_image = 0;
+  float other_weight = 0.0;
   if (IMAGE_COUNT > 1) {
     // This is atan(-n.z, n.x), which SwiftShader gets wrong for a negative zero.
     float azimuth = degrees(atan(abs(n.z), n.x)) * (n.z > 0.0 ? -1.0 : 1.0);
     if (dot(n.xz, n.xz) < 1e-12) azimuth = 0.0;
     float count = float(IMAGE_COUNT);
-    float nearest_view = floor((azimuth - yaw) * count / 360.0 + 0.5);
+    float place = (azimuth - yaw) * count / 360.0;
+    float nearest_view = floor(place + 0.5);
     image = int(position_image.w >= 0.0 ? floor(position_image.w) : mod(nearest_view + 0.5, count));
+    other_image = int(mod(nearest_view + (place < nearest_view ? -0.5 : 1.5), count));
+    other_weight = position_image.w >= 0.0 ? 0.0 : abs(place - nearest_view);
   }
   vec4 to_s = images[2 * image];
   vec4 to_t = images[2 * image + 1];
@@ -72,6 +71,15 @@ void main() {
   st = vec2(dot(to_s.xyz, uv), dot(to_t.xyz, uv));
   slice = to_s.w;
   if (slice < 0.0) gl_Position = vec4(2.0, 2.0, 2.0, 1.0);
+
+  other_st = vec2(dot(images[2 * other_image].xyz, uv), dot(images[2 * other_image + 1].xyz, uv));
+  other_slice_weight = vec2(images[2 * other_image].w, other_weight);
+
+  vec2 rolled = ROLLS == 1 ? cos_sin(yaw_roll_scale.y) : vec2(1.0, 0.0);
+  vec3 front = cross(right, up);
+  if (dot(front, perspective == 1.0 ? -position : camera[2]) < 0.0) front = -front;
+  light = toward_light * mat3((right * rolled.x + up * rolled.y) * sign(scale.x), (up * rolled.x - right * rolled.y) * sign(scale.y), front);
+  view_depth = -dot(position + corner.x * right + corner.y * up, camera[2]);
 
   hue_share = 2.0 * fract(position_image.w);
   tint = instance_tint;

@@ -1,4 +1,4 @@
-// Goes before both shaders, in OpenGL 3.3, WebGL 2 and Vulkan alike.
+// Goes before every shader, in OpenGL 3.3, WebGL 2 and Vulkan alike.
 
 precision highp float;
 precision highp int;
@@ -17,6 +17,10 @@ layout(constant_id = 6) const int FIXED_LOD = 0;
 layout(constant_id = 7) const int BIASED = 0;
 layout(constant_id = 8) const int TESTED = 0;
 layout(constant_id = 9) const int RECOLORED = 0;
+layout(constant_id = 10) const int LIT = 0;
+layout(constant_id = 11) const int MAPPED = 0;
+layout(constant_id = 12) const int FOGGED = 0;
+layout(constant_id = 13) const int CROSS_FADES = 0;
 #define ARRAY_TEXTURE 1
 #define LOCATION(n) layout(location = n)
 #define BINDING(n) layout(binding = n)
@@ -41,7 +45,29 @@ uniform Layer {
   float cutoff;
   vec3 asset_color;
   vec3 hue;
+  vec3 toward_light;
+  vec3 ambient;
+  float fog_start;
+  vec3 direct;
+  float fog_per_depth;
+  vec4 fog_color;
   // Two rows an image, which take (u, v, 1) to s and to t. The first ends with the image's slice of the texture, or
   // with -1 if another pass draws that image, and the second with its share of the layer's height.
   vec4 images[2 * IMAGE_COUNT];
 };
+
+vec3 srgb_to_linear(vec3 c) {
+  return mix(c / 12.92, pow((c + 0.055) / 1.055, vec3(2.4)), greaterThan(c, vec3(0.04045)));
+}
+
+// Large angles lose precision in a GPU's sine, so they are brought within half a turn first.
+vec2 cos_sin(float angle) {
+  float reduced = radians(angle - 360.0 * round(angle / 360.0));
+  return vec2(cos(reduced), sin(reduced));
+}
+
+vec3 lit_and_fogged(vec3 color, float lambert, float view_depth) {
+  if (LIT == 1) color = min(color * (ambient + direct * max(lambert, 0.0)), 1.0);
+  if (FOGGED == 1) color = mix(color, fog_color.rgb, clamp((view_depth - fog_start) * fog_per_depth, 0.0, 1.0) * fog_color.a);
+  return color;
+}

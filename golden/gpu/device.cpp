@@ -35,6 +35,9 @@ void draw_timed(std::optional<double> seconds, const std::function<std::optional
 
 Job job_of(const Scene& scene, const BackendOptions& options, bool instanced) {
   if (scene.cameras.empty()) throw InputError("the scene has no camera");
+  if (options.backend != Backend::kGl &&
+      std::any_of(scene.layers.begin(), scene.layers.end(), [](const Layer& layer) { return layer.mesh; }))
+    throw InputError("only the OpenGL back end draws meshes");
   auto setup =
       std::make_shared<Setup>(setup_of(scene, {.conventions = options.conventions,
                                                .instanced = instanced,

@@ -1,12 +1,13 @@
 #include <algorithm>
 #include <cmath>
+#include <limits>
 #include <tuple>
 
 #include "billboard/materials.h"
 #include "billboard/place.h"
 #include "billboard/vectors.h"
 #include "golden/clip.h"
-#include "golden/gpu/job.h"
+#include "golden/gpu/meshes.h"
 #include "golden/srgb.h"
 #include "raster/canvas.h"
 
@@ -14,7 +15,6 @@ namespace placard::gpu {
 namespace {
 
 using billboard::View;
-using golden::Row;
 
 /// Tested layers are interleaved in this many slabs of depth: nearly the full gain of sorting, in few draws.
 constexpr std::size_t kSlabs = 32;
@@ -46,20 +46,16 @@ double radius_of(const placard::Instance& instance, const billboard::Shape& shap
 }
 
 InView cull(const Scene& scene, const Setup& setup, const View& view) {
-  const auto [x, y, z, w] = golden::clip_rows(view, {}, view.projection.near_depth);
-  const std::array<Row, 4> sides{w.plus(x, 1), w.plus(x, -1), w.plus(y, 1), w.plus(y, -1)};
+  const golden::Frustum frustum(view);
   InView seen{{}, {}, view.projection.near_depth};
   for (std::uint32_t k = 0; k < scene.layers.size(); ++k) {
     const Layer& layer = scene.layers[k];
-    for (std::uint32_t i = 0; i < layer.instances.size(); ++i) {
+    const double mesh_distance = setup.layers[k].shape.mesh_distance(view.projection);
+    for (std::uint32_t i = 0; i < layer.instances.size() && layer.asset; ++i) {
       const Vec3 offset = layer.instances[i].position - view.eye;
       const double depth = -dot(offset, view.back);
       const double radius = radius_of(layer.instances[i], setup.layers[k].shape, depth, view.projection);
-      const auto outside = [&](const Row& side) {
-        return dot(side.gradient, offset) + side.constant < -radius * length(side.gradient);
-      };
-      if (depth + radius < view.projection.near_depth || depth - radius > view.projection.far_depth ||
-          std::any_of(sides.begin(), sides.end(), outside))
+      if (frustum.sides_excluding(offset, radius) != 0 || dot(offset, offset) < mesh_distance * mesh_distance)
         continue;
       seen.deepest = std::max(seen.deepest, depth + radius);
       (layer.alpha == AlphaMode::kTest ? seen.tested : seen.blended)
@@ -90,7 +86,7 @@ void choose_meshes(const Scene& scene, const Setup& setup, const View& view, std
       const bool too_small = cutout.deepest_level && (quads.box(lane).empty() ||
                                                       quads.deepest_lod[lane] > 256 * *cutout.deepest_level);
       seen[lane].mesh = too_small ? 0 : 1 + cutout.index_of(cards.paint.image[lane]);
-      if (cutout.meshes.size() > 1) seen[lane].image = cards.paint.image[lane];
+      if (cutout.meshes.size() > 1 && !layer.fill.cross_fades) seen[lane].image = cards.paint.image[lane];
     }
   }
 }
@@ -124,7 +120,10 @@ void add_uniforms(const Scene& scene, const Setup& setup, const View& view, doub
       uniforms.view_projection[column][row] = entries[column];
   }
   uniforms.camera = {floats(view.right, 0), floats(view.up, 0), floats(view.back, 0)};
+  if (scene.light) uniforms.toward_light = floats(unit(scene.light->from), 0);
+  frame.uniforms.resize(setup.passes.size(), uniforms);
   for (const LayerSetup& layer : setup.layers) {
+    if (layer.pass_count == 0) continue;
     const billboard::Shape& shape = layer.shape;
     const Asset& asset = *scene.layers[&layer - setup.layers.data()].asset;
     uniforms.asset_color = golden::working_color(asset.color, setup.options.conventions.linear_color);
@@ -133,9 +132,17 @@ void add_uniforms(const Scene& scene, const Setup& setup, const View& view, doub
     uniforms.axis_pixel_size = floats(shape.axis, 1 / view.projection.focal_y);
     uniforms.size_perspective =
         floats({shape.width, shape.height, shape.bottom}, view.projection.perspective ? 1 : 0);
-    uniforms.lod_offset_cutoff = {setup.passes[layer.first_pass].lod_offset,
-                                  setup.passes[layer.first_pass].cutoff};
-    frame.uniforms.resize(frame.uniforms.size() + layer.pass_count, uniforms);
+    std::fill_n(&frame.uniforms[layer.first_pass], layer.pass_count, uniforms);
+  }
+  for (std::size_t k = 0; k < setup.passes.size(); ++k) {
+    const raster::Shading& shading = setup.passes[k].shading;
+    const auto with = [](const std::array<float, 3>& color, float last) {
+      return std::array{color[0], color[1], color[2], last};
+    };
+    frame.uniforms[k].lod_offset_cutoff = {setup.passes[k].lod_offset, setup.passes[k].cutoff};
+    frame.uniforms[k].ambient_fog_start = with(shading.ambient, shading.fog_start);
+    frame.uniforms[k].direct_fog_per_depth = with(shading.direct, shading.fog_per_depth);
+    frame.uniforms[k].fog_color = with(shading.fog, shading.most_fog);
   }
 }
 
@@ -172,13 +179,15 @@ Instance instance_of(const placard::Instance& instance, const Asset& asset, cons
 }
 
 Frame frame_of(const Scene& scene, const Setup& setup, const Camera& camera) {
-  const View view = billboard::view_of(camera, scene.width, scene.height);
+  const View view = billboard::view_of(camera, setup.width, setup.height);
   InView seen = cull(scene, setup, view);
   choose_meshes(scene, setup, view, seen.tested);
   choose_meshes(scene, setup, view, seen.blended);
   sort(seen);
   Frame frame;
-  add_uniforms(scene, setup, view, seen.deepest, frame);
+  MeshDraws meshes(scene, setup, view);
+  add_uniforms(scene, setup, view, std::max(seen.deepest, meshes.deepest()), frame);
+  meshes.add_tested(frame);
 
   const bool instanced = setup.options.instanced;
   std::vector<std::vector<std::uint32_t>> shared_meshes;
@@ -190,6 +199,7 @@ Frame frame_of(const Scene& scene, const Setup& setup, const Camera& camera) {
   seen.tested.insert(seen.tested.end(), seen.blended.begin(), seen.blended.end());
   for (const Seen& billboard : seen.tested) {
     const LayerSetup& layer = setup.layers[billboard.layer];
+    if (layer.fill.blended()) meshes.add_blended_behind(billboard.depth, billboard.layer, frame);
     const CutoutMesh& mesh = layer.meshes[billboard.mesh];
     placard::Instance instance = scene.layers[billboard.layer].instances[billboard.index];
     instance.image = billboard.image;
@@ -202,6 +212,7 @@ Frame frame_of(const Scene& scene, const Setup& setup, const Camera& camera) {
     for (draw.pass = layer.first_pass; draw.pass < layer.first_pass + layer.pass_count; ++draw.pass)
       add_draw(draw, instanced, frame);
   }
+  meshes.add_blended_behind(-std::numeric_limits<float>::infinity(), 0, frame);
   return frame;
 }
 

@@ -32,17 +32,37 @@ struct Pass {
   /// The shaders' constants, in the order of common.glsl.
   std::vector<std::pair<std::string_view, std::int32_t>> switches;
   Texture texture;
+  Texture normals{};  ///< With no levels, unless the pass is lit by them. It is never sRGB.
+  bool srgb_texture = false;
   bool linear_texels = true;
   bool linear_levels = true;
-  bool repeats = false;
+  std::array<Wrap, 2> wrap{Wrap::kClamp, Wrap::kClamp};
   bool wins_ties = false;  ///< Whether the depth test passes at equal depth.
   bool writes_depth = true;
   AlphaMode blending = AlphaMode::kTest;
   float lod_offset = 0;
   float cutoff = 0;
   std::vector<std::array<float, 4>> images{};  ///< The shaders' `images`.
+  raster::Shading shading{};
+  bool mesh = false;  ///< Only OpenGL draws these, with shaders and vertices of their own.
+  bool culls_backs = false;
 };
 
+struct MeshVertex {
+  std::array<float, 3> position, normal;
+  std::array<float, 2> uv;
+  std::array<float, 4> color;
+};
+
+/// A layer's mesh, with a pass for each part.
+struct MeshSetup {
+  std::size_t layer, first_pass;
+  billboard::Shape shape;
+  Vec3 origin;
+  std::vector<std::vector<std::uint32_t>> part_indices;
+};
+
+/// A layer's billboards. It has no passes if there are none.
 struct LayerSetup {
   billboard::Shape shape;
   std::size_t first_pass, pass_count;
@@ -60,7 +80,8 @@ struct Options {
 
 /// What does not depend on the camera.
 struct Setup {
-  int width, height;
+  int width, height;  ///< In samples.
+  int samples;
   Options options;
   Color background;
   bool float_target;  ///< RGBA32F with premultiplied colour, in place of RGBA8.
@@ -68,6 +89,8 @@ struct Setup {
   std::string vertex_shader, fragment_shader;
   std::vector<LayerSetup> layers{};
   std::vector<Pass> passes{};
+  std::vector<MeshSetup> meshes{};
+  std::vector<MeshVertex> mesh_vertices{};
 };
 
 struct Instance {
@@ -82,10 +105,12 @@ struct Uniforms {
   std::array<std::array<float, 4>, 4> view_projection;  ///< Columns.
   std::array<std::array<float, 4>, 3> camera;
   std::array<float, 4> axis_pixel_size, size_perspective, lod_offset_cutoff, asset_color, hue;
+  std::array<float, 4> toward_light, ambient_fog_start, direct_fog_per_depth, fog_color;
 };
 
 struct Draw {
   std::uint32_t pass, first_index, index_count, first_instance, instance_count;
+  bool mirrored = false;  ///< Whether a mesh's fronts are clockwise.
 };
 
 struct Frame {
@@ -94,6 +119,7 @@ struct Frame {
   std::vector<std::uint32_t> indices;
   std::vector<Instance> instances;  ///< Unless drawing is instanced, one for each vertex.
   std::vector<Draw> draws;
+  std::vector<Instance> mesh_instances;
 };
 
 struct Job {
@@ -120,7 +146,11 @@ struct Drawn {
 void draw_timed(std::optional<double> seconds, const std::function<std::optional<double>()>& draw,
                 Drawn& drawn);
 
-Setup setup_of(const Scene& scene, const Options& options);
+/// The sampler, state and switches that billboards and meshes have alike.
+Pass pass_of(const Layer& layer, const raster::Material& settings, const raster::Shading& shading);
+void add_slice(const raster::MipChain& chain, Texture& texture);
+
+Setup setup_of(const Scene& scene, Options options);
 Instance instance_of(const placard::Instance& instance, const Asset& asset, const billboard::Shape& shape,
                      const Vec3& eye);
 /// Culls and sorts: tested billboards from near to far, and then blended ones from far to near.

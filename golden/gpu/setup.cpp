@@ -8,25 +8,15 @@
 #include "billboard/textures.h"
 #include "billboard/validate.h"
 #include "embedded/shaders.h"
-#include "golden/gpu/job.h"
+#include "golden/gpu/meshes.h"
 #include "golden/srgb.h"
+#include "placard/error.h"
 
 namespace placard::gpu {
 namespace {
 
 bool has_layer(std::span<const Layer> layers, AlphaMode mode) {
   return std::any_of(layers.begin(), layers.end(), [&](const Layer& layer) { return layer.alpha == mode; });
-}
-
-void add_slice(const raster::MipChain& chain, Texture& texture) {
-  texture.levels.resize(chain.size());
-  for (std::size_t level = 0; level < chain.size(); ++level) {
-    for (int y = chain[level].height() - 1; y >= 0; --y) {
-      const Color* row = &chain[level].at(0, y);
-      texture.levels[level].insert(texture.levels[level].end(), row, row + chain[level].width());
-    }
-  }
-  ++texture.slices;
 }
 
 /// Copies of `blank`, each with the textures of one size.
@@ -37,7 +27,11 @@ std::vector<Pass> textured_passes(const raster::TextureSet& set, const Pass& bla
   for (const raster::MipChain& chain : set.textures) {
     const auto [entry, added] =
         pass_of_size.try_emplace({chain[0].width(), chain[0].height()}, passes.size());
-    if (added) passes.emplace_back(blank).texture = {chain[0].width(), chain[0].height(), 0};
+    if (added) {
+      Pass& pass = passes.emplace_back(blank);
+      pass.texture = pass.normals = {chain[0].width(), chain[0].height(), 0};
+    }
+    if (!set.normals.empty()) add_slice(set.normals[homes.size()], passes[entry->second].normals);
     homes.emplace_back(entry->second, passes[entry->second].texture.slices);
     add_slice(chain, passes[entry->second].texture);
   }
@@ -60,7 +54,7 @@ std::vector<Pass> textured_passes(const raster::TextureSet& set, const Pass& bla
 /// A device's level of detail may be deeper than the exact one, so it takes the quad this much sooner.
 constexpr double kLodMargin = 0.25;
 
-void add_meshes(const Asset& asset, const raster::TextureSet& textures, LayerSetup& layer) {
+void add_cutouts(const Asset& asset, const raster::TextureSet& textures, LayerSetup& layer) {
   layer.meshes = {Asset().mesh_of(0)};
   const auto& cutout = layer.fill.cutout;
   if (!cutout) return;
@@ -70,53 +64,91 @@ void add_meshes(const Asset& asset, const raster::TextureSet& textures, LayerSet
   layer.fill.lod_offset += kLodMargin;
 }
 
-void add_layer(std::span<const Layer> layers, std::size_t index, Setup& setup) {
-  const Layer& layer = layers[index];
-  const auto shape = billboard::Shape::of(layer);
+void add_layer(const Scene& scene, std::size_t index, Setup& setup) {
+  const Layer& layer = scene.layers[index];
+  if (!layer.asset) return setup.layers.push_back({{}, setup.passes.size(), 0, {}, {}});
+  const auto shape = billboard::Shape::of(layer, scene.supersample);
   const raster::Material settings = billboard::fill_settings_of(layer, setup.options.geometry);
-  const auto any_instance = [&](const auto& test) {
-    return std::any_of(layer.instances.begin(), layer.instances.end(), test);
-  };
-  const Pass blank{
-      .switches = {{"FACING", static_cast<int>(shape.facing)},
-                   {"IMAGE_COUNT", shape.image_count},
-                   {"PIXEL_UNITS", shape.units == Units::kPixels},
-                   {"ROLLS", any_instance([](const auto& i) { return i.roll != 0; })},
-                   {"TINTED", any_instance([](const auto& i) { return i.tint != placard::Instance().tint; })},
-                   {"LINEAR_COLOR", setup.options.conventions.linear_color},
-                   {"FIXED_LOD", settings.fixed_lod && settings.filter == Filter::kTrilinear},
-                   {"BIASED", settings.lod_offset != 0},
-                   {"TESTED", !settings.blended()},
-                   {"RECOLORED", layer.asset->recolors()}},
-      .texture = {},
-      .linear_texels = layer.filter != Filter::kNearest,
-      // At equal depth the earlier in the file wins, but blended layers are drawn last whatever their place.
-      .wins_ties =
-          setup.options.conventions.later_wins_ties || !has_layer(layers.first(index + 1), AlphaMode::kTest),
-      .writes_depth = !settings.blended(),
-      .blending = layer.alpha,
-      .lod_offset = static_cast<float>(settings.lod_offset),
-      .cutoff = static_cast<float>(settings.cutoff)};
   const raster::TextureSet textures =
-      billboard::prepare_textures(billboard::TextureNeeds::of(layer), raster::Workers(1));
+      billboard::prepare_textures(billboard::TextureNeeds::of(layer, scene), raster::Workers(1));
+  Pass blank =
+      pass_of(layer, settings,
+              billboard::shading_of(scene, layer, layer.alpha, setup.options.conventions.linear_color));
+  const auto set = [&](std::string_view name, int value) {
+    std::find_if(blank.switches.begin(), blank.switches.end(), [&](const auto& entry) {
+      return entry.first == name;
+    })->second = value;
+  };
+  set("FACING", static_cast<int>(shape.facing));
+  set("IMAGE_COUNT", shape.image_count);
+  set("RECOLORED", layer.asset->recolors() ? 1 : 0);
+  set("MAPPED", textures.normals.empty() ? 0 : 1);
+  // At equal depth the earlier in the file wins, but blended layers are drawn last whatever their place.
+  blank.wins_ties = setup.options.conventions.later_wins_ties ||
+                    !has_layer(std::span(scene.layers).first(index + 1), AlphaMode::kTest);
   std::vector<Pass> passes = textured_passes(textures, blank);
+  if (settings.cross_fades && passes.size() > 1)
+    throw InputError(fmt::format(
+        R"(layers[{}].cross_fade: a back end fades only between images of one size in texels, or with "prepare": "raw")",
+        index));
   for (Pass& pass : passes) {
     for (int image = 0; image < shape.image_count; ++image)
       pass.images[2 * image + 1][3] = static_cast<float>(shape.size_of(image)[1] / shape.height);
   }
   setup.layers.push_back({shape, setup.passes.size(), passes.size(), {}, settings});
-  add_meshes(*layer.asset, textures, setup.layers.back());
+  add_cutouts(*layer.asset, textures, setup.layers.back());
   std::move(passes.begin(), passes.end(), std::back_inserter(setup.passes));
 }
 
 }  // namespace
 
-Setup setup_of(const Scene& scene, const Options& options) {
+void add_slice(const raster::MipChain& chain, Texture& texture) {
+  texture.levels.resize(chain.size());
+  for (std::size_t level = 0; level < chain.size(); ++level) {
+    for (int y = chain[level].height() - 1; y >= 0; --y) {
+      const Color* row = &chain[level].at(0, y);
+      texture.levels[level].insert(texture.levels[level].end(), row, row + chain[level].width());
+    }
+  }
+  ++texture.slices;
+}
+
+Pass pass_of(const Layer& layer, const raster::Material& settings, const raster::Shading& shading) {
+  const auto any_instance = [&](const auto& test) {
+    return std::any_of(layer.instances.begin(), layer.instances.end(), test);
+  };
+  return {
+      .switches = {{"FACING", 0},
+                   {"IMAGE_COUNT", 1},
+                   {"PIXEL_UNITS", layer.units == Units::kPixels},
+                   {"ROLLS", any_instance([](const auto& i) { return i.roll != 0; })},
+                   {"TINTED", any_instance([](const auto& i) { return i.tint != placard::Instance().tint; })},
+                   {"LINEAR_COLOR", shading.srgb},
+                   {"FIXED_LOD", settings.fixed_lod && settings.filter == Filter::kTrilinear},
+                   {"BIASED", settings.lod_offset != 0},
+                   {"TESTED", !settings.blended()},
+                   {"RECOLORED", 0},
+                   {"LIT", shading.lit},
+                   {"MAPPED", 0},
+                   {"FOGGED", shading.most_fog > 0},
+                   {"CROSS_FADES", settings.cross_fades}},
+      .texture = {},
+      .srgb_texture = shading.srgb,
+      .linear_texels = settings.filter != Filter::kNearest,
+      .writes_depth = !settings.blended(),
+      .blending = settings.alpha,
+      .lod_offset = static_cast<float>(settings.lod_offset),
+      .cutoff = static_cast<float>(settings.cutoff),
+      .shading = shading};
+}
+
+Setup setup_of(const Scene& scene, Options options) {
   billboard::validate(scene);
+  options.conventions.linear_color = options.conventions.linear_color || scene.srgb;
   Color background = scene.background;
   if (options.conventions.ignore_alpha) background.a = 255;
   // Eight bits lose colour under low alpha, and clamp added light before a blended layer can dim it.
-  const bool blends = has_layer(scene.layers, AlphaMode::kBlend);
+  const bool blends = has_layer(scene.layers, AlphaMode::kBlend) || has_blended_part(scene);
   const bool adds = has_layer(scene.layers, AlphaMode::kAdd);
   const bool float_target = (blends && adds) || ((blends || adds) && background.a < 255);
   const float alpha = static_cast<float>(background.a) / 255;
@@ -124,15 +156,17 @@ Setup setup_of(const Scene& scene, const Options& options) {
     return (options.conventions.linear_color ? golden::srgb_to_linear(level) : level) / 255 *
            (float_target ? alpha : 1);
   };
-  Setup setup{scene.width,
-              scene.height,
+  Setup setup{scene.width * scene.supersample,
+              scene.height * scene.supersample,
+              scene.supersample,
               options,
               background,
               float_target,
               {clear(background.r), clear(background.g), clear(background.b), alpha},
               std::string(embedded::kCommonGlsl).append(embedded::kBillboardVert),
               std::string(embedded::kCommonGlsl).append(embedded::kBillboardFrag)};
-  for (std::size_t k = 0; k < scene.layers.size(); ++k) add_layer(scene.layers, k, setup);
+  for (std::size_t k = 0; k < scene.layers.size(); ++k) add_layer(scene, k, setup);
+  add_meshes(scene, setup);
   return setup;
 }
 
@@ -148,27 +182,6 @@ std::string glsl_of(std::string_view version, const Pass& pass, const std::strin
   std::string text = fmt::format("#version {}\n", version);
   for (const auto& [name, value] : pass.switches) text += fmt::format("#define {} {}\n", name, value);
   return text + shader;
-}
-
-Image picture_of(const Setup& setup, std::span<const std::byte> target) {
-  Image image(setup.width, setup.height, setup.background);
-  if (!setup.float_target) {
-    std::memcpy(static_cast<void*>(image.pixels().data()), target.data(), target.size());
-    return image;
-  }
-  const auto byte = [](float level) {
-    return static_cast<std::uint8_t>(std::lround(std::min(level, 255.0F)));
-  };
-  for (std::size_t i = 0; i < image.pixels().size(); ++i) {
-    std::array<float, 4> pixel{};
-    std::memcpy(pixel.data(), &target[i * sizeof(pixel)], sizeof(pixel));
-    const auto straight = [&](std::size_t channel) {
-      const float level = 255 * pixel[channel] / pixel[3];
-      return byte(setup.options.conventions.linear_color ? golden::linear_to_srgb(level) : level);
-    };
-    if (pixel[3] > 0) image.pixels()[i] = {straight(0), straight(1), straight(2), byte(255 * pixel[3])};
-  }
-  return image;
 }
 
 }  // namespace placard::gpu

@@ -79,12 +79,16 @@ Json expected_to_json(const golden::Card& card, double depth, const View& view) 
   return out;
 }
 
-void add_textures(const Layer& layer, const TextureStore& store, Json& out) {
+void add_textures(const Scene& scene, const Layer& layer, const TextureStore& store, Json& out) {
   const raster::TextureSet set =
-      billboard::prepare_textures(billboard::TextureNeeds::of(layer), raster::Workers(1));
-  for (const raster::MipChain& chain : set.textures) {
-    Json& levels = out["textures"].emplace_back();
-    for (const Image& level : chain) levels.push_back(store(level));
+      billboard::prepare_textures(billboard::TextureNeeds::of(layer, scene), raster::Workers(1));
+  for (const auto& [key, chains] :
+       {std::pair("textures", &set.textures), {"normal_textures", &set.normals}}) {
+    out[key] = Json::array();
+    for (const raster::MipChain& chain : *chains) {
+      Json& levels = out[key].emplace_back();
+      for (const Image& level : chain) levels.push_back(store(level));
+    }
   }
   const auto shape = billboard::Shape::of(layer);
   // A lossless mesh has the quad's picture.
@@ -117,7 +121,7 @@ Json frame_to_json(const Scene& scene, const Json& spelled_out, const TextureSto
     Json instances = std::move(out["instances"]);
     for (const char* key : {"asset", "geometry", "instances"}) out.erase(key);
     for (const char* key : {"bottom", "color", "hue_variation"}) out[key] = asset.value(key, Json());
-    add_textures(layer, store, out);
+    add_textures(scene, layer, store, out);
     golden::for_each_card(layer.instances, billboard::Shape::of(layer), view,
                           [&](std::size_t i, const golden::Card& card) {
                             const double depth = -dot(layer.instances[i].position - view.eye, view.back);
@@ -136,9 +140,15 @@ Json frame_to_json(const Scene& scene, const Json& spelled_out, const TextureSto
     out["instances"] = std::move(instances);
   }
   for (const auto& [depth, billboard] : blended) order.push_back(billboard);
-  return {{"version", io::kFormatVersion},  {"size", spelled_out["size"]},
-          {"background", scene.background}, {"camera", camera_to_json(view, deepest)},
-          {"layers", std::move(layers)},    {"draw_order", order}};
+  return {{"version", io::kFormatVersion},
+          {"size", spelled_out["size"]},
+          {"background", scene.background},
+          {"camera", camera_to_json(view, deepest)},
+          {"light", spelled_out["light"]},
+          {"fog", spelled_out["fog"]},
+          {"srgb", scene.srgb},
+          {"layers", std::move(layers)},
+          {"draw_order", order}};
 }
 
 }  // namespace

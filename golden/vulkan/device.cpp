@@ -49,7 +49,7 @@ class Recording {
     std::vector<vk::DescriptorSet> bindings;
     std::vector<raii::Pipeline> pipelines;
     for (std::size_t k = 0; k < setup.passes.size(); ++k) {
-      bindings.push_back(bind(setup.passes[k], job.frame.uniforms[k], bytes));
+      bindings.push_back(bind(setup.passes[k], job.frame.uniforms[k]));
       pipelines.push_back(make_pipeline(setup, setup.passes[k], *render_pass));
     }
     const std::array buffers{upload(job.frame.vertices), upload(job.frame.instances)};
@@ -102,9 +102,10 @@ class Recording {
   static constexpr vk::Format kDepthFormat = vk::Format::eD32Sfloat;
   static constexpr vk::ShaderStageFlags kStages =
       vk::ShaderStageFlagBits::eVertex | vk::ShaderStageFlagBits::eFragment;
-  static constexpr std::array<vk::DescriptorSetLayoutBinding, 2> kBindings{
+  static constexpr std::array<vk::DescriptorSetLayoutBinding, 3> kBindings{
       {{0, vk::DescriptorType::eUniformBuffer, 1, kStages},
-       {1, vk::DescriptorType::eCombinedImageSampler, 1, kStages}}};
+       {1, vk::DescriptorType::eCombinedImageSampler, 1, kStages},
+       {2, vk::DescriptorType::eCombinedImageSampler, 1, kStages}}};
 
   template <class Resource>
   const raii::DeviceMemory& give_memory(const Resource& resource, vk::MemoryPropertyFlags wanted) {
@@ -197,9 +198,10 @@ class Recording {
     run();
   }
 
-  vk::DescriptorImageInfo texture(const Pass& pass, vk::Format format) {
+  vk::DescriptorImageInfo texture(const Pass& pass, const Texture& source, bool srgb) {
+    const vk::Format format = srgb ? vk::Format::eR8G8B8A8Srgb : vk::Format::eR8G8B8A8Unorm;
     const auto [made, view] =
-        image(pass.texture, format, vk::ImageUsageFlagBits::eSampled | vk::ImageUsageFlagBits::eTransferDst);
+        image(source, format, vk::ImageUsageFlagBits::eSampled | vk::ImageUsageFlagBits::eTransferDst);
     const auto change_layout = [&, made = made](Layout from, Layout to) {
       barrier(vk::ImageMemoryBarrier(vk::AccessFlagBits::eMemoryWrite,
                                      vk::AccessFlagBits::eMemoryRead | vk::AccessFlagBits::eMemoryWrite, from,
@@ -207,36 +209,39 @@ class Recording {
                                      whole(format)));
     };
     change_layout(Layout::eUndefined, Layout::eTransferDstOptimal);
-    for (std::uint32_t level = 0; level < pass.texture.levels.size(); ++level) {
-      commands_.copyBufferToImage(stage(std::as_bytes(std::span(pass.texture.levels[level]))), made,
-                                  Layout::eTransferDstOptimal, level_copy(pass.texture, level));
+    for (std::uint32_t level = 0; level < source.levels.size(); ++level) {
+      commands_.copyBufferToImage(stage(std::as_bytes(std::span(source.levels[level]))), made,
+                                  Layout::eTransferDstOptimal, level_copy(source, level));
     }
     change_layout(Layout::eTransferDstOptimal, Layout::eShaderReadOnlyOptimal);
 
     const vk::Filter filter = pass.linear_texels ? vk::Filter::eLinear : vk::Filter::eNearest;
     const auto levels = pass.linear_levels ? vk::SamplerMipmapMode::eLinear : vk::SamplerMipmapMode::eNearest;
-    const auto edge = pass.repeats ? vk::SamplerAddressMode::eRepeat : vk::SamplerAddressMode::eClampToEdge;
+    const auto edge = vk::SamplerAddressMode::eClampToEdge;
     samplers_.emplace_back(
         device_,
         vk::SamplerCreateInfo({}, filter, filter, levels, edge, edge, edge).setMaxLod(VK_LOD_CLAMP_NONE));
     return {*samplers_.back(), view, Layout::eShaderReadOnlyOptimal};
   }
 
-  vk::DescriptorSet bind(const Pass& pass, const Uniforms& uniforms, vk::Format format) {
+  vk::DescriptorSet bind(const Pass& pass, const Uniforms& uniforms) {
     const std::vector<std::byte> block = uniform_block(uniforms, pass);
     if (block.size() > physical_.getProperties().limits.maxUniformBufferRange)
       throw MachineError("an asset has too many images for this Vulkan device's uniform buffers");
     const std::array<vk::DescriptorPoolSize, 2> sizes{
-        {{kBindings[0].descriptorType, 1}, {kBindings[1].descriptorType, 1}}};
+        {{kBindings[0].descriptorType, 1}, {kBindings[1].descriptorType, 2}}};
     const auto& pool = descriptor_pools_.emplace_back(
         device_,
         vk::DescriptorPoolCreateInfo(vk::DescriptorPoolCreateFlagBits::eFreeDescriptorSet, 1, sizes));
     const vk::DescriptorSet set =
         *sets_.emplace_back(std::move(raii::DescriptorSets(device_, {*pool, *set_layout_})[0]));
     const vk::DescriptorBufferInfo layer(upload(block), 0, VK_WHOLE_SIZE);
-    const vk::DescriptorImageInfo atlas = texture(pass, format);
+    const vk::DescriptorImageInfo atlas = texture(pass, pass.texture, pass.srgb_texture);
+    const vk::DescriptorImageInfo normals =
+        pass.normals.levels.empty() ? atlas : texture(pass, pass.normals, false);
     device_.updateDescriptorSets({vk::WriteDescriptorSet(set, 0, 0, kBindings[0].descriptorType, {}, layer),
-                                  vk::WriteDescriptorSet(set, 1, 0, kBindings[1].descriptorType, atlas)},
+                                  vk::WriteDescriptorSet(set, 1, 0, kBindings[1].descriptorType, atlas),
+                                  vk::WriteDescriptorSet(set, 2, 0, kBindings[2].descriptorType, normals)},
                                  {});
     return set;
   }

@@ -26,17 +26,21 @@ std::string base64(const std::vector<T>& data) {
 }
 
 Json pass_to_json(const Setup& setup, const Pass& pass) {
-  Json levels;
-  for (const std::vector<Color>& level : pass.texture.levels) levels.push_back(base64(level));
+  const auto levels_of = [](const Texture& texture) {
+    Json levels = Json::array();
+    for (const std::vector<Color>& level : texture.levels) levels.push_back(base64(level));
+    return levels;
+  };
   return {{"vertex_shader", glsl_of("300 es", pass, setup.vertex_shader)},
           {"fragment_shader", glsl_of("300 es", pass, setup.fragment_shader)},
           {"width", pass.texture.width},
           {"height", pass.texture.height},
           {"slices", pass.texture.slices},
-          {"levels", std::move(levels)},
+          {"levels", levels_of(pass.texture)},
+          {"normal_levels", levels_of(pass.normals)},
+          {"srgb_texture", pass.srgb_texture},
           {"linear_texels", pass.linear_texels},
           {"linear_levels", pass.linear_levels},
-          {"repeats", pass.repeats},
           {"wins_ties", pass.wins_ties},
           {"writes_depth", pass.writes_depth},
           {"blending", io::name_in(io::kAlphaModes, pass.blending)}};

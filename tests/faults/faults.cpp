@@ -182,7 +182,7 @@ std::vector<Fault> transform_faults() {
           "vec2 t = cos_sin(yaw); if (FACING != FIXED) right.xz = mat2(t.x, -t.y, t.y, t.x) * right.xz;")},
       {"scale dropped", "scale_uniform", "scale is ignored", shader("yaw_roll_scale.zw", "vec2(1.0)")},
       {"scale x reused for y", "scale_x_and_y", "x scale", shader("yaw_roll_scale.zw", "yaw_roll_scale.zz")},
-      {"mirrored billboard culled", "mirror", "back-face culling", before_sampling("if (gl_FrontFacing) discard;")},
+      {"mirrored billboard culled", "mirror", "back-face culling", before_sampling("if (!gl_FrontFacing) discard;")},
       {"bottom ignored", "bottom", "`bottom` is ignored", shader(" + size.z)", ")")},
       {"bottom not scaled", "bottom_scaled", "", shader(" + size.z) * scale", ") * scale + vec2(0.0, size.z)")},
       {"roll reversed", "roll", "wrong way", shader("cos_sin(yaw_roll_scale.y)", "cos_sin(-yaw_roll_scale.y)")},
@@ -217,7 +217,7 @@ std::vector<Fault> selection_faults() {
   return {
       {"view order reversed", "views_yaw", "clockwise", shader("(azimuth - yaw)", "(yaw - azimuth)")},
       {"views start at 90 degrees", "views_yaw", "off by -2", shader("(azimuth - yaw)", "(azimuth - yaw - 90.0)")},
-      {"floor for nearest view", "views_nearest", "rounded down", shader("/ 360.0 + 0.5)", "/ 360.0)")},
+      {"floor for nearest view", "views_nearest", "rounded down", shader("place + 0.5)", "place)")},
       {"view index does not wrap", "views_wrap", "", shader("mod(nearest_view + 0.5, count)", "clamp(nearest_view, 0.0, count - 1.0)")},
       {"yaw dropped", "views_yaw", "yaw is ignored", shader("(azimuth - yaw)", "azimuth")},
       {"yaw negated", "views_yaw", "wrong sign", shader("(azimuth - yaw)", "(azimuth + yaw)")},
@@ -246,7 +246,7 @@ std::vector<Fault> texture_faults() {
       {"nearest mip for trilinear", "lod_between_levels", "", passes([](gpu::Pass& pass) { pass.linear_levels = false; })},
       {"LOD bias +0.5", "lod_between_levels", "LOD bias of about +0.5", lod_bias(0.5F)},
       {"LOD bias -0.5", "lod_between_levels", "LOD bias of about -0.5", lod_bias(-0.5F)},
-      {"repeat for clamp", "clamp_to_edge", "", passes([](gpu::Pass& pass) { pass.repeats = true; })},
+      {"repeat for clamp", "clamp_to_edge", "", passes([](gpu::Pass& pass) { pass.wrap.fill(Wrap::kRepeat); })},
       {"red and blue swapped", "texture_channels", "swapped", after_sampling("color = color.bgra;")},
       {"sRGB decode added", "texture_greys", "sRGB", after_sampling(
           "color.rgb = mix(color.rgb / 12.92, pow((color.rgb + 0.055) / 1.055, vec3(2.4)), greaterThan(color.rgb, vec3(0.04045)));")},
@@ -278,6 +278,22 @@ std::vector<Fault> fill_faults() {
       {"blend sorted by distance", "blend_by_depth", "", sort_blending_by_distance},
       {"alpha premultiplied twice", "blend_over", "", before("if (TESTED == 1)", "if (TESTED == 0) color.rgb *= color.a;")}};
 }
+
+std::vector<Fault> shading_faults() {
+  return {
+      {"normal frame mirrored", "light_normals", "normals are mirrored", shader("sign(scale.x)", "-sign(scale.x)")},
+      {"normal's green flipped", "light_normals", "upside down", shader("sign(scale.y)", "-sign(scale.y)")},
+      {"normal frame ignores mirroring", "light_rolled_mirrored", "", shader("sign(scale.x)", "1.0")},
+      {"normal frame ignores roll", "light_rolled_mirrored", "", shader("vec2 rolled = ROLLS == 1", "vec2 rolled = false")},
+      {"back face lit as the front", "light_both_sides", "", shader("front = -front;", ";")},
+      {"fog by distance", "fog", "", shader("view_depth = -dot(position + corner.x * right + corner.y * up, camera[2]);", "view_depth = length(position);")},
+      {"fade weights swapped", "cross_fade", "weights are swapped", shader("abs(place - nearest_view)", "1.0 - abs(place - nearest_view)")},
+      {"fade does not wrap", "cross_fade", "", shader("int(mod(nearest_view + (place < nearest_view ? -0.5 : 1.5), count))",
+          "clamp(image + (place < nearest_view ? -1 : 1), 0, IMAGE_COUNT - 1)")},
+      {"sRGB decoded after filtering", "srgb_filtering", "sRGB is decoded after filtering", both(
+          passes([](gpu::Pass& pass) { pass.srgb_texture = false; }),
+          before("if (RECOLORED == 1)", "if (LINEAR_COLOR == 1) color.rgb = srgb_to_linear(color.rgb);"))}};
+}
 // clang-format on
 
 }  // namespace
@@ -285,7 +301,8 @@ std::vector<Fault> fill_faults() {
 const std::vector<Fault>& faults() {
   static const std::vector<Fault> all = [] {
     std::vector<Fault> list;
-    for (const auto& stage : {transform_faults(), selection_faults(), texture_faults(), fill_faults()})
+    for (const auto& stage :
+         {transform_faults(), selection_faults(), texture_faults(), fill_faults(), shading_faults()})
       list.insert(list.end(), stage.begin(), stage.end());
     return list;
   }();

@@ -48,7 +48,7 @@ struct Asset {
   std::shared_ptr<const Image> texture;
   /// An engine's own levels 1, 2, ... of the texture, for Prepare::kRaw.
   std::vector<Image> mips;
-  /// Kept with the asset; drawing does not read it.
+  /// Laid out as the texture is. Red is along the billboard's right, and green along its up.
   std::shared_ptr<const Image> normal_texture;
   std::vector<AtlasRect> images{AtlasRect{}};
   /// A name for each image makes the asset a sprite sheet. Then no image is selected by view, and each has

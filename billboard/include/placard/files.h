@@ -15,7 +15,7 @@ namespace placard {
 /// Remarks about input that was read all the same, such as CSV columns that were passed over.
 using Notices = std::vector<std::string>;
 
-/// `sources` receives the paths of the scene's own file, and of its assets, images and tables.
+/// `sources` receives the paths of the scene's own file, and of its assets, meshes, images and tables.
 Scene load_scene(const std::filesystem::path& path, Notices* notices = nullptr,
                  std::vector<std::filesystem::path>* sources = nullptr);
 
@@ -24,6 +24,10 @@ Asset load_asset(const std::filesystem::path& path);
 
 /// As JSON or, if the path ends in .asset, for Unity. Its textures are written beside it.
 Notices save_asset(const Asset& asset, const std::filesystem::path& path);
+
+/// glTF, GLB or OBJ. `notices` and `sources` are added to.
+TriangleMesh load_mesh(const std::filesystem::path& path, Notices* notices = nullptr,
+                       std::vector<std::filesystem::path>* sources = nullptr);
 
 /// PNG, JPEG or TIFF.
 Image load_image(const std::filesystem::path& path);

@@ -7,11 +7,15 @@
 
 #include "placard/asset.h"
 #include "placard/camera.h"
+#include "placard/mesh.h"
 
 namespace placard {
 
 /// The most instances in one scene.
 inline constexpr std::size_t kMaxInstances = 100'000'000;
+
+/// The most samples along one side of a pixel.
+inline constexpr int kMaxSupersample = 4;
 
 enum class Facing {
   kScreen,      ///< Parallel to the view plane; rolls with the camera.
@@ -39,6 +43,7 @@ struct Instance {
   bool operator==(const Instance&) const = default;
 };
 
+/// Billboards of an asset, copies of a mesh or, with both, the mesh when near and the billboard when far.
 struct Layer {
   std::shared_ptr<const Asset> asset{};
   std::vector<Instance> instances{};
@@ -51,6 +56,27 @@ struct Layer {
   double lod_bias = 0;
   AlphaMode alpha = AlphaMode::kTest;
   std::optional<double> cutoff{};  ///< By default, the asset's.
+  bool cross_fade = false;         ///< Mixes the two nearest views.
+  bool lit = true;                 ///< By the scene's light, if it has one.
+  bool fogged = true;
+  std::shared_ptr<const TriangleMesh> mesh{};
+  /// With both: the distance from the eye within which the mesh is drawn. By default, where the billboard
+  /// would be magnified.
+  std::optional<double> mesh_within{};
+};
+
+struct Light {
+  Vec3 from{0, 1, 0};  ///< The direction towards it.
+  Color color{255, 255, 255, 255};
+  double intensity = 1;  ///< Multiplies the colour.
+  Color ambient{64, 64, 64, 255};
+};
+
+/// It grows evenly from one view depth to another, up to its colour's alpha.
+struct Fog {
+  Color color{255, 255, 255, 255};
+  double start = 0;
+  double end = 1;
 };
 
 struct Scene {
@@ -59,6 +85,10 @@ struct Scene {
   Color background{};
   std::vector<Camera> cameras{};  ///< One for each frame.
   std::vector<Layer> layers{};
+  std::optional<Light> light{};
+  std::optional<Fog> fog{};
+  bool srgb = false;    ///< Colours are sRGB, and are filtered, lit and blended as light.
+  int supersample = 1;  ///< Samples along each side of a pixel.
 };
 
 }  // namespace placard

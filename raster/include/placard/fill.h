@@ -12,6 +12,9 @@ enum class Filter { kTrilinear, kBilinear, kNearest };
 /// What a fragment's alpha does: keep or discard it, lay it over the picture, or add it.
 enum class AlphaMode { kTest, kBlend, kAdd };
 
+/// What a mesh's texture gives beyond its edge.
+enum class Wrap { kClamp, kRepeat, kMirror };
+
 /// What each pixel's nearest tested fragment is. Either view may be left absent.
 struct Winners {
   static constexpr std::int32_t kNoInstance = -1;

@@ -1,0 +1,36 @@
+#pragma once
+
+#include <optional>
+#include <string>
+#include <vector>
+
+#include "placard/asset.h"
+#include "placard/mesh.h"
+
+namespace placard {
+
+inline constexpr int kMostBakedViews = 256;
+
+struct BakeOptions {
+  int views = 8;        ///< Evenly around +Y, counter-clockwise from +X.
+  int size = 512;       ///< Of a view's longer side, in texels.
+  int supersample = 4;  ///< Samples along each side of a texel.
+  int vertices = 8;     ///< Of the cutout, or 0 for none.
+  std::optional<int> threads{};
+};
+
+struct Baked {
+  Asset asset;
+  /// The point of the mesh that stands at an instance's position. It is the origin, unless the mesh is far
+  /// from that.
+  Vec3 pivot{};
+  std::vector<std::string> remarks{};
+};
+
+/// A billboard of the mesh, with unlit colours and normals. It is the same on every machine.
+Baked bake(const TriangleMesh& mesh, const BakeOptions& options = {});
+
+/// For each view, the mesh with its billboard to the right of it, both lit.
+Image contact_sheet(const TriangleMesh& mesh, const Baked& baked, std::optional<int> threads = {});
+
+}  // namespace placard

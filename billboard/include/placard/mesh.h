@@ -1,0 +1,43 @@
+#pragma once
+
+#include <array>
+#include <cstdint>
+#include <memory>
+#include <vector>
+
+#include "placard/fill.h"
+#include "placard/vec3.h"
+
+namespace placard {
+
+/// The most triangles in one mesh.
+inline constexpr std::size_t kMaxTriangles = 10'000'000;
+
+struct MeshVertex {
+  Vec3 position{};
+  std::array<float, 3> normal{};  ///< Of any length. With none, each triangle's own is used.
+  std::array<float, 2> uv{};      ///< v = 0 is the bottom of the texture.
+  Color color{255, 255, 255, 255};
+};
+
+/// What a part's alpha does: nothing, discard what is under the cutoff, or blend.
+enum class MeshAlpha { kOpaque, kMask, kBlend };
+
+/// The triangles that share a material. Their fronts are counter-clockwise.
+struct MeshPart {
+  std::vector<MeshVertex> vertices{};
+  std::vector<std::uint32_t> indices{};  ///< Three for each triangle.
+  std::shared_ptr<const Image> texture{};
+  std::array<Wrap, 2> wrap{Wrap::kRepeat, Wrap::kRepeat};
+  bool nearest = false;             ///< Whether the texture is read unfiltered.
+  Color color{255, 255, 255, 255};  ///< Multiplies the texture and the vertices' colours.
+  MeshAlpha alpha = MeshAlpha::kOpaque;
+  double cutoff = 0.5;
+  bool double_sided = true;
+};
+
+struct TriangleMesh {
+  std::vector<MeshPart> parts{};
+};
+
+}  // namespace placard

@@ -1,0 +1,20 @@
+#pragma once
+
+#include "placard/files.h"
+
+// The readers throw InputError with the place and the cause; call them inside `in_file`.
+
+namespace placard::io {
+
+inline constexpr std::size_t kMaxMeshBytes = std::size_t{2047} << 20;
+
+/// What a reader has to tell besides the mesh.
+struct MeshLog {
+  Notices notices;
+  std::vector<std::filesystem::path> sources;
+};
+
+TriangleMesh read_gltf(const std::filesystem::path& path, std::string_view bytes, MeshLog& log);
+TriangleMesh read_obj(const std::filesystem::path& path, std::string_view text, MeshLog& log);
+
+}  // namespace placard::io

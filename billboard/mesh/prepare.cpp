@@ -1,0 +1,143 @@
+#include "billboard/mesh/prepare.h"
+
+#include <map>
+
+#include "billboard/materials.h"
+#include "billboard/mesh/geometry.h"
+#include "billboard/vectors.h"
+#include "raster/srgb.h"
+
+namespace placard::billboard {
+namespace {
+
+raster::Triangle triangle_of(const MeshPart& part, std::size_t number, const Vec3& origin, bool srgb) {
+  const auto vertex = [&](std::size_t corner) -> const MeshVertex& {
+    return part.vertices[part.indices[3 * number + corner]];
+  };
+  const auto texels = [&](std::size_t corner, std::size_t axis) {
+    if (!part.texture) return 0.0F;
+    // Whole periods would take single precision's bits from the position within one.
+    const double periods = part.wrap[axis] == Wrap::kClamp ? 0 : 2 * std::floor(vertex(0).uv[axis] / 2.0);
+    return static_cast<float>((vertex(corner).uv[axis] - periods) *
+                              (axis == 0 ? part.texture->width() : part.texture->height()));
+  };
+  const auto base = working_color(part.color, srgb);
+  raster::Triangle triangle{};
+  for (std::size_t k = 0; k < 3; ++k) {
+    const Vec3 position = vertex(k).position - origin;
+    const auto normal = normal_at(part, 3 * number + k);
+    const auto color = working_color(vertex(k).color, srgb);
+    triangle[k] = {{static_cast<float>(position.x), static_cast<float>(position.y),
+                    static_cast<float>(position.z), texels(k, 0)},
+                   {normal[0], normal[1], normal[2], texels(k, 1)},
+                   {color[0] * base[0], color[1] * base[1], color[2] * base[2],
+                    part.alpha == MeshAlpha::kOpaque ? 1 : raster::working_value(vertex(k).color.a, false)}};
+  }
+  return triangle;
+}
+
+void build_tree(const PreparedMesh& mesh, std::size_t first, PreparedPart& part,
+                const raster::Workers& workers) {
+  std::vector<Item> items(mesh.triangles.size() - first);
+  for (std::size_t k = 0; k < items.size(); ++k) {
+    items[k].index = first + k;
+    for (const raster::Corner& corner : mesh.triangles[first + k]) {
+      for (std::size_t axis = 0; axis < 3; ++axis) items[k].position[axis] += corner.position_s[axis];
+    }
+  }
+  cluster(items, workers);
+  part.batches.resize(batches_for(items.size()));
+  std::vector<Bounds> bounds(part.batches.size());
+  for (std::size_t slot = 0; slot < items.size(); ++slot) {
+    TriangleBatch& batch = part.batches[slot / kBatch];
+    batch.number[slot % kBatch] = static_cast<std::int32_t>(items[slot].index);
+    for (std::size_t k = 0; k < 3; ++k) {
+      const auto& at = mesh.triangles[items[slot].index][k].position_s;
+      for (std::size_t axis = 0; axis < 3; ++axis) batch.corners[k][axis][slot % kBatch] = at[axis];
+      // A reach of 1 lets each view add its own margin.
+      bounds[slot / kBatch].include({{at[0], at[1], at[2]}, {at[0], at[1], at[2]}, {1, 0, 0}});
+    }
+  }
+  part.boxes = BoxTree(items.size(), std::move(bounds));
+}
+
+PreparedMesh prepare_mesh(const Scene& scene, const Layer& layer, const raster::Workers& workers) {
+  const std::vector<MeshPart>& parts = layer.mesh->parts;
+  const MeshExtent extent = extent_of(*layer.mesh);
+  PreparedMesh mesh{(extent.low + extent.high) / 2, {}, std::vector<PreparedPart>(parts.size())};
+
+  // Parts often differ only in their colour.
+  using TextureKey =
+      std::tuple<const Image*, std::array<Wrap, 2>, Filter, MeshAlpha, AlphaMode, double, std::uint8_t>;
+  std::map<TextureKey, std::size_t> first_with_texture;
+  std::vector<std::size_t> owners;
+  for (std::size_t k = 0; k < parts.size(); ++k) {
+    const raster::Material& material = mesh.parts[k].material = part_settings_of(scene, layer, parts[k]);
+    const TextureKey key{parts[k].texture.get(), parts[k].wrap,   material.filter, parts[k].alpha,
+                         material.alpha,         material.cutoff, parts[k].color.a};
+    owners.push_back(first_with_texture.try_emplace(key, k).first->second);
+  }
+  workers.for_each(parts.size(), [&](std::size_t k, int /*worker*/) {
+    raster::Material& material = mesh.parts[k].material;
+    if (owners[k] == k) material.atlas = std::make_shared<raster::Atlas>(part_texture_of(parts[k], material));
+  });
+
+  mesh.triangles.reserve(triangle_count(*layer.mesh));
+  for (std::size_t k = 0; k < parts.size(); ++k) {
+    mesh.parts[k].material.atlas = mesh.parts[owners[k]].material.atlas;
+    const std::size_t first = mesh.triangles.size();
+    for (std::size_t number = 0; number < parts[k].indices.size() / 3; ++number)
+      mesh.triangles.push_back(triangle_of(parts[k], number, mesh.origin, scene.srgb));
+    build_tree(mesh, first, mesh.parts[k], workers);
+  }
+  return mesh;
+}
+
+}  // namespace
+
+raster::Material part_settings_of(const Scene& scene, const Layer& layer, const MeshPart& part) {
+  raster::Material material = filter_settings_of(layer);
+  if (part.nearest || !part.texture) {
+    material.filter = part.texture ? Filter::kNearest : Filter::kBilinear;
+    material.fixed_lod = true;
+    material.lod_offset = 0;
+  }
+  material.alpha =
+      layer.alpha == AlphaMode::kTest && part.alpha == MeshAlpha::kBlend ? AlphaMode::kBlend : layer.alpha;
+  material.cutoff = part.alpha == MeshAlpha::kMask ? layer.cutoff.value_or(part.cutoff) : 0;
+  material.shading = shading_of(scene, layer, material.alpha, scene.srgb);
+  material.triangles = true;
+  material.double_sided = part.double_sided;
+  return material;
+}
+
+raster::TextureSet part_texture_of(const MeshPart& part, const raster::Material& settings) {
+  Image image = part.texture ? *part.texture : Image(1, 1, {255, 255, 255, 255});
+  for (Color& texel : image.pixels())
+    texel.a = part.alpha == MeshAlpha::kOpaque
+                  ? 255
+                  : static_cast<std::uint8_t>((texel.a * part.color.a + 127) / 255);
+  const bool srgb = settings.shading->srgb && part.texture;
+  raster::TextureSet set{{}, {{0, 1.0 * image.width(), 1.0 * image.height()}}, {}, srgb, part.wrap};
+  set.textures.push_back(raster::clean_mips(
+      std::move(image), settings.blended() ? std::nullopt : std::optional(settings.cutoff), srgb));
+  if (settings.filter != Filter::kTrilinear) set.textures[0].resize(1);
+  return set;
+}
+
+std::vector<std::shared_ptr<const PreparedMesh>> prepare_meshes(const Scene& scene,
+                                                                const raster::Workers& workers) {
+  using Settings = std::tuple<const TriangleMesh*, Filter, std::optional<double>, double, AlphaMode,
+                              std::optional<double>, bool, bool>;
+  std::map<Settings, std::shared_ptr<const PreparedMesh>> distinct;
+  std::vector<std::shared_ptr<const PreparedMesh>> meshes;
+  for (const Layer& layer : scene.layers) {
+    auto& shared = distinct[{layer.mesh.get(), layer.filter, layer.lod, layer.lod_bias, layer.alpha,
+                             layer.cutoff, layer.lit, layer.fogged}];
+    if (layer.mesh && !shared) shared = std::make_shared<PreparedMesh>(prepare_mesh(scene, layer, workers));
+    meshes.push_back(shared);
+  }
+  return meshes;
+}
+
+}  // namespace placard::billboard
