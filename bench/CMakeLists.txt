@@ -11,7 +11,7 @@ target_link_libraries(placard_bench PUBLIC placard::golden PRIVATE fmt::fmt nloh
 placard_embed(placard_bench savings savings/savings.html)
 
 if(PLACARD_BENCHMARKS)
-  placard_program(placard-scenes scenes/demo.cpp scenes/main.cpp scenes/sprites.cpp scenes/suite_art.cpp
+  placard_program(placard-scenes scenes/demo.cpp scenes/main.cpp scenes/meshes.cpp scenes/sprites.cpp scenes/suite_art.cpp
     scenes/trees.cpp scenes/workloads.cpp)
   target_link_libraries(placard-scenes PRIVATE placard::billboard CLI11::CLI11 fmt::fmt nlohmann_json::nlohmann_json)
 

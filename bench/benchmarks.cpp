@@ -11,6 +11,7 @@
 #include "billboard/instance_batch.h"
 #include "billboard/io/names.h"
 #include "billboard/vectors.h"
+#include "placard/bake.h"
 #include "placard/conform.h"
 #include "placard/files.h"
 #include "placard/savings.h"
@@ -204,8 +205,21 @@ void time_suite(benchmark::State& state) {
   }
 }
 
+/// The oak and the spruce as one mesh, of about 120,000 triangles.
+void time_bake(benchmark::State& state, const std::filesystem::path& folder) {
+  const TriangleMesh mesh{
+      {load_mesh(folder / "oak.obj").parts[0], load_mesh(folder / "spruce.obj").parts[0]}};
+  while (state.KeepRunning()) benchmark::DoNotOptimize(bake(mesh));
+}
+
 void add_all(const std::filesystem::path& folder) {
   benchmark::RegisterBenchmark("suite/judging", time_suite)->UseRealTime()->Unit(benchmark::kMillisecond);
+  benchmark::RegisterBenchmark("bake", time_bake, folder)->UseRealTime()->Unit(benchmark::kMillisecond);
+  for (const std::string_view workload : scenes::kShadedWorkloads) {
+    const std::string name(workload);
+    add(name + "/placard", folder / (name + ".json"), placard_timer());
+    add(name + "/opengl", folder / (name + ".json"), time_peer);
+  }
   for (const std::string_view workload : scenes::kWorkloads) {
     const std::string name(workload);
     const std::filesystem::path path = folder / (name + ".json");

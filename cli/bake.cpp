@@ -43,7 +43,7 @@ void bake(const BakeArguments& arguments, bool json) {
                                    {"area", mesh_area(asset)},
                                    {"remarks", baked.remarks}})
                     : fmt::format("Baked {} triangles into {} views in a {}x{} atlas. The billboard is "
-                                  "{:.4g} by {:.4g}, and its cutout is {:.1f}% of the quad.\n"
+                                  "{:.4g} by {:.4g}, and it draws {:.1f}% of its quad.\n"
                                   "{} shows the mesh beside it.\n",
                                   triangles, asset.images.size(), asset.texture->width(),
                                   asset.texture->height(), *asset.width, *asset.height,

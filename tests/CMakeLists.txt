@@ -14,6 +14,9 @@ placard_program(placard-tests
   billboard/io/scene_file_test.cpp
   billboard/io/scene_writer_test.cpp
   billboard/io/sheet_file_test.cpp
+  billboard/mesh/bake_test.cpp
+  billboard/mesh/draw_test.cpp
+  billboard/mesh/file_test.cpp
   billboard/recolor_test.cpp
   billboard/renderer_test.cpp
   billboard/selection_test.cpp
@@ -31,6 +34,7 @@ placard_program(placard-tests
   raster/coverage_test.cpp
   raster/mips_test.cpp
   raster/sampling_test.cpp
+  raster/shading_test.cpp
   support/folder.cpp
   support/pictures.cpp
   support/random_scene.cpp)

@@ -1,6 +1,7 @@
 #pragma once
 
 #include <algorithm>
+#include <array>
 #include <cmath>
 #include <cstdint>
 #include <random>
@@ -59,6 +60,10 @@ inline double noise(double x, double y, int octaves) {
     total += weight;
   }
   return sum / total;
+}
+
+inline std::array<float, 3> singles(const Vec3& v) {
+  return {static_cast<float>(v.x), static_cast<float>(v.y), static_cast<float>(v.z)};
 }
 
 /// From red, green and blue as x, y and z, and alpha, all from 0 to 1.

@@ -20,6 +20,12 @@ struct Ball {
   Vec3 normal;  ///< Zero for bark, which is shaded as round.
 };
 
+struct Limb {
+  Vec3 from, to;
+  double from_radius, to_radius;
+  Vec3 color;
+};
+
 class Grower {
  public:
   Grower(const Vec3& leaf_color, double half_width, std::uint64_t seed)
@@ -72,8 +78,11 @@ class Grower {
     return balls_;
   }
 
+  std::vector<Limb> limbs;
+
  private:
   void limb(const Vec3& from, const Vec3& to, double from_radius, double to_radius, const Vec3& color) {
+    limbs.push_back({from, to, from_radius, to_radius, color});
     const int steps = static_cast<int>(length(to - from) * 700);
     for (int step = 0; step < steps; ++step) {
       const double t = 1.0 * step / steps;
@@ -166,7 +175,82 @@ Vec3 shade(const DepthMap::Hit& hit, const Vec3& sun, const DepthMap& shadows) {
   return {ball.color.x * light.x, ball.color.y * light.y, ball.color.z * light.z};
 }
 
+/// Turns balls and limbs into triangles.
+class Mesher {
+ public:
+  Mesher(const std::vector<Ball>& balls, double height) : height_(height) {
+    for (int k = 0; k < kSkies; ++k)
+      skies_.emplace_back(balls, unit({std::cos(k * 2.39996), 0.05 + 0.14 * k, std::sin(k * 2.39996)}), 400,
+                          400, 330);
+  }
+
+  void add_leaf(const Ball& leaf, double size, Chance& chance) {
+    const Vec3 facing = unit(leaf.normal + chance.in_ball() * 0.6);
+    const Vec3 along = unit(cross(facing, chance.in_ball())) * (size * leaf.radius);
+    const Vec3 across = cross(facing, along);
+    const Color color = shaded(leaf.color, leaf.center);
+    for (const Vec3& corner : {along * 1.3, across * 0.6 - along * 0.65, across * -0.6 - along * 0.65}) {
+      part.indices.push_back(part.vertices.size());
+      add_vertex(leaf.center + corner, leaf.normal, color);
+    }
+  }
+
+  void add_limb(const Limb& limb) {
+    const bool trunk = limb.from_radius > 0.01;
+    const int sides = trunk ? 14 : 4;
+    const int rings = trunk ? 120 : 2;
+    const Vec3 along = unit(limb.to - limb.from);
+    const Vec3 side = unit(cross(along, {0.3, 0.1, 1}));
+    for (int ring = 0; ring <= rings; ++ring) {
+      const Vec3 centre = mix(limb.from, limb.to, 1.0 * ring / rings);
+      const double radius = std::lerp(limb.from_radius, limb.to_radius, 1.0 * ring / rings) *
+                            (1 + 0.5 * smooth_step(0.06, 0, centre.y));
+      for (int k = 0; k <= sides; ++k) {
+        const Vec3 outward =
+            side * std::cos(kTurn * k / sides) + cross(along, side) * std::sin(kTurn * k / sides);
+        const Vec3 point = centre + outward * radius;
+        const double grain = smooth_step(0.2, 0.5, noise(110 * centre.y, 0.35 * (k % sides), 2));
+        add_vertex(point, outward, shaded(limb.color * (trunk ? 0.45 + 0.6 * grain : 0.4), point));
+        if (ring == 0 || k == 0) continue;
+        for (const int back : {sides + 2, sides + 1, 0, sides + 2, 0, 1})
+          part.indices.push_back(part.vertices.size() - 1 - back);
+      }
+    }
+  }
+
+  MeshPart part;
+
+ private:
+  static constexpr int kSkies = 10;
+
+  [[nodiscard]] Color shaded(const Vec3& color, const Vec3& point) const {
+    double open = 0;
+    for (const DepthMap& sky : skies_) open += smooth_step(0.09, 0.005, sky.depth_of(point)) / kSkies;
+    return to_color(color * (0.4 + 0.75 * std::sqrt(open)));
+  }
+
+  void add_vertex(const Vec3& point, const Vec3& normal, Color color) {
+    part.vertices.push_back({point * height_, singles(normal), {}, color});
+  }
+
+  double height_;
+  std::vector<DepthMap> skies_;
+};
+
 }  // namespace
+
+MeshPart tree_mesh(Species species, const Vec3& leaf_color, double height, std::uint64_t seed) {
+  const bool spruce = species == Species::kSpruce;
+  Grower grower(leaf_color, species == Species::kOak ? 0.42 : spruce ? 0.27 : 0.3, seed);
+  const std::vector<Ball> balls = spruce ? grower.spruce() : grower.broadleaf(species == Species::kBirch);
+  Mesher mesher(balls, height);
+  Chance chance(seed);
+  for (const Limb& limb : grower.limbs) mesher.add_limb(limb);
+  for (const Ball& ball : balls) {
+    if (ball.normal != Vec3{}) mesher.add_leaf(ball, spruce ? 3 : 2.1, chance);
+  }
+  return std::move(mesher.part);
+}
 
 Image tree_atlas(Species species, const Vec3& leaf_color, int cell_width, int cell_height,
                  std::uint64_t seed) {

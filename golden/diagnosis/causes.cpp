@@ -193,10 +193,10 @@ void add_shading_causes(std::vector<Cause>& causes) {
         on_layers([](ModelLayer& layer, double /*amount*/) { layer.swaps_fade_weights = true; })},
        {"the views are not cross-faded",
         on_layers([](ModelLayer& layer, double /*amount*/) { layer.fill.cross_fades = false; })},
-       {"colours are mixed as they are stored, where the scene says `srgb`",
-        on_trial([](Trial& t) { t.model.conventions.linear_color = false; })},
-       {"sRGB is decoded after filtering: use an sRGB texture format",
-        on_layers([](ModelLayer& layer, double /*amount*/) { layer.decodes_after_filtering = true; })}});
+       {"sRGB is decoded after filtering, or not at all: use an sRGB texture format",
+        on_layers([](ModelLayer& layer, double /*amount*/) { layer.decodes_after_filtering = true; })},
+       {"colours are tinted, lit or blended as they are stored, where the scene says `srgb`",
+        on_trial([](Trial& t) { t.model.conventions.linear_color = false; })}});
 }
 
 void add_geometry_causes(const Clues& clues, std::vector<Cause>& causes) {

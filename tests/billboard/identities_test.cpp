@@ -39,20 +39,41 @@ TEST(Identities, RandomScenesDrawEnoughToProveSomething) {
   EXPECT_GT(busy, 60);
 }
 
+AssertionResult matches_reference(const Scene& scene, Dice& dice) {
+  const Image reference = render(scene, {.reference = true});
+  for (const Isa isa : supported_isas()) {
+    const RenderOptions options{.threads = dice.pick({1, 2, 5}), .isa = isa, .skip_empty = !dice.one_in(5)};
+    if (auto result = same_pixels(render(scene, options), reference); !result)
+      return result << " on " << name_of(isa);
+  }
+  const int x = dice.whole(0, scene.width - 1);
+  const int y = dice.whole(0, scene.height - 1);
+  const Rect region{x, y, dice.whole(1, scene.width - x), dice.whole(1, scene.height - y)};
+  return same_pixels(render(scene, {}, region), cropped(reference, region)) << " in " << region;
+}
+
+Scene with_everything(const Scene& scene, Dice& dice) {
+  return with_meshes(with_shading(dice.one_in(4) ? with_colors_and_frames(scene, dice) : scene, dice), dice);
+}
+
 TEST(Identities, EveryInstructionSetAndThreadCountMatchesTheReference) {
-  for_random_scenes(300, [](const Scene& scene, Dice& dice) {
-    const Image reference = render(scene, {.reference = true});
-    for (const Isa isa : supported_isas()) {
-      const RenderOptions options{.threads = dice.pick({1, 2, 5}), .isa = isa, .skip_empty = !dice.one_in(5)};
-      if (auto result = same_pixels(render(scene, options), reference); !result)
-        return result << " on " << name_of(isa);
-    }
-    return AssertionSuccess();
+  for_random_scenes(300, matches_reference);
+}
+
+TEST(Identities, ShadedScenesMatchTheReference) {
+  for_random_scenes(
+      100, [](const Scene& scene, Dice& dice) { return matches_reference(with_shading(scene, dice), dice); });
+}
+
+TEST(Identities, MeshesMatchTheReference) {
+  for_random_scenes(80, [](const Scene& scene, Dice& dice) {
+    return matches_reference(with_everything(scene, dice), dice);
   });
 }
 
 TEST(Identities, CountsAreTheSameOnEveryInstructionSet) {
-  for_random_scenes(30, [](const Scene& scene, Dice& /*dice*/) {
+  for_random_scenes(30, [](const Scene& plain, Dice& dice) {
+    const Scene scene = dice.one_in(2) ? plain : with_everything(plain, dice);
     const FragmentCounts expected = Renderer(scene, {.reference = true}).count(scene.cameras[0]);
     for (const Isa isa : supported_isas()) {
       if (Renderer(scene, {.isa = isa}).count(scene.cameras[0]) != expected)
@@ -65,13 +86,18 @@ TEST(Identities, CountsAreTheSameOnEveryInstructionSet) {
 // This says that the bits have not changed, under any compiler or processor; other tests say that they are
 // right. A new value means a new specification.
 TEST(Identities, PixelsAreTheSameUnderEveryCompiler) {
-  std::uint64_t hash = 0xcbf29ce484222325;
-  for (int seed = 0; seed < 100; ++seed) {
-    const Image image = render(random_scene(seed));
-    for (const Color pixel : image.pixels())
-      hash = (hash ^ std::bit_cast<std::uint32_t>(pixel)) * 0x100000001b3;
-  }
-  EXPECT_EQ(hash, 14744542594245755578U);
+  const auto hash_of = [](bool everything) {
+    std::uint64_t hash = 0xcbf29ce484222325;
+    for (int seed = 0; seed < 100; ++seed) {
+      Dice dice(seed);
+      const Image image = render(everything ? with_everything(random_scene(seed), dice) : random_scene(seed));
+      for (const Color pixel : image.pixels())
+        hash = (hash ^ std::bit_cast<std::uint32_t>(pixel)) * 0x100000001b3;
+    }
+    return hash;
+  };
+  EXPECT_EQ(hash_of(false), 14744542594245755578U);
+  EXPECT_EQ(hash_of(true), 16477809267204312292U);
 }
 
 TEST(Identities, ARegionIsThatPartOfTheFrame) {

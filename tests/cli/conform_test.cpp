@@ -154,7 +154,7 @@ TEST_F(Conform, TheStandaloneExampleDrawsThePack) {
                 fmt::format("'{}' whole drawn &&", PLACARD_EXAMPLE)),
             0)
       << err << out;
-  EXPECT_EQ(nlohmann::json::parse(out).at("counts").at("not claimed"), 4);
+  EXPECT_EQ(nlohmann::json::parse(out).at("counts").at("not claimed"), 19);
 }
 #endif
 

@@ -1,4 +1,5 @@
 #include "billboard/io/platform.h"
+#include "billboard/vectors.h"
 #include "placard/gtest.h"
 #include "placard/opengl.h"
 #include "placard/report.h"
@@ -8,11 +9,20 @@
 namespace placard::test {
 namespace {
 
+/// A back end fades only within one texture, or between textures of one size.
+Scene shaded_for_a_back_end(const Scene& plain, Dice& dice) {
+  Scene scene = with_shading(plain, dice);
+  for (Layer& layer : scene.layers)
+    layer.cross_fade = layer.cross_fade && layer.asset->prepare == Prepare::kRaw;
+  return scene;
+}
+
 /// A GPU blends twice where a mesh overlaps itself, so such a mesh is cut down to two triangles that cannot.
 Scene drawable_scene(std::uint64_t seed) {
   Scene scene = random_scene(seed);
   Dice dice(seed);
   if (seed % 4 == 1) scene = with_colors_and_frames(scene, dice);
+  if (seed % 3 == 2) scene = shaded_for_a_back_end(scene, dice);
   if (seed % 5 == 4) return with_a_mesh_for_each_image(scene, dice);
   for (Layer& layer : scene.layers) {
     if (layer.alpha == AlphaMode::kTest || layer.asset->indices.empty()) continue;
@@ -94,6 +104,66 @@ TEST(GlRenderer, DrawsLegalPicturesInstancedOrBatched) {
     renderer.draw();
     EXPECT_THAT(renderer.read(), IsRenderingOf(scene));
   }
+}
+
+/// The envelope has no meshes, so this counts the pixels that are far apart. Noise would magnify every
+/// rounding, so textures are made smooth.
+TEST(GlRenderer, DrawsMeshesAsPlacardDoes) {
+  int drawn = 0;
+  int apart = 0;
+  for (int seed = 0; seed < scaled(24); ++seed) {
+    Dice dice(seed);
+    Scene scene = with_meshes(shaded_for_a_back_end(random_scene(seed), dice), dice);
+    std::erase_if(scene.layers, [](const Layer& layer) { return !layer.mesh; });
+    scene.background = kBlack;
+    scene.cameras = {LookAt{.eye = dice.point(4) + Vec3{0, 0, 1}, .fov_y = 70}};
+    if (seed % 4 == 3) std::get<LookAt>(scene.cameras[0]).ortho_height = 7;
+    for (Layer& layer : scene.layers) {
+      TriangleMesh mesh = *layer.mesh;
+      for (MeshPart& part : mesh.parts) {
+        // Parts in one plane would fight for depth.
+        for (MeshVertex& vertex : part.vertices)
+          vertex.position.z += 0.75 * static_cast<double>(&part - mesh.parts.data());
+        if (!part.texture) continue;
+        part.texture = std::make_shared<Image>(painted(16, 16, [](int x, int y) {
+          return Color{static_cast<std::uint8_t>(120 + 8 * x), static_cast<std::uint8_t>(120 + 8 * y), 200,
+                       static_cast<std::uint8_t>(30 * std::abs(x - 8))};
+        }));
+      }
+      layer = {.instances = {layer.instances[0]},
+               .filter = layer.filter,
+               .alpha = layer.alpha,
+               .mesh = std::make_shared<TriangleMesh>(mesh)};
+      layer.instances[0].position = dice.point(1);
+      layer.instances[0].scale_x = dice.pick({-1.0F, 1.0F, 2.0F});
+      layer.instances[0].scale_y = dice.pick({-2.0F, 1.0F, 2.0F});
+    }
+    const Image ours = render(scene);
+    const Image theirs = draw_on_backend({&scene, 1}, {}).pictures[0];
+    int far_apart = 0;
+    for (std::size_t k = 0; k < ours.pixels().size(); ++k) {
+      const Color a = ours.pixels()[k];
+      const Color b = theirs.pixels()[k];
+      drawn += a != kBlack ? 1 : 0;
+      far_apart += std::max({std::abs(a.r - b.r), std::abs(a.g - b.g), std::abs(a.b - b.b)}) > 8 ? 1 : 0;
+    }
+    EXPECT_LT(far_apart, 4 + scene.width * scene.height / 100) << "seed " << seed;
+    apart += far_apart;
+  }
+  EXPECT_GT(drawn, 10000);
+  EXPECT_LT(apart, drawn / 200);
+  std::cout << apart << " of " << drawn << " drawn pixels are far apart\n";
+}
+
+TEST(GlRenderer, SwapsMeshesForBillboardsWherePlacardDoes) {
+  Layer layer = layer_of(asset_of(Image(1, 1, kRed), 1, 1), {{{-2, 0, 0}}, {{3, 0, -5}}});
+  layer.mesh = std::make_shared<TriangleMesh>(
+      TriangleMesh{{{.vertices = {{{0, 0, 0}}, {{1.03, 0, 0}}, {{0, 1.07, 0}}}, .indices = {0, 1, 2}}}});
+  layer.mesh_within = 8;
+  const Scene scene = lens_scene({0, 0, 5}, {}, {layer});
+  EXPECT_TRUE(same_pixels(draw_on_backend({&scene, 1}, {}).pictures[0], render(scene)));
+  EXPECT_TRUE(
+      mentions(refusal([&] { compare(scene, render(scene)); }), {"layers[0].mesh", "only billboards"}));
 }
 #endif
 

@@ -107,6 +107,40 @@ LookAt random_camera(Dice& dice) {
   return camera;
 }
 
+/// A crumpled sheet, whose triangles share edges, and loose triangles of which some are repeated exactly.
+MeshPart random_part(Dice& dice) {
+  MeshPart part{.wrap = {static_cast<Wrap>(dice.whole(0, 2)), static_cast<Wrap>(dice.whole(0, 2))},
+                .nearest = dice.one_in(6),
+                .color = dice.color(),
+                .alpha = static_cast<MeshAlpha>(dice.whole(0, 2)),
+                .cutoff = dice.real(0, 0.5),
+                .double_sided = dice.one_in(2)};
+  if (!dice.one_in(3))
+    part.texture = std::make_shared<Image>(random_texture(dice, dice.pick({1, 16, 37}), dice.pick({4, 32})));
+  const bool smooth = dice.one_in(2);
+  const auto add = [&](const Vec3& position) {
+    const auto single = [&](double reach) { return static_cast<float>(dice.real(-reach, reach)); };
+    part.vertices.push_back({position, {single(1), single(1), 1}, {single(2), single(2)}, dice.color()});
+    if (!smooth) part.vertices.back().normal = {};
+  };
+  const int side = dice.pick({2, 5, 14});
+  const double roughness = dice.pick({0.0, 0.5});
+  for (int k = 0; k < side * side; ++k) {
+    const int row = k / side;
+    add({4.0 * (k % side) / side - 2, 4.0 * row / side - 2, dice.real(0, roughness)});
+    if (k % side == 0 || row == 0) continue;
+    for (const int back : {side + 1, side, 0, side + 1, 0, 1}) part.indices.push_back(k - back);
+  }
+  for (int loose = dice.whole(0, 12); loose > 0; --loose) {
+    const std::array corners{dice.point(2), dice.point(2), dice.point(2)};
+    for (int k = dice.pick({3, 6}); k > 0; --k) {
+      part.indices.push_back(part.vertices.size());
+      add(corners[k % 3]);
+    }
+  }
+  return part;
+}
+
 /// Drops runs of instances, from long to short, while `fails` holds.
 void shrink(Scene& scene, const std::function<bool(const Scene&)>& fails) {
   for (std::size_t layer = 0; layer < scene.layers.size(); ++layer) {
@@ -201,6 +235,42 @@ Scene with_colors_and_frames(Scene scene, Dice& dice) {
     if (dice.one_in(2)) asset.frames.resize(asset.images.size());
     for (std::size_t k = 0; k < asset.frames.size(); ++k) asset.images[k].w *= dice.pick({1.0, 0.5});
     layer.asset = std::make_shared<Asset>(asset);
+  }
+  return scene;
+}
+
+Scene with_shading(Scene scene, Dice& dice) {
+  if (!dice.one_in(4))
+    scene.light =
+        Light{{dice.real(-1, 1), 0.5, dice.real(-1, 1)}, dice.color(), dice.real(0.5, 2), dice.color()};
+  if (dice.one_in(2)) scene.fog = Fog{dice.color(), dice.real(-5, 10), dice.real(11, 60)};
+  scene.srgb = dice.one_in(2);
+  for (Layer& layer : scene.layers) {
+    Asset asset = *layer.asset;
+    if (!dice.one_in(3))
+      asset.normal_texture = std::make_shared<Image>(
+          random_texture(dice, dice.pick({asset.texture->width(), 9}), asset.texture->height()));
+    layer.asset = std::make_shared<Asset>(asset);
+    layer.cross_fade = dice.one_in(2);
+    layer.lit = !dice.one_in(6);
+    layer.fogged = !dice.one_in(6);
+  }
+  return scene;
+}
+
+Scene with_meshes(Scene scene, Dice& dice) {
+  scene.supersample = dice.pick({1, 1, 1, 2, 3, 4});
+  for (Layer& layer : scene.layers) {
+    if (layer.units == Units::kPixels || dice.one_in(4)) continue;
+    TriangleMesh mesh;
+    for (int parts = dice.whole(1, 3); parts > 0; --parts) mesh.parts.push_back(random_part(dice));
+    layer.mesh = std::make_shared<TriangleMesh>(mesh);
+    layer.instances.resize(std::min<std::size_t>(layer.instances.size(), 24));
+    if (dice.one_in(2)) {
+      layer.asset = nullptr;
+    } else if (!dice.one_in(4)) {
+      layer.mesh_within = dice.real(0, 30);
+    }
   }
   return scene;
 }

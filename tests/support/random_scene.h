@@ -47,6 +47,12 @@ Scene with_a_mesh_for_each_image(Scene scene, Dice& dice);
 /// sizes.
 Scene with_colors_and_frames(Scene scene, Dice& dice);
 
+/// Adds any of light, normal textures, fog, sRGB and the cross-fade.
+Scene with_shading(Scene scene, Dice& dice);
+
+/// Gives layers a mesh beside or in place of their billboards, and the scene any supersampling.
+Scene with_meshes(Scene scene, Dice& dice);
+
 /// `count`, times PLACARD_TEST_SCALE if that is set.
 int scaled(int count);
 
