@@ -20,6 +20,31 @@
 HWY_BEFORE_NAMESPACE();
 namespace placard::raster::HWY_NAMESPACE {
 
+/// A triangle's edges in single precision, for the tile's pixel positions.
+struct TriangleEdges {
+  /// Only a pixel with less margin than this needs the exact test.
+  static constexpr float kDoubt = 1.0F / 1024;
+
+  std::array<Plane, 3> planes;
+
+  static HWY_INLINE TriangleEdges of(const Quads& quads, std::size_t lane, const Box& tile) {
+    const auto plane = [&](const Linear<Column<double>>& edge) HWY_ATTR {
+      const double scale = 1 / (std::abs(edge.per_x[lane]) + std::abs(edge.per_y[lane]));
+      const double at_corner =
+          edge.per_x[lane] * tile.left + edge.per_y[lane] * tile.top + edge.constant[lane];
+      return Plane{splat(static_cast<float>(edge.per_x[lane] * scale)),
+                   splat(static_cast<float>(edge.per_y[lane] * scale)),
+                   splat(static_cast<float>(std::clamp(at_corner * scale, -1e4, 1e4)))};
+    };
+    return {{plane(quads.edges[0]), plane(quads.edges[1]), plane(quads.edges[2])}};
+  }
+
+  /// Positive inside. It changes by at most 1 when x and y both do.
+  [[nodiscard]] HWY_INLINE Floats margin(Offset position) const {
+    return hn::Min(hn::Min(planes[0].at(position), planes[1].at(position)), planes[2].at(position));
+  }
+};
+
 class BlockFill {
  public:
   explicit BlockFill(TileBuffers& tile) : shader_(tile), tile_(tile) {}
@@ -34,14 +59,17 @@ class BlockFill {
                      to_floats(splat(tile_.area.top - quads.top[lane]))}};
     if (call.material.occupancy) count = drop_empty_blocks(quad, count);
     rows_with_spans_ = 0;
-    if (call.material.triangles) count = drop_uncovered_blocks(quad, count);
+    if (call.material.triangles) {
+      edges_ = TriangleEdges::of(quads, lane, tile_.area);
+      count = drop_uncovered_blocks(count);
+    }
     for (int first = 0; first < count; first += kBlocksAtOnce) {
       const std::span<const std::int32_t> blocks(&blocks_[first], std::min(kBlocksAtOnce, count - first));
-      int patches = call.parallel ? find_patches<true>(quad, blocks) : find_patches<false>(quad, blocks);
+      const int patches = call.material.triangles ? find_patches<Kind::kTriangle>(quad, blocks)
+                          : call.parallel         ? find_patches<Kind::kParallelCard>(quad, blocks)
+                                                  : find_patches<Kind::kCard>(quad, blocks);
       if (patches == 0) continue;
       trim(quad, patches);
-      if (call.material.triangles) patches = drop_closed_patches(patches);
-      if (patches == 0) continue;
       shader_.shade(call, quad.read, patches_, patches);
     }
   }
@@ -51,6 +79,8 @@ class BlockFill {
   /// Lists hold the first pixel of each block or patch, and these flags for the tests that it can do without.
   static constexpr int kNoEdgeTest = kTilePixels;
   static constexpr int kNoMeshTest = 2 * kTilePixels;
+
+  enum class Kind { kCard, kParallelCard, kTriangle };
 
   struct Quad {
     const DrawCall& call;
@@ -103,54 +133,32 @@ class BlockFill {
     return kept;
   }
 
-  /// A triangle has no map, and leaves half of its box or more uncovered. Each edge's sign at a block's
-  /// corners tells.
-  HWY_INLINE int drop_uncovered_blocks(const Quad& quad, int count) {
-    const Quads& quads = quad.call.quads;
-    std::array<Plane, 3> edges;
-    for (std::size_t k = 0; k < 3; ++k) {
-      const double per_x = quads.edges[k].per_x[quad.read.lane];
-      const double per_y = quads.edges[k].per_y[quad.read.lane];
-      // Scaled so that it changes by at most 1 when x and y both do.
-      const double scale = 1 / (std::abs(per_x) + std::abs(per_y));
-      const double at_first_centre = per_x * (tile_.area.left + 1.5) + per_y * (tile_.area.top + 1.5) +
-                                     quads.edges[k].constant[quad.read.lane];
-      edges[k] = {splat(static_cast<float>(per_x * scale)), splat(static_cast<float>(per_y * scale)),
-                  splat(static_cast<float>(std::clamp(at_first_centre * scale, -1e4, 1e4)))};
-    }
-    const Floats reach = splat(1.5F + 1.0F / 16);
+  /// A triangle has no map, and leaves half of its box or more uncovered.
+  HWY_INLINE int drop_uncovered_blocks(int count) {
+    const TriangleEdges edges = edges_;
+    // A block's pixels are within one and a half steps of its centre.
+    const Floats half_side = splat(1.5F);
     int kept = 0;
     for (int i = 0; i < count; i += kLanes) {
       const Ints pixel = load(&blocks_[i]);
-      const Offset corner = corners_of_blocks(pixel);
-      const Floats margin = hn::Min(hn::Min(edges[0].at(corner), edges[1].at(corner)), edges[2].at(corner));
-      const Packer pack(hn::And(margin > hn::Neg(reach), first_lanes(count - i)));
-      store(pack(pixel + select(margin > reach, splat(kNoEdgeTest), splat(0))), &blocks_[kept]);
+      const auto [x, y] = corners_of_blocks(pixel);
+      const Mask near = edges.margin({x + half_side, y + half_side}) > splat(-1.5F - TriangleEdges::kDoubt);
+      const Packer pack(hn::And(near, first_lanes(count - i)));
+      store(pack(pixel), &blocks_[kept]);
       kept += pack.count();
     }
     return kept;
   }
 
-  HWY_INLINE int drop_closed_patches(int count) {
-    int kept = 0;
-    for (int k = 0; k < count; ++k) {
-      const bool open = any(patches_.open(k));
-      patches_.pixels[kept] = patches_.pixels[k];
-      patches_.points[kept] = TexturePoint(patches_.points[k]);
-      patches_.nearness[kept] = patches_.nearness[k];
-      kept += open ? 1 : 0;
-    }
-    return kept;
-  }
-
   /// Fills `patches_`, and returns their number.
-  template <bool kParallel>
+  template <Kind kKind>
   HWY_NOINLINE int find_patches(const Quad& quad, std::span<const std::int32_t> blocks) {
+    constexpr bool kParallel = kKind == Kind::kParallelCard;
     const DrawCall& call = quad.call;
     // Ties are common among cards parallel to the screen.
     // Among others they are too rare to read the order for.
-    std::optional<int> count = kParallel ? std::nullopt : list_open_patches<kParallel, false>(quad, blocks);
-    if (!count) count = list_open_patches<kParallel, true>(quad, blocks);
+    std::optional<int> count = kParallel ? std::nullopt : list_open_patches<kKind, false>(quad, blocks);
+    if (!count) count = list_open_patches<kKind, true>(quad, blocks);
 
     const Surface surface = Surface::of(call.quads, quad.read);
     for (int k = 0; k < *count; ++k)
@@ -165,13 +173,14 @@ class BlockFill {
   }
 
   /// Unless it is to break ties, it returns nothing on meeting one.
-  template <bool kParallel, bool kBreakTies>
+  template <Kind kKind, bool kBreakTies>
   HWY_INLINE std::optional<int> list_open_patches(const Quad& quad, std::span<const std::int32_t> blocks) {
     const DepthPlane depth = DepthPlane::of(quad.call.quads, quad.read);
     const Ints order = quad.read(quad.call.quads.paint.order);
     const Offset corner = quad.tile_corner;
     const TileBuffers& tile = tile_;
-    const bool triangles = quad.call.material.triangles;
+    const Box bounds = quad.call.quads.box(quad.read.lane);
+    const Offset size{to_floats(splat(bounds.width())), to_floats(splat(bounds.height()))};
     Mask tied = first_lanes(0);
     std::size_t count = 0;
     for (const std::int32_t block : blocks) {
@@ -180,19 +189,30 @@ class BlockFill {
       for (int part = 0; part < kBlockPixels; part += kLanes) {
         const Offset within = position_in_block(part);
         const Offset offset{block_corner.x + (corner.x + within.x), block_corner.y + (corner.y + within.y)};
-        const Floats nearness = kParallel ? depth.nearest : depth.at(offset);
+        const Floats nearness = kKind == Kind::kParallelCard ? depth.nearest : depth.at(offset);
         const Floats held = load(&tile.nearness[pixel] + part);
         Mask open =
             kBreakTies ? in_front(nearness, order, held, load(&tile.order[pixel] + part)) : nearness > held;
-        if (kBreakTies && triangles) {
+        if (kBreakTies && kKind == Kind::kTriangle) {
           open =
               hn::Or(open, wins_own_tie(nearness, order, quad.read(quad.call.quads.triangle), held,
                                         load(&tile.order[pixel] + part), load(&tile.triangle[pixel] + part)));
         }
         if (!kBreakTies) tied = hn::Or(tied, nearness == held);
+        int flags = 0;
+        if (kKind == Kind::kTriangle) {
+          const Floats margin = edges_.margin({block_corner.x + within.x, block_corner.y + within.y});
+          open = hn::And(open, margin > splat(-TriangleEdges::kDoubt));
+          flags = any(hn::Abs(margin) < splat(TriangleEdges::kDoubt * 2)) ? 0 : kNoEdgeTest;
+          if (quad.call.clipped) {
+            const Mask in_bounds = hn::And(hn::Min(offset.x, offset.y) >= splat(0.0F),
+                                           hn::And(offset.x < size.x, offset.y < size.y));
+            open = hn::And(open, hn::And(in_bounds, quad.call.range.contains(nearness)));
+          }
+        }
         offsets_[count] = offset;
         patches_.nearness[count] = hn::IfThenElse(open, nearness, splat(kNothingDrawn));
-        patches_.pixels[count] = block + part;
+        patches_.pixels[count] = block + part + flags;
         count += any(open) ? 1 : 0;
       }
     }
@@ -228,7 +248,7 @@ class BlockFill {
   /// Takes out the pixels beyond the quad's edges, its cutout, and the near and far planes.
   HWY_INLINE void trim(const Quad& quad, int count) {
     const DrawCall& call = quad.call;
-    const Ints exempt = splat(call.clipped ? 0 : kNoEdgeTest);
+    const Ints exempt = splat(call.clipped && !call.material.triangles ? 0 : kNoEdgeTest);
     std::uint32_t tested = 0;
     for (int k = 0; k < count; k += kLanes)
       tested |= lane_bits(kI, (load(&patches_.pixels[k]) & exempt) == splat(0)) << k;
@@ -263,6 +283,7 @@ class BlockFill {
 
   Padded<std::int32_t, kTileBlocks> blocks_{}, cells_{};
   std::array<Offset, Patches::kCapacity> offsets_{};
+  TriangleEdges edges_{};
   Patches patches_{};
   PatchShader shader_;
   /// For each row of blocks, the spans of its rows of pixels, found when first needed.

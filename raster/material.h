@@ -69,6 +69,8 @@ struct Material {
   /// Whether the quads are a mesh's triangles, which always have `shading`.
   bool triangles = false;
   bool double_sided = true;
+  /// If the atlas is one white texel, its alpha. The fast paths then read nothing.
+  std::optional<std::uint8_t> plain_alpha;
   /// Null when every fragment is to be sampled.
   std::shared_ptr<const Occupancy> occupancy;
 

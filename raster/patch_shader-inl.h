@@ -32,15 +32,17 @@ class PatchShader {
   explicit PatchShader(TileBuffers& tile) : tile_(tile) {}
 
   HWY_INLINE void shade(const DrawCall& call, OneQuad read, const Patches& patches, int count) {
-    sample(call, read, patches, count);
-    if (call.material.shaded()) {
-      const bool two_levels = call.quads.lod[read.lane] % 256 != 0;
-      shader_.run(call.material, tile_.perspective, Inputs{call, read, patches, *this}, lookups_.data(),
-                  two_levels, count, samples_.data());
+    if (!call.material.shaded()) {
+      sample(call, read, patches, count);
+    } else if (has_one_color(call, read.lane)) {
+      sample_and_shade(call, read, patches, 1);
+      std::fill_n(samples_.begin() + 1, count - 1, Sample(samples_[0]));
+    } else {
+      sample_and_shade(call, read, patches, count);
     }
-    if (call.material.triangles && !call.material.blended()) write_triangle(call, read, patches, count);
-    std::uint32_t covered =
-        call.material.blended() ? blend(call, read, patches, count) : test(call, read, patches, count);
+    std::uint32_t covered = call.material.blended()   ? blend(call, read, patches, count)
+                            : call.material.triangles ? test<true>(call, read, patches, count)
+                                                      : test<false>(call, read, patches, count);
     for (; covered != 0; covered &= covered - 1)
       tile_.raise_floor(patches.pixel(std::countr_zero(covered)) / kBlockPixels);
   }
@@ -53,13 +55,13 @@ class PatchShader {
     const Patches& patches;
     const PatchShader& owner;
 
-    [[nodiscard]] HWY_INLINE Coloring coloring(int k) const {
+    [[nodiscard]] HWY_INLINE Coloring coloring(int k, bool triangles) const {
       const Box& area = owner.tile_.area;
       const Offset block = block_position(patches.pixel(k));
       const Offset within = position_in_block(static_cast<int>(patches.pixel(k) % kBlockPixels));
       const Offset offset{block.x + within.x + to_floats(splat(area.left) - read(call.quads.left)),
                           block.y + within.y + to_floats(splat(area.top) - read(call.quads.top))};
-      return Coloring::of(call.quads, read, call.material.triangles, offset, patches.points[k].w);
+      return Coloring::of(call.quads, read, triangles, offset, patches.points[k].w);
     }
     [[nodiscard]] HWY_INLINE OtherView other_view(int k) const {
       const Ints lod = call.quads.lod[read.lane] == kLodVaries
@@ -71,6 +73,28 @@ class PatchShader {
     [[nodiscard]] HWY_INLINE Floats nearness(int k) const { return patches.nearness[k]; }
     [[nodiscard]] HWY_INLINE Ints order(int /*k*/) const { return read(call.quads.paint.order); }
   };
+
+  /// As the faces of low-polygon art have.
+  static HWY_INLINE bool has_one_color(const DrawCall& call, std::size_t lane) {
+    const auto level = [&](const Linear<Column<float>>& value) {
+      return value.per_x[lane] == 0 && value.per_y[lane] == 0;
+    };
+    const Quads& quads = call.quads;
+    return call.material.plain_alpha && call.material.shading->most_fog == 0 &&
+           (!call.material.shading->lit || level(quads.lambert)) &&
+           std::all_of(quads.color.begin(), quads.color.end(), level);
+  }
+
+  HWY_INLINE void sample_and_shade(const DrawCall& call, OneQuad read, const Patches& patches, int count) {
+    if (call.material.plain_alpha) {
+      std::fill_n(samples_.begin(), count, white_sample(*call.material.plain_alpha));
+    } else {
+      sample(call, read, patches, count);
+    }
+    const bool two_levels = call.quads.lod[read.lane] % 256 != 0;
+    shader_.run(call.material, tile_.perspective, Inputs{call, read, patches, *this}, lookups_.data(),
+                two_levels, count, samples_.data());
+  }
 
   HWY_NOINLINE void sample(const DrawCall& call, OneQuad read, const Patches& patches, int count) {
     const Sampler sampler(call.material);
@@ -84,9 +108,11 @@ class PatchShader {
         addresses_[k] = level_address(splat(first_level), rule.at(surface, points[k]));
     }
     if (sampler.may_leave_texture()) {
+      const Words size = sampler.size_at(splat(first_level));
       for (int k = 0; k < count; ++k) {
-        inside_[k] = points[k];
-        sampler.keep_inside(splat(first_level), inside_[k].s, inside_[k].t);
+        TexturePoint point = points[k];
+        sampler.keep_inside(size, point.s, point.t);
+        inside_[k] = point;
       }
       points = inside_.data();
     }
@@ -111,17 +137,8 @@ class PatchShader {
     sampler.read_all<true>(lookups_.data(), count, samples_.data());
   }
 
-  HWY_INLINE void write_triangle(const DrawCall& call, OneQuad read, const Patches& patches, int count) {
-    const Tint tint = Tint::of(read(call.quads.paint.tint));
-    for (int k = 0; k < count; ++k) {
-      const Mask passes =
-          hn::And(tint.alpha(samples_[k]) >= splat(call.material.least_alpha()), patches.open(k));
-      std::int32_t* held = &tile_.triangle[patches.pixel(k)];
-      store(select(passes, read(call.quads.triangle), load(held)), held);
-    }
-  }
-
   /// Returns a bit for each patch that has no bare pixel left.
+  template <bool kTriangle>
   HWY_NOINLINE std::uint32_t test(const DrawCall& call, OneQuad read, const Patches& patches, int count) {
     const Tint tint = Tint::of(read(call.quads.paint.tint));
     const Ints order = read(call.quads.paint.order);
@@ -135,6 +152,8 @@ class PatchShader {
       const Ints color = select(passes, tint.opaque(samples_[k]), load(&tile.color[pixel]));
       const Floats nearness = hn::IfThenElse(passes, patches.nearness[k], load(&tile.nearness[pixel]));
       store(select(passes, order, load(&tile.order[pixel])), &tile.order[pixel]);
+      if (kTriangle)
+        store(select(passes, read(call.quads.triangle), load(&tile.triangle[pixel])), &tile.triangle[pixel]);
       store(nearness, &tile.nearness[pixel]);
       store(color, &tile.color[pixel]);
       covered = 2 * covered + (hn::AllTrue(kF, nearness > splat(kNothingDrawn)) ? 1 : 0);

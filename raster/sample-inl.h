@@ -21,6 +21,11 @@ struct Sample {
   Ints r, g, b, a;
 };
 
+HWY_INLINE Sample white_sample(std::uint8_t alpha) {
+  const Ints full = splat(255 * kWeightSum);
+  return {full, full, full, splat(alpha * kWeightSum)};
+}
+
 /// Four texels in each lane, and their weights.
 struct Footprint {
   /// The left of two neighbouring texel pairs. It waits in memory, where each lane's load needs it.
@@ -82,21 +87,25 @@ class Sampler {
       : atlas_(material.atlas.get()),
         levels_(atlas_->levels().data()),
         pairs_(pairs),
+        wrap_(atlas_->wrap()),
         nearest_(material.filter == Filter::kNearest) {}
 
   /// All the steps that come before reading.
   HWY_INLINE void find(Ints address, Floats s, Floats t, Lookup& out) const {
-    if (may_leave_texture()) keep_inside(hn::ShiftRight<8>(address), s, t);
+    if (may_leave_texture()) keep_inside(size_at(hn::ShiftRight<8>(address)), s, t);
     look_up(address, s, t, out);
   }
 
   [[nodiscard]] HWY_INLINE bool may_leave_texture() const { return nearest_ || atlas_->overhangs(); }
 
-  /// `level` is any level of the texture.
-  HWY_INLINE void keep_inside(Ints level, Floats& s, Floats& t) const {
-    const Words size = load_records(atlas_->sizes().data(), level);
-    s = wrapped(s, floats_of(size.w0), atlas_->wrap()[0]);
-    t = wrapped(t, floats_of(size.w1), atlas_->wrap()[1]);
+  /// An Atlas::Size for any level of a texture.
+  [[nodiscard]] HWY_INLINE Words size_at(Ints level) const {
+    return load_records(atlas_->sizes().data(), level);
+  }
+
+  HWY_INLINE void keep_inside(const Words& size, Floats& s, Floats& t) const {
+    s = wrapped(s, floats_of(size.w0), wrap_[0]);
+    t = wrapped(t, floats_of(size.w1), wrap_[1]);
   }
 
   [[nodiscard]] HWY_INLINE LevelPair levels_at(std::int32_t first_level, std::int32_t lod) const {
@@ -158,6 +167,7 @@ class Sampler {
   const Atlas* atlas_;
   const Atlas::Level* levels_;
   const Atlas::TexelPair* pairs_;
+  std::array<Wrap, 2> wrap_;
   bool nearest_;
 };
 

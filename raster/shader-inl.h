@@ -57,8 +57,8 @@ class Shader {
  public:
   static constexpr int kCapacity = 32;
 
-  /// Changes `samples`, which were read at `lookups`. For each vector k, `inputs` gives `coloring(k)`,
-  /// `other_view(k)`, `nearness(k)` and `order(k)`.
+  /// Changes `samples`, which were read at `lookups`. For each vector k, `inputs` gives `coloring(k,
+  /// triangles)`, `other_view(k)`, `nearness(k)` and `order(k)`.
   template <class Inputs>
   HWY_NOINLINE void run(const Material& material, bool perspective, const Inputs& inputs,
                         const Lookup* lookups, bool two_levels, int count, Sample* samples) {
@@ -77,12 +77,18 @@ class Shader {
     if (!material.shading) return;
 
     const Shading shading = *material.shading;
+    const Inputs own_inputs = inputs;  // In registers, where the stores below cannot reach it.
     const bool mapped = material.atlas->normal_pairs() != nullptr;
-    for (int k = 0; k < count; ++k) {
-      const Coloring coloring = inputs.coloring(k);
+    for (int k = 0; k < count && !material.triangles; ++k) {
+      const Coloring coloring = own_inputs.coloring(k, false);
       colors_[k] =
           lit(samples[k], coloring, mapped ? lambert_of(normals_[k], coloring) : coloring.light_z, shading);
-      if (material.triangles)
+    }
+    const bool alpha_matters = material.least_alpha() > 0;
+    for (int k = 0; k < count && material.triangles; ++k) {
+      const Coloring coloring = own_inputs.coloring(k, true);
+      colors_[k] = lit(samples[k], coloring, coloring.light_z, shading);
+      if (alpha_matters)
         samples[k].a = round_to_ints(to_floats(samples[k].a) * clamp(coloring.a, splat(0.0F), splat(1.0F)));
     }
     for (int k = 0; k < count && shading.most_fog > 0; ++k) {
@@ -201,8 +207,8 @@ struct PlainFragments {
   [[nodiscard]] HWY_INLINE Ints lod() const {
     return LodRule::of(material).at(quads.lod[read.lane], Surface::of(quads, read), point);
   }
-  [[nodiscard]] HWY_INLINE Coloring coloring(int /*k*/) const {
-    return Coloring::of(quads, read, material.triangles, offset, point.w);
+  [[nodiscard]] HWY_INLINE Coloring coloring(int /*k*/, bool triangles) const {
+    return Coloring::of(quads, read, triangles, offset, point.w);
   }
   [[nodiscard]] HWY_INLINE OtherView other_view(int /*k*/) const {
     return OtherView::of(quads, read, *material.atlas, point.s, point.t, lod());

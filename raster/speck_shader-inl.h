@@ -87,7 +87,7 @@ class SpeckShader {
     [[nodiscard]] HWY_INLINE auto at(const T& column, int k) const {
       return load(&column[(first + k) * kLanes]);
     }
-    [[nodiscard]] HWY_INLINE Coloring coloring(int k) const {
+    [[nodiscard]] HWY_INLINE Coloring coloring(int k, bool /*triangles*/) const {
       const auto& [r, g, b, a, x, y, z] = fragments.coloring;
       return {at(r, k), at(g, k), at(b, k), at(a, k), at(x, k), at(y, k), at(z, k)};
     }
@@ -100,6 +100,10 @@ class SpeckShader {
   };
 
   HWY_INLINE void sample(const Material& material, SpeckFragments& fragments, int count) {
+    if (material.plain_alpha) {
+      std::fill_n(samples_.begin(), (count + kLanes - 1) / kLanes, white_sample(*material.plain_alpha));
+      return;
+    }
     // The last vector's spare lanes must read valid texels too.
     repeat_last(fragments.s.data(), count);
     repeat_last(fragments.t.data(), count);

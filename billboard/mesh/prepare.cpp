@@ -107,6 +107,7 @@ raster::Material part_settings_of(const Scene& scene, const Layer& layer, const 
   material.cutoff = part.alpha == MeshAlpha::kMask ? layer.cutoff.value_or(part.cutoff) : 0;
   material.shading = shading_of(scene, layer, material.alpha, scene.srgb);
   material.triangles = true;
+  if (!part.texture) material.plain_alpha = part.alpha == MeshAlpha::kOpaque ? 255 : part.color.a;
   material.double_sided = part.double_sided;
   return material;
 }
