@@ -72,6 +72,15 @@ void print_table(const Results& results) {
   print_times(results, "The same, of 32", "make_cutout/32");
 }
 
+void print_shaded_table(const Results& results) {
+  fmt::print("\n| Workload | Placard, ms | OpenGL, ms | OpenGL ÷ Placard |\n|---|--:|--:|--:|\n");
+  for (const auto workload : scenes::kShadedWorkloads) {
+    const double own = results.time(workload, "placard");
+    const double peer = results.time(workload, "opengl");
+    fmt::print("| {} | {:.3g} | {:.3g} | {:.3g} |\n", workload, own, peer, peer / own);
+  }
+}
+
 std::string plot(const Results& results) {
   constexpr int kRow = 48;
   constexpr double kLongest = 480;
@@ -106,6 +115,7 @@ int main(int argc, char** argv) try {
   if (argc != 3) throw std::runtime_error("usage: placard-report RESULTS.json PLOT.svg");
   const placard::Results results(argv[1]);
   placard::print_table(results);
+  placard::print_shaded_table(results);
   placard::save_file(placard::plot(results), argv[2]);
   return 0;
 } catch (const std::exception& error) {

@@ -124,7 +124,8 @@ TEST(Explain, ListsWhatIsNotHidden) {
 // `compare` takes this on trust, and accepts a pixel that equals Placard's without a look.
 TEST(Envelope, HoldsPlacardsOwnPicture) {
   for_random_scenes(40, [](const Scene& plain, Dice& dice) {
-    const Scene scene = dice.one_in(3) ? with_colors_and_frames(plain, dice) : plain;
+    Scene scene = dice.one_in(3) ? with_colors_and_frames(plain, dice) : plain;
+    if (dice.one_in(2)) scene = with_shading(scene, dice);
     const CompareOptions options{.threads = 1};
     const golden::Subject subject(scene, options, {0, 0, scene.width, scene.height});
     envelope::PixelSet all(scene.width, scene.height);
