@@ -7,7 +7,8 @@ placard_library(bench
   savings/tables.cpp
   savings/variants.cpp
   timing.cpp)
-target_link_libraries(placard_bench PUBLIC placard::golden PRIVATE fmt::fmt nlohmann_json::nlohmann_json ${CSV_LIBRARY})
+target_link_libraries(placard_bench PUBLIC placard::golden 
+  PRIVATE fmt::fmt $<BUILD_INTERFACE:nlohmann_json::nlohmann_json> placard::csv)
 placard_embed(placard_bench savings savings/savings.html)
 
 if(PLACARD_BENCHMARKS)

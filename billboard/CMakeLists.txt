@@ -11,15 +11,22 @@ placard_library(billboard
   cutout/mask.cpp
   cutout/triangulate.cpp
   false_color.cpp
+  footprint.cpp
+  framing/fit.cpp
+  framing/mercator.cpp
+  framing/motion.cpp
   instance_tree.cpp
   io/asset_file.cpp
   io/asset_writer.cpp
   io/bytes.cpp
+  io/camera_file.cpp
+  io/confinement.cpp
   io/csv_numbers.cpp
   io/csv_rows.cpp
   io/folders.cpp
   io/frame_index.cpp
   io/image_file.cpp
+  io/instance_file.cpp
   io/instance_table.cpp
   io/json_file.cpp
   io/json_node.cpp
@@ -30,6 +37,7 @@ placard_library(billboard
   io/scene_writer.cpp
   io/sheet_file.cpp
   io/stb.cpp
+  io/table_header.cpp
   io/tiff.cpp
   materials.cpp
   mesh/bake.cpp
@@ -42,6 +50,7 @@ placard_library(billboard
   mesh/prepare.cpp
   mesh/walk.cpp
   place.cpp
+  prepared_scene.cpp
   reference.cpp
   renderer.cpp
   scatter.cpp
@@ -57,7 +66,7 @@ placard_library(billboard
   view.cpp)
 target_link_libraries(placard_billboard
   PUBLIC placard::raster
-  PRIVATE placard_highway fmt::fmt nlohmann_json::nlohmann_json PkgConfig::isal ${CSV_LIBRARY} PkgConfig::tiff
-    PkgConfig::yaml PkgConfig::gltf PkgConfig::obj)
+  PRIVATE $<BUILD_INTERFACE:placard_kernels> $<BUILD_INTERFACE:nlohmann_json::nlohmann_json> fmt::fmt placard::csv
+    PkgConfig::placard_formats)
 target_include_directories(placard_billboard SYSTEM PRIVATE ${STB_INCLUDE_DIR})
 placard_compile_alone(cutout/audit.cpp io/stb.cpp place.cpp sight.cpp view.cpp)

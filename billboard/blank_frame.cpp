@@ -60,13 +60,13 @@ std::string explain_blank_frame(std::span<const PreparedLayer> layers, const Vie
   Projector projector(isa);
   for (const PreparedLayer& layer : layers) {
     if (layer.mesh) {
-      meshes += layer.tree.boxes.size();
+      meshes += layer.tree.size();
       continue;
     }
-    total += layer.tree.boxes.size();
-    for (std::size_t k = 0; k < layer.tree.batches.size(); ++k) {
+    total += layer.tree.size();
+    for (std::size_t k = 0; k < batches_for(layer.tree.size()); ++k) {
       const raster::Cards& cards =
-          projector.cards(layer.tree.batches[k], layer.tree.boxes.batch_size(0, k), layer, view);
+          projector.cards(layer.tree.batch(k), layer.tree.boxes().batch_size(0, k), layer, view);
       for (std::size_t lane = 0; lane < cards.count; ++lane)
         ++counts[fate_of(cards, lane, view.projection, area)];
     }

@@ -69,13 +69,6 @@ void cluster(std::span<Item> items, const raster::Workers& workers) {
   }
 }
 
-void Bounds::include(const Bounds& other) {
-  low = {std::min(low.x, other.low.x), std::min(low.y, other.low.y), std::min(low.z, other.low.z)};
-  high = {std::max(high.x, other.high.x), std::max(high.y, other.high.y), std::max(high.z, other.high.z)};
-  reach = {std::max(reach.side, other.reach.side), std::min(reach.low, other.reach.low),
-           std::max(reach.high, other.reach.high)};
-}
-
 BoxTree::BoxTree(std::size_t items, std::vector<Bounds> level) : sizes_{items} {
   while (true) {
     nodes_.push_back(to_nodes(level));

@@ -42,7 +42,12 @@ struct Bounds {
   Vec3 high{-kFar, -kFar, -kFar};
   Reach<double> reach{0, kFar, -kFar};
 
-  void include(const Bounds& other);
+  void include(const Bounds& other) {
+    low = {std::min(low.x, other.low.x), std::min(low.y, other.low.y), std::min(low.z, other.low.z)};
+    high = {std::max(high.x, other.high.x), std::max(high.y, other.high.y), std::max(high.z, other.high.z)};
+    reach = {std::max(reach.side, other.reach.side), std::min(reach.low, other.reach.low),
+             std::max(reach.high, other.reach.high)};
+  }
 };
 
 /// Level 0 is the items. Node k of each higher level holds items k * kBatch onward of the level below, so

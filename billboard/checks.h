@@ -21,10 +21,13 @@ inline constexpr double kSmallestSize = 1e-12;
   throw InputError(fmt::format("{}: {}", key, cause));
 }
 
+[[noreturn]] inline void refuse_range(std::string_view key, double value, double low, double high) {
+  refuse(key, std::isnan(value) ? "is NaN, not a number"
+                                : fmt::format("is {}, but must be from {:g} to {:g}", value, low, high));
+}
+
 inline void check_range(std::string_view key, double value, double low, double high) {
-  if (std::isnan(value)) refuse(key, "is NaN, not a number");
-  if (value < low || value > high)
-    refuse(key, fmt::format("is {}, but must be from {:g} to {:g}", value, low, high));
+  if (!(value >= low && value <= high)) refuse_range(key, value, low, high);
 }
 
 inline void check_number(std::string_view key, double value) {

@@ -22,7 +22,6 @@ struct InstanceBatch {
   Column<float> yaw, roll, scale_x, scale_y;
   raster::Paint paint;
 
-  /// `order` is the instance's place in the whole scene.
   void set(std::size_t lane, const Instance& instance, std::int32_t order) {
     position.x[lane] = instance.position.x;
     position.y[lane] = instance.position.y;

@@ -19,15 +19,11 @@ bool applies(const Lossless& record, const Layer& layer) {
          (!tested || record.cutoff == cutoff_of(layer));
 }
 
-raster::Recolor recolor_of(const Layer& layer, bool srgb, std::int32_t first_order) {
-  const Asset& asset = *layer.asset;
-  raster::Recolor recolor{working_color(asset.color, srgb),
-                          working_color(asset.hue_variation.value_or(asset.color), srgb),
-                          {},
-                          first_order};
-  for (const Instance& instance : layer.instances)
-    recolor.shares.push_back(hue_share(asset, instance.position));
-  return recolor;
+raster::Recolor recolor_of(const Asset& asset, bool srgb) {
+  return {working_color(asset.color, srgb),
+          working_color(asset.hue_variation.value_or(asset.color), srgb),
+          {},
+          0};
 }
 
 raster::Cutout cutout_of(const Asset& asset) {
@@ -107,17 +103,14 @@ raster::Material fill_settings_of(const Layer& layer, std::optional<Geometry> ge
   return material;
 }
 
-std::vector<std::shared_ptr<const raster::Material>> prepare_materials(const Scene& scene,
-                                                                       const RenderOptions& options,
-                                                                       const raster::Workers& workers) {
+std::vector<std::shared_ptr<raster::Material>> prepare_materials(const Scene& scene,
+                                                                 const RenderOptions& options,
+                                                                 const raster::Workers& workers) {
   std::map<TextureNeeds, std::shared_ptr<const raster::Atlas>> atlases;
   using Settings = std::tuple<const Asset*, Filter, AlphaMode, double, bool, double, bool, bool, bool, bool>;
-  std::map<Settings, std::shared_ptr<const raster::Material>> distinct;
-  std::vector<std::shared_ptr<const raster::Material>> materials;
-  std::int32_t next_order = 0;
+  std::map<Settings, std::shared_ptr<raster::Material>> distinct;
+  std::vector<std::shared_ptr<raster::Material>> materials;
   for (const Layer& layer : scene.layers) {
-    const std::int32_t first_order =
-        std::exchange(next_order, next_order + static_cast<std::int32_t>(layer.instances.size()));
     materials.emplace_back();
     if (!layer.asset) continue;
     raster::Material material = fill_settings_of(layer, options.geometry);
@@ -140,7 +133,7 @@ std::vector<std::shared_ptr<const raster::Material>> prepare_materials(const Sce
     materials.back() = shared;
     if (layer.asset->recolors()) {
       auto own = std::make_shared<raster::Material>(*shared);
-      own->recolor = recolor_of(layer, scene.srgb, first_order);
+      own->recolor = recolor_of(*layer.asset, scene.srgb);
       materials.back() = own;
     }
   }

@@ -27,9 +27,9 @@ raster::Material filter_settings_of(const Layer& layer);
 raster::Material fill_settings_of(const Layer& layer, std::optional<Geometry> geometry);
 
 /// One for each layer, or null where it has no billboards. Layers that fill alike share one, and layers with
-/// the same textures share those.
-std::vector<std::shared_ptr<const raster::Material>> prepare_materials(const Scene& scene,
-                                                                       const RenderOptions& options,
-                                                                       const raster::Workers& workers);
+/// the same textures share those. One that recolours is its layer's own, and has no shares yet.
+std::vector<std::shared_ptr<raster::Material>> prepare_materials(const Scene& scene,
+                                                                 const RenderOptions& options,
+                                                                 const raster::Workers& workers);
 
 }  // namespace placard::billboard

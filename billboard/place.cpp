@@ -140,8 +140,8 @@ HWY_INLINE void face(const InstanceBatch& batch, std::size_t vectors, const Shap
 
 }  // namespace
 
-void place(const InstanceBatch& batch, std::size_t count, const Shape& shape, const View& view,
-           raster::Cards& cards) {
+void place(const InstanceBatch& batch, std::size_t count, std::int32_t first_order, const Shape& shape,
+           const View& view, raster::Cards& cards) {
   const std::size_t vectors = (count + kDoubleLanes - 1) / kDoubleLanes;
   Triples rights;
   Triples ups;
@@ -177,7 +177,8 @@ void place(const InstanceBatch& batch, std::size_t count, const Shape& shape, co
       unit = hn::IfThenZeroElse(dot(offset, offset) < splat(mesh_distance * mesh_distance), unit);
     const Doubles scale_y = load_widened(&batch.scale_y[i]) * unit;
     const Triple across = rights[k] * (width * (load_widened(&batch.scale_x[i]) * unit));
-    store_view(position - across * splat(0.5) + ups[k] * (splat(shape.bottom) * scale_y), cards.corner, i);
+    const Doubles bottom = splat(shape.bottom) - height * splat(shape.anchor[1]);
+    store_view(position - across * splat(shape.anchor[0]) + ups[k] * (bottom * scale_y), cards.corner, i);
     store_view(across, cards.across, i);
     store_view(ups[k] * (height * scale_y), cards.upward, i);
   }
@@ -185,10 +186,10 @@ void place(const InstanceBatch& batch, std::size_t count, const Shape& shape, co
   cards.count = count;
   cards.toward_light = {dot(view.toward_light, view.right), dot(view.toward_light, view.up),
                         -dot(view.toward_light, view.back)};
-  for (std::size_t i = 0; i < count; i += kLanes) {
-    select_images(batch, bearings, shape, cards, i);
+  for (std::size_t i = 0; i < count; i += kLanes) select_images(batch, bearings, shape, cards, i);
+  for (std::size_t i = 0; i < kBatch; i += kLanes) {
     store(load(&batch.paint.tint[i]), &cards.paint.tint[i]);
-    store(load(&batch.paint.order[i]), &cards.paint.order[i]);
+    store(load(&batch.paint.order[i]) + splat(first_order), &cards.paint.order[i]);
   }
 }
 

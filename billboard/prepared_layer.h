@@ -12,9 +12,11 @@ namespace placard::billboard {
 /// A layer's billboards or its mesh, with all the work done that needs no camera.
 struct PreparedLayer {
   Shape shape;
-  std::shared_ptr<const raster::Material> material;
-  std::shared_ptr<const PreparedMesh> mesh;  ///< In place of the material.
+  std::shared_ptr<raster::Material> material;  ///< The layer's own if it recolours, and otherwise shared.
+  std::shared_ptr<const PreparedMesh> mesh;    ///< In place of the material.
   InstanceTree tree;
+  std::size_t source;            ///< Which of the scene's layers it is.
+  std::int32_t first_order = 0;  ///< The instances in the layers before that.
 
   [[nodiscard]] bool draws(bool blended) const {
     if (!mesh) return material->blended() == blended;
@@ -31,7 +33,7 @@ class Projector {
   /// Each result lasts until the next call.
   const raster::Cards& cards(const InstanceBatch& batch, std::size_t count, const PreparedLayer& layer,
                              const View& view) {
-    place_(batch, count, layer.shape, view, cards_);
+    place_(batch, count, layer.first_order, layer.shape, view, cards_);
     return cards_;
   }
   const raster::Quads& quads(const InstanceBatch& batch, std::size_t count, const PreparedLayer& layer,

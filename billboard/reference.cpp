@@ -41,7 +41,7 @@ void draw_mesh(const PreparedLayer& layer, const Instance& instance, std::int32_
 }  // namespace
 
 void draw_plainly(std::span<const PreparedLayer> layers, const View& view, raster::Painter& canvas,
-                  const Winners& winners) {
+                  const Winners& winners, const std::stop_token& stop) {
   struct Billboard {
     const PreparedLayer* layer;
     Instance instance;
@@ -51,18 +51,19 @@ void draw_plainly(std::span<const PreparedLayer> layers, const View& view, raste
   Projector projector(Isa::kScalar);
   InstanceBatch one{};
   const auto draw = [&](const Billboard& billboard, bool blended) {
+    raster::throw_if_stopped(stop);
     if (billboard.layer->mesh)
       return draw_mesh(*billboard.layer, billboard.instance, billboard.order, view, blended, canvas);
-    one.set(0, billboard.instance, billboard.order);
+    one.set(0, billboard.instance, billboard.order - billboard.layer->first_order);
     canvas.draw(projector.quads(one, 1, *billboard.layer, view), *billboard.layer->material);
   };
 
   std::vector<Billboard> blended;
   for (const PreparedLayer& layer : layers) {
-    for (std::size_t i = 0; i < layer.tree.boxes.size(); ++i) {
-      const InstanceBatch& batch = layer.tree.batches[i / kBatch];
+    for (std::size_t i = 0; i < layer.tree.size(); ++i) {
+      const InstanceBatch& batch = layer.tree.batch(i / kBatch);
       const Instance instance = batch[i % kBatch];
-      const Billboard billboard{&layer, instance, batch.paint.order[i % kBatch],
+      const Billboard billboard{&layer, instance, layer.first_order + batch.paint.order[i % kBatch],
                                 static_cast<float>(-dot(instance.position - view.eye, view.back))};
       if (layer.draws(false)) draw(billboard, false);
       if (layer.draws(true)) blended.push_back(billboard);

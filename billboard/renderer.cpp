@@ -5,7 +5,7 @@
 
 #include "billboard/blank_frame.h"
 #include "billboard/checks.h"
-#include "billboard/materials.h"
+#include "billboard/prepared_scene.h"
 #include "billboard/reference.h"
 #include "billboard/tile_walk.h"
 #include "billboard/validate.h"
@@ -67,42 +67,76 @@ Rect place_in(const Box& area, const Box& tile) {
   return {tile.left - area.left, tile.top - area.top, tile.width(), tile.height()};
 }
 
+/// The caller's views, or one tile's part of them.
+struct Target {
+  ImageView color;
+  Winners winners;
+  Backdrop backdrop;
+
+  [[nodiscard]] Target part(const Rect& rect) const {
+    return {color.part(rect), {winners.depth.part(rect), winners.ids.part(rect)}, backdrop.part(rect)};
+  }
+  [[nodiscard]] bool wants_winners() const {
+    return winners.depth.pixels != nullptr || winners.ids.pixels != nullptr;
+  }
+};
+
+/// Holds a group of layers' winners, to lay them over what was there before.
+class HeldWinners {
+ public:
+  Winners room_for(const ImageView& like) {
+    depths_.resize(std::size_t{1} * like.width * like.height);
+    ids_.resize(depths_.size());
+    return held_ = {{depths_.data(), like.width, like.height, like.width},
+                    {ids_.data(), like.width, like.height, like.width}};
+  }
+
+  /// Where nothing won, `out` gets the depth and any id from `before`.
+  void lay_over(const PixelView<const float>& depth_before, bool keeps_ids, const Winners& out) const {
+    for (int y = 0; y < held_.ids.height; ++y) {
+      for (int x = 0; x < held_.ids.width; ++x) {
+        const bool won = held_.ids.row(y)[x] != Winners::kNoInstance;
+        if (out.depth.pixels != nullptr)
+          out.depth.row(y)[x] = won ? held_.depth.row(y)[x] : depth_before.row(y)[x];
+        if (out.ids.pixels != nullptr && (won || !keeps_ids)) out.ids.row(y)[x] = held_.ids.row(y)[x];
+      }
+    }
+  }
+
+ private:
+  std::vector<float> depths_;
+  std::vector<std::int32_t> ids_;
+  Winners held_;
+};
+
 /// What one thread needs for a tile.
 struct Scratch {
-  Scratch(Isa isa, int samples, bool srgb)
+  Scratch(Isa isa, int samples, bool srgb, bool reference)
       : walk(isa),
-        painter(raster::make_supersampler(raster::make_tile_painter(isa, srgb), samples, isa, srgb)) {}
+        painter(raster::make_supersampler(
+            reference ? raster::make_reference_painter(srgb) : raster::make_tile_painter(isa, srgb), samples,
+            isa, srgb)) {}
 
   billboard::TileWalk walk;
   std::unique_ptr<raster::Painter> painter;
+  HeldWinners held;
 };
 
 }  // namespace
 
 struct Renderer::State {
-  State(const Scene& scene, const RenderOptions& options)
+  State(const Scene& scene, Scene* spent, const RenderOptions& options)
       : frame{0, 0, scene.width, scene.height},
         background(scene.background),
+        background_image(scene.background_image),
         samples(scene.supersample),
         srgb(scene.srgb),
         reference(options.reference),
         isa(choose_isa(options)),
-        workers(choose_threads(options)),
-        scratch(workers.count()) {
-    billboard::validate(scene);
+        workers(choose_threads(options), options.stop),
+        scratch(workers.count()),
+        prepared(scene, spent, options, workers) {
     if (scene.light) toward_light = unit(scene.light->from);
-    const auto materials = billboard::prepare_materials(scene, options, workers);
-    const auto meshes = billboard::prepare_meshes(scene, workers);
-    std::int32_t first_order = 0;
-    for (std::size_t k = 0; k < scene.layers.size(); ++k) {
-      const Layer& layer = scene.layers[k];
-      const auto add = [&](const billboard::Shape& shape, const auto& material, const auto& mesh) {
-        layers.push_back({shape, material, mesh, {layer.instances, first_order, shape, !reference, workers}});
-      };
-      if (layer.asset) add(billboard::Shape::of(layer, samples), materials[k], nullptr);
-      if (layer.mesh) add(billboard::Shape::around_mesh(layer, samples), nullptr, meshes[k]);
-      first_order += static_cast<std::int32_t>(layer.instances.size());
-    }
   }
 
   /// It sees the frame's samples as pixels.
@@ -131,13 +165,44 @@ struct Renderer::State {
     workers.for_each(static_cast<std::size_t>(columns) * rows, [&](std::size_t item, int worker) {
       const int left = (first_column + static_cast<int>(item) % columns) * size.width;
       const int top = (first_row + static_cast<int>(item) / columns) * size.height;
-      if (!scratch[worker]) scratch[worker] = std::make_unique<Scratch>(isa, samples, srgb);
-      job(intersection(area, {left, top, left + size.width, top + size.height}), *scratch[worker], worker);
+      // A tile that fails leaves fragments waiting in its scratch, which must not reach the next frame.
+      std::unique_ptr<Scratch> own = std::move(scratch[worker]);
+      if (!own) own = std::make_unique<Scratch>(isa, samples, srgb, false);
+      job(intersection(area, {left, top, left + size.width, top + size.height}), *own, worker);
+      scratch[worker] = std::move(own);
     });
+  }
+
+  /// Draws the layers below or those on top.
+  bool draw_group(bool on_top, const View& view, const Box& tile, const Target& target, Scratch& own) const {
+    const Box fine = enlarged(tile, samples);
+    const auto layers = on_top ? prepared.on_top() : prepared.below();
+    const bool merges = target.wants_winners() && (on_top || target.backdrop.depth.pixels != nullptr);
+    const Winners winners = merges ? own.held.room_for(target.color) : target.winners;
+    own.painter->begin(fine, view.projection, background);
+    own.painter->lay(on_top ? Backdrop{target.color} : target.backdrop, samples);
+    if (reference) {
+      billboard::draw_plainly(layers, view, *own.painter, winners, workers.stop());
+    } else {
+      own.walk.begin(layers, view, fine, *own.painter, workers.stop());
+      own.walk.draw_tested();
+      if (target.wants_winners()) own.painter->read_winners(winners);
+      own.walk.draw_blended();
+    }
+    const bool drew = own.painter->finish(target.color);
+    if (merges)
+      own.held.lay_over(on_top ? target.winners.depth : target.backdrop.depth, on_top, target.winners);
+    return drew;
+  }
+
+  bool draw(const View& view, const Box& tile, const Target& target, Scratch& own) const {
+    const bool drew = draw_group(false, view, tile, target, own);
+    return (!prepared.on_top().empty() && draw_group(true, view, tile, target, own)) || drew;
   }
 
   Box frame;
   Color background;
+  std::shared_ptr<const Image> background_image;
   int samples;
   bool srgb;
   Vec3 toward_light;
@@ -145,11 +210,13 @@ struct Renderer::State {
   Isa isa;
   raster::Workers workers;
   std::vector<std::unique_ptr<Scratch>> scratch;
-  std::vector<billboard::PreparedLayer> layers;
+  billboard::PreparedScene prepared;
 };
 
 Renderer::Renderer(const Scene& scene, const RenderOptions& options)
-    : state_(std::make_unique<State>(scene, options)) {}
+    : state_(std::make_unique<State>(scene, nullptr, options)) {}
+Renderer::Renderer(Scene&& scene, const RenderOptions& options)
+    : state_(std::make_unique<State>(scene, &scene, options)) {}
 Renderer::~Renderer() = default;
 Renderer::Renderer(Renderer&& other) noexcept = default;
 Renderer& Renderer::operator=(Renderer&& other) noexcept = default;
@@ -157,33 +224,36 @@ Renderer& Renderer::operator=(Renderer&& other) noexcept = default;
 int Renderer::threads() const { return state_->workers.count(); }
 Isa Renderer::isa() const { return state_->isa; }
 
+void Renderer::set_stop_token(std::stop_token stop) {
+  state_->workers = raster::Workers(threads(), std::move(stop));
+}
+
+void Renderer::set_instances(std::size_t layer, std::span<const Instance> instances) {
+  // It is not cancelled, since that would leave the layer part old and part new.
+  state_->prepared.set_instances(layer, instances, raster::Workers(threads()));
+}
+
 bool Renderer::render(const Camera& camera, const ImageView& out, const std::optional<Rect>& region,
-                      const Winners& winners) {
+                      const Winners& winners, const Backdrop& backdrop) {
   State& state = *state_;
   const View view = state.view_of(camera);
   const Box area = state.area_of(region);
   check_output("output", out, area, true);
   check_output("depth", winners.depth, area);
   check_output("ids", winners.ids, area);
+  check_output("backdrop.color", backdrop.color, area);
+  check_output("backdrop.depth", backdrop.depth, area);
+  Target target{out, winners, backdrop};
+  if (backdrop.color.pixels == nullptr && state.background_image)
+    target.backdrop.color = state.background_image->view().part(place_in(state.frame, area));
 
-  if (state.reference) {
-    const auto painter = raster::make_supersampler(raster::make_reference_painter(state.srgb), state.samples,
-                                                   state.isa, state.srgb);
-    painter->begin(enlarged(area, state.samples), view.projection, state.background);
-    billboard::draw_plainly(state.layers, view, *painter, winners);
-    return painter->finish(out);
-  }
+  if (state.reference)
+    return state.draw(view, area, target,
+                      *std::make_unique<Scratch>(state.isa, state.samples, state.srgb, true));
   std::atomic<bool> drew = false;
   state.for_each_tile(area, [&](const Box& tile, Scratch& scratch, int /*worker*/) {
-    const Rect place = place_in(area, tile);
-    const Box fine = enlarged(tile, state.samples);
-    scratch.painter->begin(fine, view.projection, state.background);
-    scratch.walk.begin(state.layers, view, fine, *scratch.painter);
-    scratch.walk.draw_tested();
-    if (winners.depth.pixels != nullptr || winners.ids.pixels != nullptr)
-      scratch.painter->read_winners({winners.depth.part(place), winners.ids.part(place)});
-    scratch.walk.draw_blended();
-    if (scratch.painter->finish(out.part(place))) drew.store(true, std::memory_order_relaxed);
+    if (state.draw(view, tile, target.part(place_in(area, tile)), scratch))
+      drew.store(true, std::memory_order_relaxed);
   });
   return drew;
 }
@@ -201,11 +271,14 @@ FragmentCounts Renderer::count(const Camera& camera, const std::optional<Rect>& 
   for (auto& counter : counters) counter = raster::make_tile_counter(state.isa);
   state.for_each_tile(area, [&](const Box& tile, Scratch& scratch, int worker) {
     const Box fine = enlarged(tile, state.samples);
-    counters[worker]->begin(fine, view.projection, state.background);
-    counters[worker]->tally_in(overdraw.part(place_in(area, tile)), state.samples);
-    scratch.walk.begin(state.layers, view, fine, *counters[worker]);
-    scratch.walk.draw_tested(true);
-    scratch.walk.draw_blended();
+    for (const auto layers : {state.prepared.below(), state.prepared.on_top()}) {
+      if (layers.empty()) continue;
+      counters[worker]->begin(fine, view.projection, state.background);
+      counters[worker]->tally_in(overdraw.part(place_in(area, tile)), state.samples);
+      scratch.walk.begin(layers, view, fine, *counters[worker], state.workers.stop());
+      scratch.walk.draw_tested(true);
+      scratch.walk.draw_blended();
+    }
   });
   FragmentCounts total;
   for (const auto& counter : counters) total += counter->counts();
@@ -213,7 +286,7 @@ FragmentCounts Renderer::count(const Camera& camera, const std::optional<Rect>& 
 }
 
 std::string Renderer::explain_blank(const Camera& camera, const std::optional<Rect>& region) {
-  return billboard::explain_blank_frame(state_->layers, state_->view_of(camera),
+  return billboard::explain_blank_frame(state_->prepared.layers(), state_->view_of(camera),
                                         enlarged(state_->area_of(region), state_->samples),
                                         count(camera, region).fragments, state_->isa);
 }

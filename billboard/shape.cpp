@@ -17,7 +17,7 @@ Shape Shape::of(const Layer& layer, int samples) {
               layer.units,
               0,
               0,
-              asset.bottom * unit_size,
+              layer.anchor ? 0 : asset.bottom * unit_size,
               static_cast<int>(asset.images.size())};
   for (std::size_t k = 0; k < std::max<std::size_t>(asset.frames.size(), 1); ++k) {
     const raster::Placement image = placement_of(asset.images[k], *asset.texture);
@@ -28,6 +28,7 @@ Shape Shape::of(const Layer& layer, int samples) {
     if (!asset.frames.empty()) shape.frame_sizes.push_back({width * unit_size, height * unit_size});
     if (k == 0) shape.texel_size = height / image.height / samples;
   }
+  shape.anchor = layer.anchor.value_or(shape.anchor);
   shape.cross_fades = layer.cross_fade && shape.selects_by_view();
   if (layer.mesh) shape.mesh_within = layer.mesh_within;
   return shape;

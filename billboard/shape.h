@@ -19,6 +19,8 @@ struct Shape {
   /// For a sprite sheet, each frame's width and height. Those above are then the greatest.
   std::vector<std::array<double, 2>> frame_sizes{};
 
+  /// The point (u, v) that lies at the position, before `bottom` raises the card.
+  std::array<double, 2> anchor{0.5, 0};
   bool cross_fades = false;
   /// Nearer to the eye than this, an instance is drawn as the layer's mesh. With none, that is where a texel
   /// of this size is a pixel.

@@ -22,7 +22,8 @@ std::uint64_t turn_of(float depth, std::uint32_t tie) {
 }  // namespace
 
 void TileWalk::begin(std::span<const PreparedLayer> layers, const View& view, const raster::Box& area,
-                     raster::Canvas& canvas) {
+                     raster::Canvas& canvas, const std::stop_token& stop) {
+  stop_ = &stop;
   layers_ = layers;
   view_ = &view;
   canvas_ = &canvas;
@@ -37,9 +38,10 @@ void TileWalk::draw_pass(bool blended) {
   may_regroup_ = false;
   blended_ = blended;
   for (std::uint32_t layer = 0; layer < layers_.size(); ++layer) {
-    if (layers_[layer].draws(blended)) open(layer, layers_[layer].tree.boxes.top_level(), 0);
+    if (layers_[layer].draws(blended)) open(layer, layers_[layer].tree.boxes().top_level(), 0);
   }
   while (!nodes_.empty()) {
+    raster::throw_if_stopped(*stop_);
     const WaitingNode node = nodes_.pop();
     if (!nodes_.empty()) prefetch(nodes_.top());
     while (!instances_.empty() && instances_.top().turn < node.turn) stage(instances_.pop());
@@ -57,7 +59,7 @@ void TileWalk::draw_pass(bool blended) {
 }
 
 void TileWalk::open(std::uint32_t layer, int level, std::size_t batch) {
-  const BoxTree& tree = layers_[layer].tree.boxes;
+  const BoxTree& tree = layers_[layer].tree.boxes();
   const std::size_t count = tree.batch_size(level, batch);
   if (count == 0) return;
   const PreparedLayer& owner = layers_[layer];
@@ -82,15 +84,15 @@ float TileWalk::turn_depth(const PreparedLayer& layer, std::size_t lane) const {
 /// A leaf is read once a frame, from main memory, so the next one is asked for while this one is drawn.
 void TileWalk::prefetch(const WaitingNode& node) const {
   if (node.level != 1) return;
-  const auto* bytes = reinterpret_cast<const char*>(&layers_[node.layer].tree.batches[node.index]);
+  const auto* bytes = reinterpret_cast<const char*>(&layers_[node.layer].tree.batch(node.index));
   for (std::size_t offset = 0; offset < sizeof(InstanceBatch); offset += 64) hwy::Prefetch(bytes + offset);
 }
 
 void TileWalk::open_leaf(const WaitingNode& leaf) {
   const PreparedLayer& layer = layers_[leaf.layer];
-  const InstanceBatch& batch = layer.tree.batches[leaf.index];
-  const std::size_t count = layer.tree.boxes.batch_size(0, leaf.index);
-  const auto& reaches = layer.tree.boxes.nodes(1, leaf.index / kBatch).reach;
+  const InstanceBatch& batch = layer.tree.batch(leaf.index);
+  const std::size_t count = layer.tree.boxes().batch_size(0, leaf.index);
+  const auto& reaches = layer.tree.boxes().nodes(1, leaf.index / kBatch).reach;
   const std::size_t own = leaf.index % kBatch;
   const Reach<float> reach{reaches.side[own], reaches.low[own], reaches.high[own]};
 
@@ -109,7 +111,7 @@ void TileWalk::open_leaf(const WaitingNode& leaf) {
        seen != 0; seen &= seen - 1) {
     const std::size_t lane = std::countr_zero(seen);
     // At equal depth, an earlier tested card is in front, and so is a later blended one.
-    const auto order = static_cast<std::uint32_t>(batch.paint.order[lane]);
+    const auto order = static_cast<std::uint32_t>(layer.first_order + batch.paint.order[lane]);
     instances_.push({turn_of(turn_depth(layer, lane), blended_ ? ~order : order), leaf.layer,
                      static_cast<std::uint32_t>(leaf.index * kBatch + lane)});
   }
@@ -118,11 +120,12 @@ void TileWalk::open_leaf(const WaitingNode& leaf) {
 void TileWalk::stage(const WaitingInstance& instance) {
   if (const PreparedLayer& layer = layers_[instance.layer]; layer.mesh) {
     draw_staged();
-    const InstanceBatch& batch = layer.tree.batches[instance.index / kBatch];
+    const InstanceBatch& batch = layer.tree.batch(instance.index / kBatch);
     const auto pass = blended_  ? MeshWalk::Pass::kBlended
                       : strict_ ? MeshWalk::Pass::kTestedInOrder
                                 : MeshWalk::Pass::kTested;
-    return mesh_walk_.draw(layer, batch[instance.index % kBatch], batch.paint.order[instance.index % kBatch],
+    return mesh_walk_.draw(layer, batch[instance.index % kBatch],
+                           layer.first_order + batch.paint.order[instance.index % kBatch],
                            lines_[instance.layer], pass, *canvas_);
   }
   if (!may_regroup_ && !staged_.empty() && staged_.back().layer != instance.layer) draw_staged();
@@ -131,6 +134,7 @@ void TileWalk::stage(const WaitingInstance& instance) {
 }
 
 void TileWalk::draw_staged() {
+  raster::throw_if_stopped(*stop_);
   while (!staged_.empty()) {
     const std::uint32_t chosen = staged_.front().layer;
     const PreparedLayer& layer = layers_[chosen];
@@ -141,7 +145,7 @@ void TileWalk::draw_staged() {
         staged_[others++] = instance;
         continue;
       }
-      const InstanceBatch& batch = layer.tree.batches[instance.index / kBatch];
+      const InstanceBatch& batch = layer.tree.batch(instance.index / kBatch);
       gathered_.set(count++, batch[instance.index % kBatch], batch.paint.order[instance.index % kBatch]);
     }
     staged_.resize(others);

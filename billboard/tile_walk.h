@@ -20,7 +20,7 @@ class TileWalk {
 
   /// The arguments must last until the second pass is done.
   void begin(std::span<const PreparedLayer> layers, const View& view, const raster::Box& area,
-             raster::Canvas& canvas);
+             raster::Canvas& canvas, const std::stop_token& stop);
   /// Unless `strictly`, small billboards come in only roughly the right order.
   void draw_tested(bool strictly = false) {
     strict_ = strictly;
@@ -67,6 +67,7 @@ class TileWalk {
   std::span<const PreparedLayer> layers_;
   const View* view_ = nullptr;
   raster::Canvas* canvas_ = nullptr;
+  const std::stop_token* stop_ = nullptr;
 };
 
 }  // namespace placard::billboard

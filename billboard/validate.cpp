@@ -14,6 +14,8 @@ namespace {
 constexpr double kMaxImageTexels = 2.0 * kMaxImageSide * kMaxImageSide;
 
 constexpr double kFarthestUv = 65536;
+/// Room to stand a label off from its point, but not for an anchor that was given in pixels.
+constexpr double kFarthestAnchor = 4;
 
 /// Unity allows colours past white.
 constexpr double kBrightest = 16 * 255;
@@ -162,12 +164,22 @@ void validate(const Instance& instance, std::size_t image_count) {
   }
 }
 
+void validate(std::span<const Instance> instances, std::size_t image_count) {
+  for (std::size_t i = 0; i < instances.size(); ++i)
+    with_place([&] { return fmt::format("instances[{}].", i); },
+               [&] { validate(instances[i], image_count); });
+}
+
 void validate_settings(const Layer& layer) {
   check_vector("axis", layer.axis);
   if (length(layer.axis) < kSmallestSize) refuse("axis", "has no direction");
   if (layer.lod) check_range("lod", *layer.lod, -kDeepestLod, kDeepestLod);
   check_range("lod_bias", layer.lod_bias, -kDeepestLod, kDeepestLod);
   if (layer.cutoff) check_range("cutoff", *layer.cutoff, 0, 1);
+  if (layer.anchor) {
+    if (layer.mesh) refuse("anchor", "is for billboards alone; a mesh stands on its own origin");
+    for (const double share : *layer.anchor) check_range("anchor", share, -kFarthestAnchor, kFarthestAnchor);
+  }
   if (layer.mesh && layer.units == Units::kPixels) refuse("units", R"(a mesh cannot be sized in "pixels")");
   if (layer.mesh_within) {
     if (!layer.mesh || !layer.asset) refuse("mesh_within", R"(needs both "mesh" and "asset")");
@@ -181,6 +193,11 @@ void validate_settings(const Scene& scene) {
   if (std::max(scene.width, scene.height) * scene.supersample > kMaxImageSide)
     refuse("supersample",
            fmt::format("takes a side of the frame past the limit of {} samples", kMaxImageSide));
+  if (const auto& picture = scene.background_image;
+      picture && (picture->width() != scene.width || picture->height() != scene.height))
+    refuse("background_image",
+           fmt::format("is {}x{}, but the frame is {}x{}; leave `size` out to take the picture's",
+                       picture->width(), picture->height(), scene.width, scene.height));
   if (scene.light) {
     check_vector("light.from", scene.light->from);
     if (length(scene.light->from) < kSmallestSize) refuse("light.from", "has no direction");
@@ -213,23 +230,18 @@ void validate(const Scene& scene) {
   std::size_t instance_count = 0;
   for (std::size_t k = 0; k < scene.layers.size(); ++k) {
     const Layer& layer = scene.layers[k];
-    with_place(
-        [&] { return fmt::format("layers[{}].", k); },
-        [&] {
-          if (!layer.asset && !layer.mesh) refuse("asset", "is missing");
-          if (layer.mesh && checked.insert(layer.mesh.get()).second)
-            with_place([] { return std::string("mesh: "); }, [&] { validate(*layer.mesh); });
-          if (layer.asset && checked.insert(layer.asset.get()).second) {
-            with_place([] { return std::string("asset."); }, [&] { validate(*layer.asset); });
-          }
-          validate_settings(layer);
-          validate_instance_count(instance_count += layer.instances.size());
-          for (std::size_t i = 0; i < layer.instances.size(); ++i) {
-            with_place(
-                [&] { return fmt::format("instances[{}].", i); },
-                [&] { validate(layer.instances[i], layer.asset ? layer.asset->images.size() : kMaxImages); });
-          }
-        });
+    with_place([&] { return fmt::format("layers[{}].", k); },
+               [&] {
+                 if (!layer.asset && !layer.mesh) refuse("asset", "is missing");
+                 if (layer.mesh && checked.insert(layer.mesh.get()).second)
+                   with_place([] { return std::string("mesh: "); }, [&] { validate(*layer.mesh); });
+                 if (layer.asset && checked.insert(layer.asset.get()).second) {
+                   with_place([] { return std::string("asset."); }, [&] { validate(*layer.asset); });
+                 }
+                 validate_settings(layer);
+                 validate_instance_count(instance_count += layer.instances.size());
+                 validate(layer.instances, layer.asset ? layer.asset->images.size() : kMaxImages);
+               });
   }
 }
 

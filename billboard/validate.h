@@ -15,6 +15,7 @@ void validate(const Asset& asset);
 void validate(const TriangleMesh& mesh);
 void validate_triangle_count(std::size_t count);
 void validate(const Instance& instance, std::size_t image_count);
+void validate(std::span<const Instance> instances, std::size_t image_count);
 /// The layer's own settings: not its asset or instances.
 void validate_settings(const Layer& layer);
 /// The scene's own settings: not its cameras or layers.

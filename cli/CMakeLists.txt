@@ -2,4 +2,3 @@ placard_program(placard bake.cpp bench.cpp compare.cpp conform.cpp console.cpp c
   savings.cpp)
 target_link_libraries(placard PRIVATE placard::bench CLI11::CLI11 fmt::fmt nlohmann_json::nlohmann_json)
 target_compile_definitions(placard PRIVATE PLACARD_VERSION="${PROJECT_VERSION}")
-install(TARGETS placard)

@@ -53,7 +53,7 @@ void bench(const BenchArguments& arguments, bool json) {
       peer_lines = to_line("OpenGL", theirs, fmt::format("{} on {}", describe(best), GlRenderer::driver())) +
                    fmt::format("Placard runs at {:.1f} times its speed.\n", ratio);
     }
-  } catch (const MachineError& error) {
+  } catch (const std::runtime_error& error) {
     print_message(fmt::format("no peer was timed: {}", error.what()));
   }
   print_result(json ? io::to_text(report) : peer_lines);

@@ -7,6 +7,7 @@
 #include "placard/backend.h"
 #include "placard/bake.h"
 #include "placard/cutout.h"
+#include "placard/files.h"
 #include "placard/renderer.h"
 #include "placard/savings.h"
 
@@ -29,6 +30,8 @@ struct RenderArguments {
   std::optional<std::string> frames;
   std::optional<Rect> region;
   std::optional<std::string> stats, depth, ids, overdraw;
+  Limits limits;
+  std::optional<double> timeout;
 };
 
 struct BenchArguments {
@@ -121,7 +124,8 @@ bool compare(const CompareArguments& arguments, bool json);
 bool conform(const ConformArguments& arguments, bool json);
 
 /// Loads a scene, and prints its notices.
-Scene open_scene(const std::string& path, std::vector<std::filesystem::path>* sources = nullptr);
+Scene open_scene(const std::string& path, const Limits& limits = {},
+                 std::vector<std::filesystem::path>* sources = nullptr);
 Asset open_asset(const AssetArguments& arguments, io::AssetReader& reader);
 void print_message(std::string_view message);
 /// Only on a terminal, where each call overwrites the last. A share of 1 clears the line.

@@ -91,6 +91,17 @@ void add_render(CLI::App& app, Run& run) {
   add_plane("--depth", arguments.depth, "view depth");
   add_plane("--ids", arguments.ids, "instance number");
   add_plane("--overdraw", arguments.overdraw, "count of fragments");
+  command.add_option("--confine", arguments.limits.folder, "Read no file outside this folder")
+      ->type_name("DIR");
+  command
+      .add_option("--max-memory", arguments.limits.bytes, "Refuse a scene that needs more, such as 512MiB")
+      ->transform(CLI::AsSizeValue(true));
+  command
+      .add_option("--max-pixels", arguments.limits.pixels,
+                  "Refuse a scene with more samples in all its frames")
+      ->check(CLI::PositiveNumber);
+  command.add_option("--timeout", arguments.timeout, "Give up after this many seconds")
+      ->check(CLI::Range(0.001, 1e6));
 }
 
 void add_bench(CLI::App& app, Run& run) {

@@ -1,5 +1,7 @@
+#include <condition_variable>
 #include <future>
 #include <map>
+#include <thread>
 
 #include "billboard/io/bytes.h"
 #include "billboard/io/image_file.h"
@@ -110,22 +112,37 @@ class Plane {
   PixelView<T> view_;
 };
 
+/// Asks `work` to stop once the time is up, unless the thread is destroyed first.
+std::jthread start_timer(double seconds, std::stop_source work) {
+  return std::jthread([seconds, work = std::move(work)](const std::stop_token& done) {
+    std::mutex mutex;
+    std::unique_lock lock(mutex);
+    std::condition_variable_any().wait_for(lock, done, std::chrono::duration<double>(seconds),
+                                           [] { return false; });
+    work.request_stop();
+  });
+}
+
 }  // namespace
 
-void render(const RenderArguments& arguments, bool json) {
+void render(const RenderArguments& arguments, bool json) try {
+  const std::stop_source stop;
+  const std::jthread timer = arguments.timeout ? start_timer(*arguments.timeout, stop) : std::jthread();
   const bool streams = arguments.output == "-";
   if (streams && json) refuse("--json", "cannot share standard output with the frames of -o -");
   const FrameNames names(arguments.output);
   std::vector<std::filesystem::path> sources;
-  Scene scene = open_scene(arguments.scene.path, &sources);
+  Scene scene = open_scene(arguments.scene.path, arguments.limits, &sources);
   const FrameRange frames = FrameRange::parse(arguments.frames, scene.cameras.size());
   const Rect area = arguments.region.value_or(Rect{0, 0, scene.width, scene.height});
   billboard::validate_region(area, scene.width, scene.height);
   check_outputs(arguments, frames, sources);
   if (streams) io::deepen_pipe(stdout);
 
-  Renderer renderer(scene, arguments.scene.options);
-  scene.layers.clear();
+  const std::vector<Camera> cameras = std::move(scene.cameras);
+  RenderOptions options = arguments.scene.options;
+  options.stop = stop.get_token();
+  Renderer renderer(std::exchange(scene, {}), options);
   FrameWriter writer(area.width, area.height);
   const Plane<float> depth(arguments.depth, area);
   const Plane<std::int32_t> ids(arguments.ids, area);
@@ -134,7 +151,11 @@ void render(const RenderArguments& arguments, bool json) {
   Json stats = Json::array();
   Json written = Json::array();
   for (std::size_t frame = frames.begin; frame < frames.end; ++frame) {
-    const Camera& camera = scene.cameras[frame];
+    const std::size_t done = frame - frames.begin;
+    const std::size_t count = frames.end - frames.begin;
+    show_progress(fmt::format("frame {} of {}", done + 1, count),
+                  static_cast<double>(done) / static_cast<double>(count));
+    const Camera& camera = cameras[frame];
     const bool drew = renderer.render(camera, writer.canvas(), area, {depth.view(), ids.view()});
     writer.write(names(frame));
     depth.write(frame);
@@ -151,6 +172,7 @@ void render(const RenderArguments& arguments, bool json) {
     }
   }
   writer.finish();
+  show_progress("", 1);
 
   if (arguments.stats) {
     Json report = to_json(total, {});
@@ -163,6 +185,9 @@ void render(const RenderArguments& arguments, bool json) {
                               {"threads", renderer.threads()},
                               {"frames", written}}));
   }
+} catch (const Cancelled&) {
+  throw MachineError(fmt::format("{}: not finished within the timeout of {} seconds", arguments.scene.path,
+                                 arguments.timeout.value_or(0)));
 }
 
 }  // namespace placard::cli

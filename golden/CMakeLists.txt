@@ -33,10 +33,9 @@ placard_library(golden
   webgl/device.cpp)
 target_link_libraries(placard_golden
   PUBLIC placard::billboard
-  PRIVATE fmt::fmt nlohmann_json::nlohmann_json OpenSSL::Crypto pugixml::pugixml)
+  PRIVATE fmt::fmt $<BUILD_INTERFACE:nlohmann_json::nlohmann_json> OpenSSL::Crypto pugixml::pugixml)
 set_source_files_properties(gpu/device.cpp PROPERTIES COMPILE_DEFINITIONS PLACARD_VULKAN=$<BOOL:${PLACARD_VULKAN}>)
 
-install(DIRECTORY suite DESTINATION ${CMAKE_INSTALL_DATADIR}/placard)
 file(RELATIVE_PATH suite_from_program ${CMAKE_INSTALL_FULL_BINDIR} ${CMAKE_INSTALL_FULL_DATADIR}/placard/suite)
 set_property(SOURCE suite_file.cpp PROPERTY COMPILE_DEFINITIONS
   PLACARD_SUITE_FROM_PROGRAM="${suite_from_program}" PLACARD_SUITE_SOURCE="${CMAKE_CURRENT_SOURCE_DIR}/suite")
@@ -49,14 +48,14 @@ placard_embed(placard_golden webgl webgl/page.html)
 
 if(PLACARD_OPENGL)
   target_sources(placard_golden PRIVATE gl/context.cpp gl/pipeline.cpp gl/renderer.cpp)
-  target_link_libraries(placard_golden PRIVATE PkgConfig::epoxy)
+  target_link_libraries(placard_golden PRIVATE PkgConfig::placard_epoxy)
 else()
   target_sources(placard_golden PRIVATE gl/absent.cpp)
 endif()
 
 if(PLACARD_OPENGL AND PLACARD_TESTS)
   placard_program(draw_pack pack/draw_pack.cpp)
-  target_link_libraries(draw_pack PRIVATE PkgConfig::epoxy PkgConfig::stb nlohmann_json::nlohmann_json)
+  target_link_libraries(draw_pack PRIVATE PkgConfig::placard_epoxy PkgConfig::stb nlohmann_json::nlohmann_json)
 endif()
 
 if(PLACARD_VULKAN)
@@ -72,5 +71,5 @@ if(PLACARD_VULKAN)
       ONLY_IF_DIFFERENT)
   endforeach()
   target_sources(placard_golden PRIVATE vulkan/device.cpp)
-  target_link_libraries(placard_golden PRIVATE Vulkan::Headers ${CMAKE_DL_LIBS})
+  target_link_libraries(placard_golden PRIVATE $<BUILD_INTERFACE:Vulkan::Headers> ${CMAKE_DL_LIBS})
 endif()

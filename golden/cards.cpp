@@ -17,7 +17,7 @@ void for_each_card(std::span<const Instance> instances, const billboard::Shape& 
   for (std::size_t first = 0; first < instances.size(); first += raster::kBatch) {
     const std::size_t count = std::min(raster::kBatch, instances.size() - first);
     for (std::size_t lane = 0; lane < count; ++lane) batch.set(lane, instances[first + lane], 0);
-    place(batch, count, shape, view, cards);
+    place(batch, count, 0, shape, view, cards);
     for (std::size_t lane = 0; lane < count; ++lane) {
       const auto vector = [&](const raster::ViewColumns& columns) {
         return Vec3{columns.x[lane], columns.y[lane], columns.depth[lane]};

@@ -34,6 +34,9 @@ class Canvas {
 
 class Painter : public Canvas {
  public:
+  /// Call it just after `begin`. The backdrop has a pixel for each square of `samples` a side, and must last
+  /// until the area is finished.
+  virtual void lay(const Backdrop& backdrop, int samples) = 0;
   /// Call it before any blended quad is drawn.
   virtual void read_winners(const Winners& out) = 0;
   /// Writes the area's pixels, and returns whether any fragment showed.
@@ -48,6 +51,13 @@ class Counter : public Canvas {
   /// square of `samples` a side.
   virtual void tally_in(const PixelView<std::uint32_t>& overdraw, int samples) = 0;
 };
+
+/// Of a backdrop's view depth.
+inline float nearness_of(float depth, bool perspective) {
+  constexpr float kInfinity = std::numeric_limits<float>::infinity();
+  if (!(depth < kInfinity)) return -kInfinity;
+  return !perspective ? -depth : depth > 0 ? 1 / depth : kInfinity;
+}
 
 inline void write_winner(const Winners& out, int x, int y, float nearness, std::int32_t order,
                          bool perspective) {

@@ -2,6 +2,8 @@
 
 #include <fmt/core.h>
 
+#include <algorithm>
+
 #include "placard/error.h"
 
 namespace placard {
@@ -16,6 +18,10 @@ void check_image_size(std::int64_t width, std::int64_t height) {
 Image::Image(int width, int height, Color fill) : width_(width), height_(height) {
   check_image_size(width, height);
   pixels_.assign(static_cast<std::size_t>(width) * height, fill);
+}
+
+Image::Image(const PixelView<const Color>& source) : Image(source.width, source.height) {
+  for (int y = 0; y < height_; ++y) std::copy_n(source.row(y), width_, &at(0, y));
 }
 
 }  // namespace placard

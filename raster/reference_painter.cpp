@@ -26,6 +26,19 @@ class ReferencePainter final : public Painter {
     drew_ = false;
   }
 
+  void lay(const Backdrop& backdrop, int samples) override {
+    for (int y = 0; y < area_.height(); ++y) {
+      for (int x = 0; x < area_.width(); ++x) {
+        Pixel& pixel = at(area_.left + x, area_.top + y);
+        if (backdrop.color.pixels != nullptr)
+          pixel.color = splat(std::bit_cast<std::int32_t>(backdrop.color.row(y / samples)[x / samples]));
+        if (backdrop.depth.pixels != nullptr)
+          pixel.nearness =
+              splat(nearness_of(backdrop.depth.row(y / samples)[x / samples], range_.perspective));
+      }
+    }
+  }
+
   bool hides(const Box& /*box*/, float /*nearest*/) override { return false; }
 
   void draw(const Quads& quads, const Material& material) override {
@@ -64,7 +77,7 @@ class ReferencePainter final : public Painter {
   struct Pixel {
     Ints color;
     Floats nearness = splat(kNothingDrawn);
-    Ints order = splat(0);
+    Ints order = splat(Winners::kNoInstance);
     Ints triangle = splat(0);
     Veil veil = Veil::clear();
   };

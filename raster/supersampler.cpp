@@ -77,6 +77,11 @@ class Supersampler final : public Painter {
 
   void begin(const Box& area, const Projection& projection, Color background) override {
     fine_->begin(area, projection, background);
+    plain_ = true;
+  }
+  void lay(const Backdrop& backdrop, int samples) override {
+    fine_->lay(backdrop, samples);
+    plain_ = backdrop.color.pixels == nullptr;
   }
   bool hides(const Box& box, float nearest) override { return fine_->hides(box, nearest); }
   void draw(const Quads& quads, const Material& material) override { fine_->draw(quads, material); }
@@ -91,8 +96,9 @@ class Supersampler final : public Painter {
   bool finish(const ImageView& out) override {
     const ImageView fine = enlarged(out, colors_);
     const bool drew = fine_->finish(fine);
-    if (drew) average_(fine, samples_, srgb_, out);
-    for (int y = 0; y < out.height && !drew; ++y) std::fill_n(out.row(y), out.width, colors_[0]);
+    const bool varies = drew || !plain_;
+    if (varies) average_(fine, samples_, srgb_, out);
+    for (int y = 0; y < out.height && !varies; ++y) std::fill_n(out.row(y), out.width, colors_[0]);
     return drew;
   }
 
@@ -116,6 +122,7 @@ class Supersampler final : public Painter {
   void (*average_)(const ImageView& fine, int samples, bool srgb, const ImageView& out);
   int samples_;
   bool srgb_;
+  bool plain_ = true;  ///< Whether the background is one colour.
   std::vector<Color> colors_;
   std::vector<float> depth_;
   std::vector<std::int32_t> ids_;

@@ -33,6 +33,11 @@ HWY_INLINE Ints row_index(Ints y) {
          hn::ShiftLeft<2>(y & splat(3));
 }
 
+HWY_INLINE int pixel_index(int x, int y) {
+  return y / kBlockSide * kBlockRowPixels + x / kBlockSide * kBlockPixels + y % kBlockSide * kBlockSide +
+         x % kBlockSide;
+}
+
 /// The tile's x and y of the top left of the block that holds `pixel`.
 HWY_INLINE Offset block_position(std::size_t pixel) {
   // A table, because a load fills a vector faster than a conversion does.
@@ -80,6 +85,7 @@ struct TileBuffers {
   void begin(const Box& new_area, Color new_background) {
     area = new_area;
     background = std::bit_cast<std::int32_t>(new_background);
+    backdrop = {};
     cleared = veiled = drew = false;
   }
 
@@ -135,10 +141,10 @@ struct TileBuffers {
     for (int y = 0; y < out.height; ++y) {
       auto* row = reinterpret_cast<std::int32_t*>(out.row(y));
       if (!drew) {
-        std::fill_n(out.row(y), out.width, std::bit_cast<Color>(background));
+        write_backdrop_row(y, out.row(y));
         continue;
       }
-      const std::int32_t* source = &color[hn::GetLane(row_index(splat(y)))];
+      const std::int32_t* source = &color[pixel_index(0, y)];
       for (int block = 0; block < whole_blocks; ++block, row += kBlockSide, source += kBlockPixels) {
         std::memcpy(row, source, kBlockSide * sizeof(Color));
       }
@@ -157,6 +163,8 @@ struct TileBuffers {
   std::array<Veil, kTilePixels / kLanes> veils{};
   Box area;
   std::int32_t background = 0;
+  Backdrop backdrop;
+  int samples = 1;  ///< Along the side of one of the backdrop's pixels.
   bool srgb = false;
   bool perspective = true;
   bool cleared = false;
@@ -172,6 +180,35 @@ struct TileBuffers {
     }
   }
 
+  template <class T>
+  void read_row(const PixelView<const T>& view, int y, T* out) const {
+    const T* row = view.row(y / samples);
+    if (samples == 1) std::memmove(out, row, area.width() * sizeof(T));
+    for (int x = 0; x < area.width() && samples > 1; ++x) out[x] = row[x / samples];
+  }
+
+  void write_backdrop_row(int y, Color* out) const {
+    if (backdrop.color.pixels != nullptr) return read_row(backdrop.color, y, out);
+    std::fill_n(out, area.width(), std::bit_cast<Color>(background));
+  }
+
+  void copy_backdrop() {
+    std::array<Color, kTileWidth> colors;
+    for (int y = 0; y < area.height() && backdrop.color.pixels != nullptr; ++y) {
+      read_row(backdrop.color, y, colors.data());
+      for (int x = 0; x < area.width(); x += kBlockSide)
+        std::memcpy(&color[pixel_index(x, y)], &colors[x], kBlockSide * sizeof(Color));
+    }
+    std::array<float, kTileWidth> depths;
+    for (int y = 0; y < area.height() && backdrop.depth.pixels != nullptr; ++y) {
+      read_row(backdrop.depth, y, depths.data());
+      for (int x = 0; x < area.width(); ++x) {
+        nearness[pixel_index(x, y)] = nearness_of(depths[x], perspective);
+        order[pixel_index(x, y)] = Winners::kNoInstance;
+      }
+    }
+  }
+
   void clear() {
     const Ints bare = splat(background);
     for_each_patch([this, bare](int pixel) HWY_ATTR {
@@ -182,15 +219,15 @@ struct TileBuffers {
     // Left open, the spare pixels of blocks on the area's edge would be drawn,
     // or keep those blocks from closing.
     const Box blocks = blocks_of(local(area));
-    const auto close = [&](int x, int y) HWY_ATTR {
-      nearness[hn::GetLane(column_index(splat(x)) + row_index(splat(y)))] = kClosed;
-    };
+    const auto close = [&](int x, int y) HWY_ATTR { nearness[pixel_index(x, y)] = kClosed; };
     for (int x = area.width(); x < blocks.right * kBlockSide; ++x) {
       for (int y = 0; y < area.height(); ++y) close(x, y);
     }
     for (int y = area.height(); y < blocks.bottom * kBlockSide; ++y) {
       for (int x = 0; x < blocks.right * kBlockSide; ++x) close(x, y);
     }
+    copy_backdrop();
+    if (backdrop.depth.pixels != nullptr) raise_all_floors();
     cleared = true;
   }
 };

@@ -25,6 +25,13 @@ class TilePainter final : public Painter {
     tile_.begin(area, background);
   }
 
+  void lay(const Backdrop& backdrop, int samples) override {
+    tile_.backdrop = backdrop;
+    tile_.samples = samples;
+    // Its depths may hide whole branches before anything is drawn.
+    if (backdrop.depth.pixels != nullptr) tile_.prepare(false);
+  }
+
   bool hides(const Box& box, float nearest) override { return tile_.hides(box, nearest); }
 
   void draw(const Quads& quads, const Material& material) override {
@@ -44,7 +51,7 @@ class TilePainter final : public Painter {
     tile_.prepare(false);
     for (int y = 0; y < tile_.area.height(); ++y) {
       for (int x = 0; x < tile_.area.width(); ++x) {
-        const int pixel = hn::GetLane(column_index(splat(x)) + row_index(splat(y)));
+        const int pixel = pixel_index(x, y);
         write_winner(out, x, y, tile_.nearness[pixel], tile_.order[pixel], tile_.perspective);
       }
     }
@@ -52,6 +59,7 @@ class TilePainter final : public Painter {
 
   bool finish(const ImageView& out) override {
     drain_specks();
+    material_ = nullptr;
     return tile_.finish(out);
   }
 

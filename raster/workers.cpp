@@ -1,45 +1,100 @@
+// A pool of our own, because those of oneTBB and OpenMP do not come back after fork, and hide their locks
+// from ThreadSanitizer.
+
 #include "raster/workers.h"
 
-#include <oneapi/tbb/global_control.h>
-#include <oneapi/tbb/info.h>
-#include <oneapi/tbb/parallel_for.h>
-#include <oneapi/tbb/task_arena.h>
+#include <pthread.h>
 
 #include <algorithm>
 #include <atomic>
-#include <optional>
+#include <condition_variable>
+#include <mutex>
+#include <system_error>
+#include <thread>
+#include <vector>
 
 namespace placard::raster {
+namespace {
 
-struct Workers::Arena {
-  std::optional<tbb::global_control> raised_cap;
-  tbb::task_arena arena;
+/// It is never destroyed, so that a process can end while its threads wait.
+class Pool {
+ public:
+  static Pool& shared() {
+    static Pool* pool = [] {
+      // A child has none of the threads, and their lock may be held.
+      pthread_atfork(nullptr, nullptr, [] { new (pool) Pool; });
+      return new Pool;
+    }();
+    return *pool;
+  }
+
+  /// Runs `work(0)` here, and `work(1)` to `work(helpers)` on such threads as are free before that ends.
+  void run(int helpers, const std::function<void(int)>& work) {
+    Task task{&work, helpers};
+    std::unique_lock lock(mutex_);
+    grow_to(helpers);
+    open_.push_back(&task);
+    lock.unlock();
+    for (int k = 0; k < helpers; ++k) offered_.notify_one();
+    work(0);
+    lock.lock();
+    std::erase(open_, &task);
+    finished_.wait(lock, [&] { return task.running == 0; });
+  }
+
+ private:
+  struct Task {
+    const std::function<void(int)>* work;
+    int seats;
+    int running = 0;
+  };
+
+  void grow_to(int threads) try {
+    for (; threads_ < threads; ++threads_) std::thread([this] { serve(); }).detach();
+  } catch (const std::system_error&) {
+    // Where a container allows no more threads, those that there are do the work.
+  }
+
+  [[noreturn]] void serve() {
+    std::unique_lock lock(mutex_);
+    while (true) {
+      offered_.wait(lock, [this] { return !open_.empty(); });
+      Task& task = *open_.front();
+      const int worker = task.seats--;
+      if (task.seats == 0) open_.erase(open_.begin());
+      ++task.running;
+      lock.unlock();
+      (*task.work)(worker);
+      lock.lock();
+      if (--task.running == 0) finished_.notify_all();
+    }
+  }
+
+  std::mutex mutex_;
+  std::condition_variable offered_, finished_;
+  std::vector<Task*> open_;
+  int threads_ = 0;
 };
 
-int default_thread_count() { return tbb::info::default_concurrency(); }
-
-Workers::Workers(int count) : count_(count) {
-  if (count == 1) return;
-  arena_ = std::make_unique<Arena>();
-  if (count > default_thread_count()) {
-    arena_->raised_cap.emplace(tbb::global_control::max_allowed_parallelism, count);
-  }
-  arena_->arena.initialize(count);
-}
-
-Workers::~Workers() = default;
+}  // namespace
 
 void Workers::for_each(std::size_t items, const std::function<void(std::size_t, int)>& job) const {
   std::atomic<std::size_t> next = 0;
+  std::atomic<bool> failed = false;
+  std::exception_ptr failure;
   const auto drain = [&](int worker) {
-    for (std::size_t item = next++; item < items; item = next++) job(item, worker);
+    try {
+      for (std::size_t item = next++; item < items && !failed; item = next++) {
+        throw_if_stopped(stop_);
+        job(item, worker);
+      }
+    } catch (...) {
+      if (!failed.exchange(true)) failure = std::current_exception();
+    }
   };
-  const int busy = static_cast<int>(std::min<std::size_t>(count_, items));
-  if (busy <= 1) {
-    drain(0);
-    return;
-  }
-  arena_->arena.execute([&] { tbb::parallel_for(0, busy, drain, tbb::simple_partitioner()); });
+  const int helpers = static_cast<int>(std::min<std::size_t>(count_, items)) - 1;
+  helpers > 0 ? Pool::shared().run(helpers, drain) : drain(0);
+  if (failure) std::rethrow_exception(failure);
 }
 
 }  // namespace placard::raster

@@ -2,31 +2,33 @@
 
 #include <cstddef>
 #include <functional>
-#include <memory>
+#include <stop_token>
+
+#include "placard/error.h"
+#include "raster/cpus.h"
 
 namespace placard::raster {
 
-/// The CPUs that this process may run on.
-int default_thread_count();
+inline void throw_if_stopped(const std::stop_token& stop) {
+  if (stop.stop_requested()) throw Cancelled();
+}
 
-/// The project's only door to threads.
+/// The project's only door to threads. They are shared by the whole process.
 class Workers {
  public:
-  explicit Workers(int count);
-  ~Workers();
-  Workers(const Workers&) = delete;
-  Workers& operator=(const Workers&) = delete;
+  explicit Workers(int count, std::stop_token stop = {}) : count_(count), stop_(std::move(stop)) {}
 
   [[nodiscard]] int count() const { return count_; }
+  [[nodiscard]] const std::stop_token& stop() const { return stop_; }
 
   /// Calls `job(item, worker)` for each item below `items`, handing them out in order. No two calls with the
-  /// same `worker` overlap, so it can index scratch memory. Calls must not nest.
+  /// same `worker` overlap, so it can index scratch memory. An exception ends the handing out, and is thrown
+  /// here once no call is running.
   void for_each(std::size_t items, const std::function<void(std::size_t item, int worker)>& job) const;
 
  private:
-  struct Arena;
   int count_;
-  std::unique_ptr<Arena> arena_;
+  std::stop_token stop_;
 };
 
 }  // namespace placard::raster

@@ -1,5 +1,15 @@
+add_library(placard_test_support STATIC support/folder.cpp support/pictures.cpp support/random_scene.cpp)
+placard_configure(placard_test_support)
+target_link_libraries(placard_test_support PUBLIC placard::billboard GTest::gmock_main fmt::fmt nlohmann_json::nlohmann_json)
+
+# Apart from the rest, so that ThreadSanitizer needs only the core built.
+placard_program(placard-service-tests service/service_test.cpp)
+target_link_libraries(placard-service-tests PRIVATE placard_test_support)
+add_subdirectory(fuzz)
+
 placard_program(placard-tests
   bench/savings_test.cpp
+  billboard/backdrop_test.cpp
   billboard/blank_frame_test.cpp
   billboard/camera_test.cpp
   billboard/clean_test.cpp
@@ -8,15 +18,19 @@ placard_program(placard-tests
   billboard/cutout/make_cutout_test.cpp
   billboard/cutout_test.cpp
   billboard/facing_test.cpp
+  billboard/framing_test.cpp
   billboard/identities_test.cpp
   billboard/io/csv_test.cpp
   billboard/io/image_file_test.cpp
+  billboard/io/limits_test.cpp
+  billboard/io/own_table_test.cpp
   billboard/io/scene_file_test.cpp
   billboard/io/scene_writer_test.cpp
   billboard/io/sheet_file_test.cpp
   billboard/mesh/bake_test.cpp
   billboard/mesh/draw_test.cpp
   billboard/mesh/file_test.cpp
+  billboard/moving_test.cpp
   billboard/recolor_test.cpp
   billboard/renderer_test.cpp
   billboard/selection_test.cpp
@@ -25,6 +39,7 @@ placard_program(placard-tests
   cli/cli_test.cpp
   cli/conform_test.cpp
   cli/cutout_test.cpp
+  cli/walkthrough_test.cpp
   golden/backends_test.cpp
   golden/envelope_test.cpp
   golden/profile_test.cpp
@@ -34,10 +49,7 @@ placard_program(placard-tests
   raster/coverage_test.cpp
   raster/mips_test.cpp
   raster/sampling_test.cpp
-  raster/shading_test.cpp
-  support/folder.cpp
-  support/pictures.cpp
-  support/random_scene.cpp)
+  raster/shading_test.cpp)
 if(PLACARD_OPENGL)
   add_library(placard_faults STATIC faults/faults.cpp)
   placard_configure(placard_faults)
@@ -46,17 +58,18 @@ if(PLACARD_OPENGL)
   target_link_libraries(placard-faults PRIVATE placard_faults)
 
   target_sources(placard-tests PRIVATE golden/counts_test.cpp golden/faults_test.cpp)
-  target_link_libraries(placard-tests PRIVATE placard_faults PkgConfig::epoxy)
+  target_link_libraries(placard-tests PRIVATE placard_faults PkgConfig::placard_epoxy)
   target_compile_definitions(placard-tests PRIVATE PLACARD_EXAMPLE="$<TARGET_FILE:draw_pack>")
   add_dependencies(placard-tests draw_pack)
 endif()
-target_link_libraries(placard-tests PRIVATE placard::bench GTest::gmock_main fmt::fmt nlohmann_json::nlohmann_json
-  pugixml::pugixml PkgConfig::tiff)
+target_link_libraries(placard-tests PRIVATE placard::bench placard_test_support pugixml::pugixml PkgConfig::placard_formats)
 target_compile_definitions(placard-tests PRIVATE
   PLACARD_PROGRAM="$<TARGET_FILE:placard>" PLACARD_HAS_OPENGL=$<BOOL:${PLACARD_OPENGL}>
-  PLACARD_HAS_VULKAN=$<BOOL:${PLACARD_VULKAN}> PLACARD_CMAKE="${CMAKE_COMMAND}" PLACARD_BUILD="${PROJECT_BINARY_DIR}")
+  PLACARD_HAS_VULKAN=$<BOOL:${PLACARD_VULKAN}> PLACARD_CMAKE="${CMAKE_COMMAND}" PLACARD_BUILD="${PROJECT_BINARY_DIR}"
+  PLACARD_DOCS="${PROJECT_SOURCE_DIR}/docs")
 add_dependencies(placard-tests placard)
 
 include(GoogleTest)
+gtest_discover_tests(placard-service-tests DISCOVERY_MODE PRE_TEST)
 gtest_discover_tests(placard-tests DISCOVERY_MODE PRE_TEST
   PROPERTIES ENVIRONMENT "LSAN_OPTIONS=suppressions=${CMAKE_CURRENT_SOURCE_DIR}/support/driver_leaks.txt")

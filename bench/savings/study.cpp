@@ -8,6 +8,7 @@
 #include "billboard/false_color.h"
 #include "billboard/io/platform.h"
 #include "billboard/validate.h"
+#include "golden/drawable.h"
 #include "placard/renderer.h"
 
 namespace placard {
@@ -73,6 +74,7 @@ void check(const Scene& scene, const SavingsOptions& options) {
   if (options.frame >= scene.cameras.size())
     billboard::refuse("frame",
                       fmt::format("is {}, but the scene has only {}", options.frame, scene.cameras.size()));
+  golden::check_back_ends_can_draw(scene);
   if (scene.layers.empty()) billboard::refuse("layers", "there are none to study");
   for (const int budget : options.budgets)
     billboard::check_range("vertices", budget, kLeastCutoutVertices, kMostCutoutVertices);

@@ -4,6 +4,7 @@
 #include <functional>
 #include <utility>
 
+#include "billboard/io/confinement.h"
 #include "billboard/io/sheet_file.h"
 #include "billboard/unity/unity.h"
 #include "billboard/validate.h"
@@ -100,6 +101,7 @@ void replace_images(Asset& asset, std::vector<AtlasRect> images) {
 }
 
 std::shared_ptr<const Image> AssetReader::image(const std::filesystem::path& path) {
+  if (const auto* given = supplies.find<std::shared_ptr<const Image>>(path)) return *given;
   Loaded& loaded = images_[path.lexically_normal()];
   if (!loaded.image) loaded = {path, std::make_shared<Image>(load_image(sources.emplace_back(path)))};
   return loaded.image;
@@ -142,6 +144,7 @@ Asset AssetReader::read_object(const JsonNode& node, const std::filesystem::path
   if (const auto color = node.find("color")) asset.color = read_fine_color(*color);
   if (const auto color = node.find("hue_variation")) asset.hue_variation = read_fine_color(*color);
   read_images(node, asset);
+  spend(2.0 * sizeof(AtlasRect) * static_cast<double>(asset.images.size()), "the images");
   read_cutout(node, asset);
 
   if (node.find("texture") || !asset.texture) asset.texture = image_at(node["texture"], folder);
@@ -149,7 +152,11 @@ Asset AssetReader::read_object(const JsonNode& node, const std::filesystem::path
   if (const auto mips = node.find("mips")) {
     if (std::cmp_greater(mips->size(), std::bit_width(unsigned{kMaxImageSide})))
       mips->refuse("has more levels than any texture can");
-    for (std::size_t k = 0; k < mips->size(); ++k) asset.mips.push_back(*image_at(mips->item(k), folder));
+    for (std::size_t k = 0; k < mips->size(); ++k) {
+      const auto level = image_at(mips->item(k), folder);
+      spend(static_cast<double>(level->pixels().size_bytes()), "the mip levels");
+      asset.mips.push_back(*level);
+    }
     // The list may start with level 0 itself.
     if (!asset.mips.empty() && asset.mips.front() == *asset.texture) asset.mips.erase(asset.mips.begin());
   }
@@ -175,6 +182,7 @@ Asset AssetReader::read_json_file(const std::filesystem::path& path) {
 
 // NOLINTNEXTLINE(misc-no-recursion)
 Asset AssetReader::read_file(const std::filesystem::path& path) {
+  if (const auto* given = supplies.find<std::shared_ptr<const Asset>>(path)) return **given;
   sources.push_back(path);
   const std::string extension = extension_of(path);
   if (extension == ".asset")

@@ -4,6 +4,7 @@
 #include <random>
 #include <system_error>
 
+#include "billboard/io/confinement.h"
 #include "billboard/io/platform.h"
 #include "placard/files.h"
 
@@ -28,7 +29,7 @@ void write_whole(std::string_view bytes, const fs::path& path, const char* mode,
 }  // namespace
 
 File open_to_read(const fs::path& path) {
-  File file(std::fopen(path.c_str(), "rb"));
+  File file(std::fopen(path_to_read(path).c_str(), "rb"));
   if (!file) throw_read_error();
   return file;
 }
@@ -44,8 +45,12 @@ std::string read_file(const fs::path& path, std::size_t limit) {
     if (size > limit) throw InputError(fmt::format("is larger than the limit of {} MiB", limit >> 20));
   };
   const File file = open_to_read(path);
-  if (fs::is_regular_file(path)) check_size(fs::file_size(path));
+  const std::size_t known_size = fs::is_regular_file(path) ? fs::file_size(path) : 0;
+  check_size(known_size);
+  // Its reader may keep a copy.
+  spend(2.0 * static_cast<double>(known_size), "the file");
   std::string bytes;
+  bytes.reserve(known_size);
   std::string chunk(std::size_t{1} << 16, '\0');
   while (const std::size_t count = read_some(file.get(), chunk)) {
     check_size(bytes.size() + count);

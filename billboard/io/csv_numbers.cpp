@@ -16,6 +16,13 @@ std::optional<double> parse(std::string_view text) {
   return error == std::errc() && end == text.data() + text.size() ? std::optional(value) : std::nullopt;
 }
 
+std::optional<double> parse_with_comma(std::string_view text) {
+  std::array<char, 32> copy{};
+  if (text.size() > copy.size()) return std::nullopt;
+  std::replace_copy(text.begin(), text.end(), copy.begin(), ',', '.');
+  return parse({copy.data(), text.size()});
+}
+
 /// Whether `text` is a whole number in groups of three, such as "-12,345,678".
 bool is_grouped(std::string_view text, char mark) {
   if (text.starts_with('-')) text.remove_prefix(1);
@@ -40,7 +47,9 @@ double NumberReader::read(std::string_view text, std::string_view column, std::s
   const std::string_view typed = text;
   if (text.starts_with('+') && !text.starts_with("+-")) text.remove_prefix(1);
   std::optional<double> value = parse(text);
-  if (value && point_.proven) return *value;
+  if (value && (point_.proven || text.find('.') == std::string_view::npos)) return *value;
+  if (!value && comma_.proven) value = parse_with_comma(text);
+  if (value && comma_.proven && text.find('.') == std::string_view::npos) return *value;
 
   // Spreadsheets in several languages write a true minus sign, and group digits with no-break spaces.
   std::string ascii(text);

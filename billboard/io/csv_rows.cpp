@@ -10,6 +10,12 @@ namespace {
 constexpr std::size_t kMaxRowBytes = std::size_t{1} << 20;
 constexpr std::string_view kByteOrderMark = "\xef\xbb\xbf";
 
+std::string_view without_blanks(std::string_view text) {
+  while (text.starts_with(' ') || text.starts_with('\t')) text.remove_prefix(1);
+  while (text.ends_with(' ') || text.ends_with('\t')) text.remove_suffix(1);
+  return text;
+}
+
 }  // namespace
 
 LineReader::LineReader(const std::filesystem::path& path)
@@ -32,8 +38,15 @@ std::optional<std::string_view> LineReader::next() {
   if (unread_.empty() && !refill()) return std::nullopt;
   if (std::exchange(after_return_, false) && unread_.front() == '\n') unread_.remove_prefix(1);
   const auto line_length = [&]() -> std::size_t {
-    return std::find_if(unread_.begin(), unread_.end(), [](char c) { return c == '\n' || c == '\r'; }) -
-           unread_.begin();
+    // A file of CRs alone must not be searched to its end for each line.
+    constexpr std::size_t kWindow = 256;
+    for (std::size_t at = 0; at < unread_.size(); at += kWindow) {
+      const std::string_view window = unread_.substr(at, kWindow);
+      const std::size_t feed = window.find('\n');
+      const std::size_t end = std::min(feed, window.substr(0, feed).find('\r'));
+      if (end != std::string_view::npos) return at + end;
+    }
+    return unread_.size();
   };
   std::size_t length = line_length();
   while (length == unread_.size() && refill()) length = line_length();
@@ -45,14 +58,31 @@ std::optional<std::string_view> LineReader::next() {
   return line;
 }
 
-FieldSplitter::FieldSplitter(char separator) {
+FieldSplitter::FieldSplitter(char separator) : separator_(separator) {
   csv_init(&parser_, CSV_REPALL_NL);
   csv_set_delim(&parser_, separator);
 }
 
 FieldSplitter::~FieldSplitter() { csv_free(&parser_); }
 
+bool FieldSplitter::split_simply(std::string_view line) {
+  fields_.clear();
+  const bool has_quotes = line.find('"') != std::string_view::npos;
+  for (std::size_t start = 0; start <= line.size();) {
+    const std::size_t end = std::min(line.find(separator_, start), line.size());
+    std::string_view field = without_blanks(line.substr(start, end - start));
+    if (has_quotes && field.starts_with('"')) {
+      if (field.find('"', 1) != field.size() - 1) return false;
+      field = without_blanks(field.substr(1, field.size() - 2));
+    }
+    fields_.push_back(field);
+    start = end + 1;
+  }
+  return true;
+}
+
 bool FieldSplitter::feed(std::string_view line) {
+  if (row_done_ && split_simply(line)) return true;
   if (std::exchange(row_done_, false)) {
     text_.clear();
     ends_.clear();
@@ -72,15 +102,12 @@ bool FieldSplitter::feed(std::string_view line) {
     if (csv_parse(&parser_, part.data(), part.size(), on_field, on_row, this) != part.size())
       throw std::bad_alloc();
   }
+  fields_.clear();
+  for (std::size_t k = 0; k < ends_.size() && row_done_; ++k) {
+    const std::size_t begin = k == 0 ? 0 : ends_[k - 1];
+    fields_.push_back(without_blanks(std::string_view(text_).substr(begin, ends_[k] - begin)));
+  }
   return row_done_;
-}
-
-std::string_view FieldSplitter::operator[](std::size_t field) const {
-  const std::size_t begin = field == 0 ? 0 : ends_[field - 1];
-  std::string_view text(text_.data() + begin, ends_[field] - begin);
-  while (text.starts_with(' ')) text.remove_prefix(1);
-  while (text.ends_with(' ')) text.remove_suffix(1);
-  return text;
 }
 
 }  // namespace placard::io

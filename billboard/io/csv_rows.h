@@ -31,7 +31,8 @@ class LineReader {
   bool after_return_ = false;
 };
 
-/// Splits lines into fields, with libcsv.
+/// Splits lines into fields. Those that need their quotes undone go through libcsv, which takes several times
+/// as long.
 class FieldSplitter {
  public:
   explicit FieldSplitter(char separator);
@@ -42,11 +43,15 @@ class FieldSplitter {
   /// Returns false if the line ends inside quotes, so that its row goes on in the next.
   bool feed(std::string_view line);
 
-  [[nodiscard]] std::size_t size() const { return ends_.size(); }
-  /// Without surrounding spaces.
-  [[nodiscard]] std::string_view operator[](std::size_t field) const;
+  [[nodiscard]] std::size_t size() const { return fields_.size(); }
+  /// Without surrounding spaces. It lasts as long as the line does.
+  [[nodiscard]] std::string_view operator[](std::size_t field) const { return fields_[field]; }
 
  private:
+  bool split_simply(std::string_view line);
+
+  char separator_;
+  std::vector<std::string_view> fields_;
   csv_parser parser_{};
   std::string text_;
   std::vector<std::size_t> ends_;

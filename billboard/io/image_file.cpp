@@ -100,8 +100,7 @@ Image load_image(const std::filesystem::path& path) { return load(path, false); 
 
 void save_image(const Image& image, const std::filesystem::path& path) {
   io::check_image_path(path);
-  check_image_size(image.width(), image.height());
-  save_file(io::extension_of(path) == ".png" ? io::encode_png(image) : io::encode_jpeg(image), path);
+  save_file(io::extension_of(path) == ".png" ? encode_png(image.view()) : encode_jpeg(image.view()), path);
 }
 
 }  // namespace placard

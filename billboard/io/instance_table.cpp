@@ -6,170 +6,112 @@
 #include <limits>
 #include <utility>
 
+#include "billboard/io/confinement.h"
 #include "billboard/io/csv_numbers.h"
-#include "billboard/io/csv_rows.h"
+#include "billboard/io/json_node.h"
 #include "billboard/validate.h"
+#include "placard/framing.h"
 
 namespace placard::io {
 namespace {
 
 using billboard::refuse;
 
-enum Field : std::size_t {
-  kX,
-  kY,
-  kZ,
-  kYaw,
-  kRoll,
-  kScale,
-  kScaleX,
-  kScaleY,
-  kImage,
-  kR,
-  kG,
-  kB,
-  kA,
-  kFieldCount
-};
-constexpr std::array<std::string_view, kFieldCount> kNames{
-    "x", "y", "z", "yaw", "roll", "scale", "scale_x", "scale_y", "image", "r", "g", "b", "a"};
-
-/// The header may follow a title and notes, up to this line.
-constexpr std::size_t kLastHeaderLine = 100;
-
-struct Header {
-  char separator = ',';
-  std::vector<std::string> names;
-  std::array<std::optional<std::size_t>, kFieldCount> column_of;
-
-  [[nodiscard]] auto count_of(std::initializer_list<Field> fields) const {
-    return std::count_if(fields.begin(), fields.end(),
-                         [&](Field field) { return column_of[field].has_value(); });
-  }
-};
-
-std::string column_name(std::string_view typed) {
-  // NumPy writes its header as a comment.
-  std::string name = lower_case(typed.substr(std::min(typed.find_first_not_of("# "), typed.size())));
-  std::replace_if(
-      name.begin(), name.end(), [](char c) { return c == ' ' || c == '-'; }, '_');
-  return name;
-}
-
-Header try_header(std::string_view line, char separator) {
-  Header header{separator, {}, {}};
-  FieldSplitter fields(separator);
-  fields.feed(line);
-  for (std::size_t column = 0; column < fields.size(); ++column) {
-    header.names.emplace_back(fields[column]);
-    const auto* const known = std::find(kNames.begin(), kNames.end(), column_name(fields[column]));
-    if (known != kNames.end()) header.column_of[known - kNames.begin()] = column;
-  }
-  return header;
-}
-
-Header find_header(LineReader& lines) {
-  std::string trouble =
-      "no header names the columns x, y and z; the file must be UTF-8 text, separated by commas, semicolons, "
-      "tabs or bars";
-  bool has_near_miss = false;
-  for (auto line = lines.next(); line && lines.number() <= kLastHeaderLine; line = lines.next()) {
-    for (const char separator : {',', ';', '\t', '|'}) {
-      Header header = try_header(*line, separator);
-      if (header.count_of({kX, kY, kZ}) == 3) return header;
-      if (header.count_of({kX, kY, kZ}) == 0 || std::exchange(has_near_miss, true)) continue;
-      const Field missing = !header.column_of[kX] ? kX : !header.column_of[kY] ? kY : kZ;
-      trouble = fmt::format("line {}: the header has no column {}; x, y and z are all needed", lines.number(),
-                            kNames[missing]);
-    }
-  }
-  throw InputError(trouble);
-}
-
-/// Settles which columns are read, and returns the names of the others.
-std::vector<std::string> pass_over_columns(Header& header, std::size_t line) {
-  const bool has_tint = header.count_of({kR, kG, kB}) == 3;
-  std::vector<std::string> unused;
-  for (std::size_t column = 0; column < header.names.size(); ++column) {
-    const std::string& name = header.names[column];
-    const auto field =
-        static_cast<Field>(std::find(kNames.begin(), kNames.end(), column_name(name)) - kNames.begin());
-    if (field == kFieldCount) {
-      if (!name.empty()) unused.push_back(excerpt(name));
-    } else if (field >= kR && field <= kB && !has_tint) {
-      header.column_of[field].reset();
-      unused.push_back(excerpt(name) + " (a tint needs r, g and b together)");
-    } else if (header.column_of[field] != column) {
-      refuse(fmt::format("line {}", line), fmt::format("the column {} is named twice", kNames[field]));
-    }
-  }
-  return unused;
-}
-
 class RowReader {
  public:
-  RowReader(const Header& header, const FrameIndex& frames)
-      : header_(header), frames_(frames), numbers_(header.separator) {
+  RowReader(const Header& header, const TableLayout& layout)
+      : header_(header), layout_(layout), numbers_(header.separator) {
     for (std::size_t field = 0; field < kFieldCount; ++field) {
-      if (header.column_of[field]) used_.emplace_back(static_cast<Field>(field), *header.column_of[field]);
+      if (!header.column_of[field]) continue;
+      names_[field] = layout.columns ? printable((*layout.columns)[field]) : kFieldNames[field];
+      used_.emplace_back(static_cast<Field>(field), *header.column_of[field]);
     }
   }
 
-  Instance read(const FieldSplitter& row, std::size_t line) {
+  /// Returns the row's kind too.
+  std::pair<std::size_t, Instance> read(const FieldSplitter& row, std::size_t line) {
+    check_length(row);
+    const auto asset_column = header_.column_of[kAsset];
+    const std::size_t kind_number =
+        asset_column ? layout_.assets.find(row[*asset_column], names_[kAsset]) : 0;
+    const RowKind& kind = layout_.kinds[kind_number];
+    Instance instance;
+    for (const auto& [field, column] : used_) {
+      const std::string_view text = row[column];
+      if (field == kAsset || (field == kImage && read_image_word(text, kind, instance))) continue;
+      if (!text.empty()) {
+        set(instance, field, numbers_.read(text, names_[field], line), kind);
+      } else if (field <= kZ || (field >= kEast && field <= kUp)) {
+        refuse(names_[field], "is empty");
+      }
+    }
+    if (header_.column_of[kLon]) project(instance, kind);
+    billboard::validate(instance, kind.frames.image_count());
+    return {kind_number, instance};
+  }
+
+  void finish() const { numbers_.finish(); }
+
+ private:
+  void check_length(const FieldSplitter& row) const {
+    if (row.size() == header_.names.size()) return;
     for (std::size_t column = header_.names.size(); column < row.size(); ++column) {
       if (row[column].empty()) continue;
       throw InputError(
           fmt::format("has {} fields, but the header has {}{}", row.size(), header_.names.size(),
                       header_.separator == ',' ? "; with decimal commas, separate by semicolons" : ""));
     }
-    Instance instance;
     for (const auto& [field, column] : used_) {
       if (column >= row.size())
-        refuse(kNames[field], fmt::format("is missing: the row ends after {} of {} fields", row.size(),
+        refuse(names_[field], fmt::format("is missing: the row ends after {} of {} fields", row.size(),
                                           header_.names.size()));
-      const std::string_view text = row[column];
-      if (text.empty() && field <= kZ) refuse(kNames[field], "is empty");
-      if (field == kImage && read_frame_name(text, instance)) continue;
-      if (!text.empty()) set(instance, field, numbers_.read(text, kNames[field], line));
     }
-    billboard::validate(instance, frames_.image_count());
-    return instance;
   }
 
-  void finish() const { numbers_.finish(); }
-
- private:
-  /// Returns false for a cell that is empty or a number.
-  bool read_frame_name(std::string_view text, Instance& instance) const {
-    if (!frames_.has_names() || text.empty()) return false;
-    const std::optional<int> frame = frames_.find(text);
+  /// Returns false for a cell that is to be read as a number.
+  bool read_image_word(std::string_view text, const RowKind& kind, Instance& instance) const {
+    if (!layout_.images.empty()) {
+      instance.image = kind.images[layout_.images.find(text, names_[kImage])];
+      return true;
+    }
+    if (!kind.frames.has_names() || text.empty()) return false;
+    const std::optional<int> frame = kind.frames.find(text);
     if (text.find_first_not_of("0123456789.,") != std::string_view::npos) {
-      if (!frame) refuse("image", frames_.complaint(text));
+      if (!frame) refuse(names_[kImage], kind.frames.complaint(text));
       instance.image = *frame;
       return true;
     }
     if (frame && std::to_string(*frame) != text)
-      refuse("image", fmt::format("{} could be a number or the name of frame {}; give the frame's whole name",
-                                  excerpt(text), *frame));
+      refuse(names_[kImage],
+             fmt::format("{} could be a number or the name of frame {}; give the frame's whole name",
+                         excerpt(text), *frame));
     return false;
   }
 
-  static int whole(Field field, double value, int high) {
-    billboard::check_range(kNames[field], value, 0, high);
+  [[nodiscard]] int whole(Field field, double value, int high) const {
+    billboard::check_range(names_[field], value, 0, high);
     if (value != std::floor(value))
-      refuse(kNames[field], fmt::format("is {}, but must be a whole number", value));
+      refuse(names_[field], fmt::format("is {}, but must be a whole number", value));
     return static_cast<int>(value);
   }
 
-  static void set(Instance& instance, Field field, double value) {
-    billboard::check_number(kNames[field], value);
+  static void enlarge(Instance& instance, double factor) {
+    for (float* scale : {&instance.scale_x, &instance.scale_y}) {
+      billboard::check_number("scale", *scale * factor);
+      *scale = static_cast<float>(*scale * factor);
+    }
+  }
+
+  void set(Instance& instance, Field field, double value, const RowKind& kind) const {
+    billboard::check_number(names_[field], value);
     const auto single = static_cast<float>(value);
     const auto byte = [&] { return static_cast<std::uint8_t>(whole(field, value, 255)); };
     // clang-format off
     switch (field) {
-      case kX: instance.position.x = value; break;
-      case kY: instance.position.y = value; break;
-      case kZ: instance.position.z = value; break;
+      case kX: case kEast: case kLon: instance.position.x = value; break;
+      case kY: case kUp: instance.position.y = value; break;
+      case kZ: case kLat: instance.position.z = value; break;
+      case kNorth: instance.position.z = value * layout_.z_per_north; break;
       case kYaw: instance.yaw = single; break;
       case kRoll: instance.roll = single; break;
       case kScale: instance.scale_x = instance.scale_y = single; break;
@@ -180,14 +122,30 @@ class RowReader {
       case kG: instance.tint.g = byte(); break;
       case kB: instance.tint.b = byte(); break;
       case kA: instance.tint.a = byte(); break;
-      case kFieldCount: break;
+      case kHeight: set_height(instance, value, kind); break;
+      case kAsset: case kFieldCount: break;
     }
     // clang-format on
   }
 
+  void set_height(Instance& instance, double height, const RowKind& kind) const {
+    // Tables often mark a missing height as -9999.
+    billboard::check_range(names_[kHeight], height, 0, billboard::kLargestNumber);
+    billboard::validate(instance, kind.frames.image_count());
+    enlarge(instance, height / kind.shape.size_of(instance.image)[1]);
+  }
+
+  /// Heights and sizes are stretched as the map is, so that a place keeps its proportions.
+  void project(Instance& instance, const RowKind& kind) const {
+    const auto [east, north, stretch] = web_mercator(instance.position.x, instance.position.z);
+    instance.position = {east, instance.position.y * stretch, north * layout_.z_per_north};
+    if (kind.shape.units == Units::kWorld) enlarge(instance, stretch);
+  }
+
   const Header& header_;
-  const FrameIndex& frames_;
+  const TableLayout& layout_;
   NumberReader numbers_;
+  ColumnNames names_;
   std::vector<std::pair<Field, std::size_t>> used_;
 };
 
@@ -204,34 +162,69 @@ std::size_t count_line_feeds(const std::filesystem::path& path) {
   const File file = open_to_read(path);
   std::string chunk(std::size_t{1} << 16, '\0');
   std::size_t count = 0;
-  while (const std::size_t size = read_some(file.get(), chunk))
-    count += std::count(chunk.data(), chunk.data() + size, '\n');
+  while (const std::size_t size = read_some(file.get(), chunk)) {
+    const std::string_view text(chunk.data(), size);
+    for (std::size_t at = text.find('\n'); at != std::string_view::npos; at = text.find('\n', at + 1))
+      ++count;
+  }
   return count;
+}
+
+/// Grows a full list by its share of the rows so far, so that it seldom moves when it is large.
+void make_room(std::vector<Instance>& list, std::size_t rows_read, std::size_t rows_expected) {
+  constexpr std::size_t kFairSample = 1024;
+  const std::size_t rows_left = rows_expected - std::min(rows_read, rows_expected);
+  const std::size_t likely = list.size() < kFairSample ? 0 : rows_left * list.size() / rows_read * 5 / 4;
+  list.reserve(list.size() + std::max(std::min(likely, rows_left), list.size() / 2) + 1);
 }
 
 }  // namespace
 
-std::vector<Instance> read_instance_table(const std::filesystem::path& path, const FrameIndex& frames,
-                                          std::size_t limit, Notices& notices) {
+void Legend::add(const std::string& word, std::size_t number) {
+  exact_.emplace(word, number);
+  lowered_.emplace(lower_case(word), number);
+}
+
+std::size_t Legend::find(std::string_view word, std::string_view column) const {
+  if (const auto exact = exact_.find(word); exact != exact_.end()) return exact->second;
+  std::string lowered = lower_case(word);
+  // A column of codes comes back from a data frame with decimals.
+  if (lowered.ends_with(".0") || lowered.ends_with(",0")) lowered.resize(lowered.size() - 2);
+  if (lowered_.count(lowered) == 1) return lowered_.find(lowered)->second;
+  if (lowered_.contains(lowered))
+    refuse(column, fmt::format("{} fits more than one of the layer's words, which differ only in letter case",
+                               excerpt(word)));
+  if (const auto others = exact_.find("*"); others != exact_.end()) return others->second;
+  std::vector<std::string_view> known;
+  for (const auto& [listed, number] : exact_) known.push_back(listed);
+  refuse(column,
+         fmt::format(R"({} is not listed in the layer; did you mean {}? Add it, or "*" for all others)",
+                     excerpt(word), excerpt(nearest_word(word, known))));
+}
+
+std::vector<std::vector<Instance>> read_instance_table(const std::filesystem::path& path,
+                                                       const TableLayout& layout, std::size_t limit,
+                                                       Notices& notices) {
   return in_file(path, [&] {
     LineReader lines(path);
-    Header header = find_header(lines);
-    const std::vector<std::string> unused = pass_over_columns(header, lines.number());
-    if (!unused.empty())
-      notices.push_back(fmt::format("{}: columns passed over: {}", path.string(), fmt::join(unused, ", ")));
+    const Header header = read_header(lines, layout.columns);
+    if (!header.passed_over.empty())
+      notices.push_back(
+          fmt::format("{}: columns passed over: {}", path.string(), fmt::join(header.passed_over, ", ")));
 
     const auto check_rows = [&](std::size_t rows) {
       if (rows > limit)
         throw InputError(
             fmt::format("its rows would take the scene past the limit of {} instances", kMaxInstances));
     };
-    const std::size_t line_feeds = std::max(count_line_feeds(path), lines.number());
-    check_rows(line_feeds - lines.number());
-    std::vector<Instance> instances;
-    instances.reserve(line_feeds);
+    const std::size_t expected = std::max(count_line_feeds(path), lines.number()) - lines.number();
+    check_rows(expected);
+    spend(kBytesPerInstance * static_cast<double>(expected), "its rows");
 
-    RowReader reader(header, frames);
+    std::vector<std::vector<Instance>> lists(layout.kinds.size());
+    RowReader reader(header, layout);
     FieldSplitter row(header.separator);
+    std::size_t rows = 0;
     for (auto line = lines.next(); line; line = lines.next()) {
       const std::size_t number = lines.number();
       billboard::with_place([&] { return fmt::format("line {}: ", number); },
@@ -240,12 +233,17 @@ std::vector<Instance> read_instance_table(const std::filesystem::path& path, con
                                 line = lines.next();
                                 if (!line) throw InputError("a quote is never closed");
                               }
-                              if (!is_blank(row)) instances.push_back(reader.read(row, number));
-                              check_rows(instances.size());
+                              if (is_blank(row)) return;
+                              check_rows(++rows);
+                              if (rows > expected) spend(kBytesPerInstance, "its rows");
+                              const auto [kind, instance] = reader.read(row, number);
+                              if (lists[kind].size() == lists[kind].capacity())
+                                make_room(lists[kind], rows, expected);
+                              lists[kind].push_back(instance);
                             });
     }
     reader.finish();
-    return instances;
+    return lists;
   });
 }
 

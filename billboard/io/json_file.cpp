@@ -2,6 +2,7 @@
 #include <set>
 #include <vector>
 
+#include "billboard/io/confinement.h"
 #include "billboard/io/json_node.h"
 
 namespace placard::io {
@@ -113,6 +114,12 @@ json parse_json(std::string_view text) {
   if (text.empty()) throw InputError("is empty");
   if (text.starts_with("\x89PNG") || text.starts_with("\xff\xd8"))
     throw InputError("is an image, where a JSON file is needed");
+  if (has_budget()) {
+    constexpr double kPerValue = 128;
+    const auto values = std::count_if(text.begin(), text.end(),
+                                      [](char c) { return c == ',' || c == ':' || c == '[' || c == '{'; });
+    spend(kPerValue * static_cast<double>(values) + 3.0 * static_cast<double>(text.size()), "its JSON");
+  }
   constexpr bool kIgnoreComments = true;
   Screening screening(text);
   json::sax_parse(text, &screening, json::input_format_t::json, true, kIgnoreComments);

@@ -59,7 +59,15 @@ std::size_t JsonNode::one_of(std::span<const std::string_view> names) const {
                      nearest_word(text(), names)));
 }
 
-void JsonNode::allow_keys(std::initializer_list<std::string_view> keys) const {
+std::vector<std::string> JsonNode::keys() const {
+  if (!value_->is_object()) refuse_type("an object");
+  if (value_->empty()) refuse("is empty");
+  std::vector<std::string> keys;
+  for (const auto& entry : value_->items()) keys.push_back(entry.key());
+  return keys;
+}
+
+void JsonNode::allow_keys(std::span<const std::string_view> keys) const {
   if (!value_->is_object()) refuse_type("an object");
   for (const auto& entry : value_->items()) {
     if (std::find(keys.begin(), keys.end(), entry.key()) != keys.end()) continue;

@@ -37,14 +37,17 @@ class JsonNode {
   decltype(auto) within(const Work& work) const {  // NOLINT(modernize-use-nodiscard): often void
     return billboard::with_place([&] { return key_prefix(); }, work);
   }
-  /// Runs `work`, whose errors name a file that this value refers to.
+  /// Runs `work`, whose errors name a file that this value refers to, or only a cause.
   template <class Work>
-  [[nodiscard]] decltype(auto) following(const Work& work) const {
+  decltype(auto) following(const Work& work) const {  // NOLINT(modernize-use-nodiscard)
     return billboard::with_place([&] { return place_ + ": "; }, work);
   }
 
   /// Requires an object with no other keys than these.
-  void allow_keys(std::initializer_list<std::string_view> keys) const;
+  void allow_keys(std::span<const std::string_view> keys) const;
+  void allow_keys(std::initializer_list<std::string_view> keys) const { allow_keys(std::span(keys)); }
+  /// Requires an object with some, and returns them in alphabetical order.
+  [[nodiscard]] std::vector<std::string> keys() const;
   /// Refuses an object that has `key` together with any of `others`.
   void forbid_together(std::string_view key, std::initializer_list<std::string_view> others) const;
   /// A null counts as absent.

@@ -2,6 +2,7 @@
 
 #include <fcntl.h>
 #include <spawn.h>
+#include <sys/mman.h>
 #include <sys/wait.h>
 #include <unistd.h>
 
@@ -10,6 +11,7 @@
 #include <cstdlib>
 #include <fstream>
 #include <future>
+#include <memory>
 
 namespace placard::io {
 
@@ -21,6 +23,13 @@ bool commit_to_disk(std::FILE* file) {
 void survive_file_size_limit() { std::signal(SIGXFSZ, SIG_IGN); }
 
 void deepen_pipe(std::FILE* file) { fcntl(fileno(file), F_SETPIPE_SZ, 1 << 20); }
+
+void release_pages(std::span<std::byte> bytes) {
+  const auto page = static_cast<std::size_t>(sysconf(_SC_PAGESIZE));
+  void* start = bytes.data();
+  std::size_t size = bytes.size();
+  if (std::align(page, page, start, size) != nullptr) madvise(start, size / page * page, MADV_DONTNEED);
+}
 
 void set_environment(const char* name, const char* value) { setenv(name, value, 1); }
 

@@ -3,6 +3,7 @@
 #include <chrono>
 #include <cstdio>
 #include <filesystem>
+#include <span>
 #include <string>
 #include <vector>
 
@@ -19,6 +20,9 @@ void survive_file_size_limit();
 
 /// If `file` is a pipe, makes it as deep as allowed, so that a frame takes fewer trips through it.
 void deepen_pipe(std::FILE* file);
+
+/// Gives the system back the whole pages among these bytes, which may then read as zeros.
+void release_pages(std::span<std::byte> bytes);
 
 void set_environment(const char* name, const char* value);
 

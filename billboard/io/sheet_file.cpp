@@ -1,5 +1,7 @@
 #include "billboard/io/sheet_file.h"
 
+#include "billboard/io/confinement.h"
+
 #include <algorithm>
 #include <cmath>
 #include <numeric>
@@ -93,6 +95,7 @@ Asset read_sheet(const std::filesystem::path& path, const JsonNode& root,
   }
 
   const std::vector<Rect> places = lay_out(frames);
+  spend(4.0 * places.back().width * places.back().height, "the unpacked frames");
   Image texture(places.back().width, places.back().height);
   Asset asset;
   asset.images.clear();

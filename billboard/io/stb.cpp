@@ -35,8 +35,18 @@ unsigned char* deflate_fast(unsigned char* data, int size, int* compressed_size,
   return out;
 }
 
+/// stb would inflate a PNG's data to any size, whatever its header says that the picture needs.
+thread_local std::size_t largest_block = 0;
+
+void* reallocate(void* block, std::size_t size) {
+  return size > largest_block ? nullptr : std::realloc(block, size);
+}
+
 }  // namespace
 
+#define STBI_MALLOC std::malloc
+#define STBI_REALLOC reallocate
+#define STBI_FREE std::free
 // Static, so that a program with its own copy of stb neither clashes with this one nor shares its flags.
 #define STB_IMAGE_STATIC
 #define STB_IMAGE_WRITE_STATIC
@@ -58,9 +68,11 @@ unsigned char* deflate_fast(unsigned char* data, int size, int* compressed_size,
 #include <memory>
 #include <new>
 
-#include "placard/error.h"
+#include "billboard/checks.h"
+#include "billboard/io/confinement.h"
+#include "placard/files.h"
 
-namespace placard::io {
+namespace placard {
 namespace {
 
 struct FreePixels {
@@ -77,9 +89,17 @@ void append(void* bytes, void* data, int size) {
   static_cast<std::string*>(bytes)->append(static_cast<char*>(data), size);
 }
 
+/// The picture's pixels in rows with no gaps: its own, or those of `copy`.
+const Color* packed(const PixelView<const Color>& picture, Image& copy) {
+  check_image_size(picture.width, picture.height);
+  if (picture.stride == picture.width) return picture.pixels;
+  copy = Image(picture);
+  return copy.pixels().data();
+}
+
 }  // namespace
 
-Image decode(std::string_view bytes) {
+Image io::decode(std::string_view bytes) {
   const auto* data = reinterpret_cast<const stbi_uc*>(bytes.data());
   const int size = static_cast<int>(bytes.size());
   int width = 0;
@@ -89,6 +109,9 @@ Image decode(std::string_view bytes) {
   check_image_size(width, height);
 
   const bool deep = stbi_is_16_bit_from_memory(data, size) != 0;
+  // Blocks double as they grow, and a JPEG is decoded in whole squares.
+  largest_block = 2 * ((deep ? 8 : 4) * (width + std::size_t{32}) * (height + 32) + bytes.size());
+  spend(2.5 * static_cast<double>(largest_block), "the image");
   const std::unique_ptr<void, FreePixels> pixels(
       deep ? static_cast<void*>(stbi_load_16_from_memory(data, size, &width, &height, nullptr, 4))
            : static_cast<void*>(stbi_load_from_memory(data, size, &width, &height, nullptr, 4)));
@@ -106,22 +129,24 @@ Image decode(std::string_view bytes) {
   return image;
 }
 
-std::string encode_png(const Image& image) {
+std::string encode_png(const PixelView<const Color>& picture) {
   // Trying every filter on every row takes three times as long and compresses no better.
   [[maybe_unused]] static const int up_filter = stbi_write_force_png_filter = 2;
+  Image copy;
   std::string bytes;
-  if (stbi_write_png_to_func(append, &bytes, image.width(), image.height(), 4, image.pixels().data(), 0) == 0)
+  if (stbi_write_png_to_func(append, &bytes, picture.width, picture.height, 4, packed(picture, copy), 0) == 0)
     throw std::bad_alloc();
   return bytes;
 }
 
-std::string encode_jpeg(const Image& image) {
-  constexpr int kQuality = 92;
+std::string encode_jpeg(const PixelView<const Color>& picture, int quality) {
+  billboard::check_range("quality", quality, 1, 100);
+  Image copy;
   std::string bytes;
-  if (stbi_write_jpg_to_func(append, &bytes, image.width(), image.height(), 4, image.pixels().data(),
-                             kQuality) == 0)
+  if (stbi_write_jpg_to_func(append, &bytes, picture.width, picture.height, 4, packed(picture, copy),
+                             quality) == 0)
     throw std::bad_alloc();
   return bytes;
 }
 
-}  // namespace placard::io
+}  // namespace placard

@@ -7,6 +7,7 @@
 #include <cstdio>
 #include <memory>
 
+#include "billboard/io/confinement.h"
 #include "billboard/io/text.h"
 #include "placard/error.h"
 
@@ -33,8 +34,8 @@ Image read_tiff(const std::filesystem::path& path) {
                                                                                  TIFFOpenOptionsFree);
   TIFFOpenOptionsSetErrorHandlerExtR(options.get(), keep_message, &complaint);
   TIFFOpenOptionsSetWarningHandlerExtR(options.get(), keep_message, nullptr);
-  const std::unique_ptr<TIFF, decltype(&TIFFClose)> file(TIFFOpenExt(path.c_str(), "r", options.get()),
-                                                         TIFFClose);
+  const std::unique_ptr<TIFF, decltype(&TIFFClose)> file(
+      TIFFOpenExt(path_to_read(path).c_str(), "r", options.get()), TIFFClose);
   if (!file) refuse();
 
   std::uint32_t width = 0;
@@ -45,6 +46,9 @@ Image read_tiff(const std::filesystem::path& path) {
   TIFFGetField(file.get(), TIFFTAG_IMAGELENGTH, &height);
   TIFFGetField(file.get(), TIFFTAG_EXTRASAMPLES, &extra_count, &extra_kinds);
   check_image_size(width, height);
+  // A strip or a tile is decoded whole, and the file says how large that is.
+  const auto piece = TIFFIsTiled(file.get()) != 0 ? TIFFTileSize64(file.get()) : TIFFStripSize64(file.get());
+  spend(8.0 * width * height + 5.0 * static_cast<double>(piece), "the image");
   const bool premultiplied = extra_count > 0 && extra_kinds[0] == EXTRASAMPLE_ASSOCALPHA;
   // The library would premultiply straight alpha, and lose colour, unless it is told that that has been done.
   const std::vector<std::uint16_t> associated(extra_count, EXTRASAMPLE_ASSOCALPHA);

@@ -154,9 +154,7 @@ void turn_normals(const ImageView& cell, const Vec3& front) {
 
 /// Gives clear texels their neighbours' colours, so that an engine's plain mip levels have no fringe.
 void spread_colors(const ImageView& cell, bool make_opaque) {
-  Image copy(cell.width, cell.height);
-  for (int y = 0; y < cell.height; ++y) std::copy_n(cell.row(y), cell.width, &copy.at(0, y));
-  copy = std::move(raster::clean_mips(std::move(copy), std::nullopt)[0]);
+  Image copy = std::move(raster::clean_mips(Image(cell), std::nullopt)[0]);
   for (Color& texel : copy.pixels()) texel.a = make_opaque ? 255 : texel.a;
   for (int y = 0; y < cell.height; ++y) std::copy_n(&copy.at(0, y), cell.width, cell.row(y));
 }

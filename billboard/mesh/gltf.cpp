@@ -5,6 +5,7 @@
 #include <numeric>
 #include <set>
 
+#include "billboard/io/confinement.h"
 #include "billboard/mesh/gltf_data.h"
 #include "billboard/validate.h"
 #include "billboard/vectors.h"
@@ -251,6 +252,8 @@ class Flattener {
     billboard::validate_triangle_count(triangles_ += corners.size() / 3);
     if ((vertices_ += count) > 3 * kMaxTriangles)
       throw InputError(fmt::format("takes the mesh past the limit of {} vertices", 3 * kMaxTriangles));
+    spend(3.0 * static_cast<double>(count * sizeof(MeshVertex) + corners.size() * sizeof(std::uint32_t)),
+          "the mesh");
 
     for (std::size_t k = 0; k < corners.size() && transform.mirrors(); k += 3)
       std::swap(corners[k + 1], corners[k + 2]);

@@ -1,5 +1,7 @@
 #include "billboard/mesh/gltf_data.h"
 
+#include "billboard/io/confinement.h"
+
 #include <cstring>
 #include <set>
 
@@ -122,7 +124,11 @@ double component_at(const char* bytes, bool normalized) {
 }  // namespace
 
 GltfData::GltfData(const fs::path& path, std::string_view bytes, MeshLog& log) {
-  screen(JsonNode(parse_json(json_of(bytes))), log.notices);
+  const std::string_view text = json_of(bytes);
+  // A material is the largest thing that tinygltf makes of an object.
+  spend(2.0 * sizeof(tinygltf::Material) * static_cast<double>(std::count(text.begin(), text.end(), '{')),
+        "its JSON");
+  screen(JsonNode(parse_json(text)), log.notices);
   Files files{path.parent_path(), log};
   tinygltf::TinyGLTF loader;
   loader.SetFsCallbacks(callbacks_for(files));
@@ -191,6 +197,7 @@ std::vector<double> GltfData::numbers(int accessor, std::size_t width) const {
       throw InputError(fmt::format("has more than the limit of {} elements", kMaxElements));
     if (array.bufferView < 0 && !array.sparse.isSparse)
       throw InputError("has no data; if the mesh is compressed, export it again without that");
+    spend(3.0 * sizeof(double) * static_cast<double>(array.count * width), "its numbers");
     std::vector<double> values = array.bufferView < 0
                                      ? std::vector<double>(array.count * components)
                                      : elements(array.bufferView, array.byteOffset, array.count,

@@ -5,6 +5,7 @@
 #include <sstream>
 
 #include "billboard/io/bytes.h"
+#include "billboard/io/confinement.h"
 #include "billboard/mesh/formats.h"
 #include "billboard/validate.h"
 
@@ -30,12 +31,16 @@ void for_each_statement(std::string_view text, const Visit& visit) {
   }
 }
 
+bool is_there(const fs::path& path) {
+  std::error_code ignored;
+  return may_read(path) && fs::is_regular_file(path, ignored);
+}
+
 /// The path as written or, since exporters write the artist's own folders, the file's name alone.
 fs::path find_beside(const fs::path& folder, std::string name) {
   std::replace(name.begin(), name.end(), '\\', '/');
-  std::error_code ignored;
   const fs::path nearby = folder / fs::path(name).filename();
-  return !fs::exists(folder / name, ignored) && fs::exists(nearby, ignored) ? nearby : folder / name;
+  return !is_there(folder / name) && is_there(nearby) ? nearby : folder / name;
 }
 
 void check_numbers(std::size_t line, std::string_view keyword, std::string_view numbers, std::size_t least) {
@@ -69,6 +74,9 @@ class Screened {
       if (keyword == "v" || keyword == "vn" || keyword == "vt" || keyword == "f")
         check_numbers(line, keyword, rest, keyword == "vt" ? 1 : 3);
       if (keyword == "f") billboard::validate_triangle_count(++faces);
+      const auto words =
+          static_cast<double>(1 + std::count_if(rest.begin(), rest.end(), [](char c) { return c <= ' '; }));
+      spend(keyword == "f" ? kBytesPerTriangle * std::max(words - 2, 1.0) : 64 * (words + 1), "the mesh");
       if (keyword == "mtllib") return add_libraries(rest);
       statements.append(keyword).append(" ").append(rest).append("\n");
     });
@@ -79,8 +87,7 @@ class Screened {
  private:
   void add_libraries(std::string_view names) {
     statements += "mtllib all\n";
-    std::error_code ignored;
-    if (fs::exists(find_beside(folder_, std::string(names)), ignored)) return add_library(std::string(names));
+    if (is_there(find_beside(folder_, std::string(names)))) return add_library(std::string(names));
     std::istringstream words{std::string(names)};
     for (std::string name; words >> name;) add_library(name);
   }
@@ -89,8 +96,7 @@ class Screened {
     const fs::path path = find_beside(folder_, name);
     if (std::find(log_.sources.begin(), log_.sources.end(), path) != log_.sources.end()) return;
     log_.sources.push_back(path);
-    std::error_code ignored;
-    if (!fs::is_regular_file(path, ignored))
+    if (!is_there(path))
       return log_.notices.push_back(fmt::format("{} is missing, so its materials are white", excerpt(name)));
     in_file(path, [&] {
       const std::string text = read_file(path, kMaxLibraryBytes);
@@ -99,6 +105,7 @@ class Screened {
                            const std::string lowered = lower_case(keyword);
                            if (lowered == "kd" || lowered == "d")
                              check_numbers(line, keyword, rest, lowered == "d" ? 1 : 3);
+                           if (lowered == "newmtl") spend(3.0 * sizeof(tinyobj::material_t), "its materials");
                            if (lowered == "newmtl") materials += fmt::format("newmtl {}\nKd 1 1 1\n", rest);
                            for (const std::string_view known : {"Kd", "d", "map_Kd", "map_d"}) {
                              if (lowered == lower_case(known))

@@ -4,6 +4,7 @@
 #include <charconv>
 
 #include "billboard/io/bytes.h"
+#include "billboard/io/confinement.h"
 #include "billboard/io/json_writer.h"
 
 namespace placard::unity {
@@ -12,6 +13,8 @@ namespace {
 constexpr std::size_t kMaxYamlBytes = std::size_t{64} << 20;
 
 YAML::Node parse(std::string_view text, std::size_t begin, std::size_t end) try {
+  constexpr double kPerLetter = 512;
+  io::spend(kPerLetter * static_cast<double>(end - begin), "its YAML");
   // Blank lines stand for what goes before, so that line numbers are the file's.
   return YAML::Load(std::string(std::count(text.begin(), text.begin() + begin, '\n'), '\n')
                         .append(text.substr(begin, end - begin)));

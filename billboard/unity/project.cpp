@@ -4,6 +4,7 @@
 #include <iomanip>
 
 #include "billboard/io/bytes.h"
+#include "billboard/io/confinement.h"
 
 namespace placard::unity {
 namespace {
@@ -26,7 +27,9 @@ std::optional<fs::path> search(const std::string& guid, const fs::path& folder) 
 std::optional<std::string> guid_of(const fs::path& file) {
   // It is on the second line. A project has too many of these files to parse each whole.
   constexpr int kMostWords = 8;
-  std::ifstream meta(fs::path(file).concat(".meta"));
+  const fs::path path = fs::path(file).concat(".meta");
+  if (!io::may_read(path)) return std::nullopt;
+  std::ifstream meta(path);
   std::string word;
   for (int k = 0; k < kMostWords && meta >> std::setw(64) >> word; ++k) {
     if (word == "guid:" && meta >> std::setw(64) >> word) return io::lower_case(word);
@@ -38,6 +41,7 @@ std::optional<fs::path> find_by_guid(const std::string& guid, const fs::path& st
   const fs::path own_folder = fs::absolute(start).lexically_normal().parent_path();
   for (fs::path folder = own_folder; folder.has_relative_path(); folder = folder.parent_path()) {
     if (folder != own_folder && io::lower_case(folder.filename().string()) != "assets") continue;
+    if (!io::may_read(folder)) break;
     if (auto file = search(guid, folder)) return file;
   }
   return std::nullopt;

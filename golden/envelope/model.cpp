@@ -6,10 +6,12 @@
 #include "billboard/checks.h"
 #include "billboard/materials.h"
 #include "billboard/textures.h"
+#include "golden/drawable.h"
 
 namespace placard::envelope {
 
 void check_can_be_judged(const Scene& scene) {
+  golden::check_back_ends_can_draw(scene);
   if (scene.supersample > 1)
     billboard::refuse("supersample", "a supersampled picture cannot be judged; draw the scene without it");
   for (std::size_t k = 0; k < scene.layers.size(); ++k) {

@@ -79,7 +79,7 @@ void choose_meshes(const Scene& scene, const Setup& setup, const View& view, std
       batch.set(count, scene.layers[index].instances[seen[count].index], 0);
     const LayerSetup& layer = setup.layers[index];
     if (!layer.fill.atlas) continue;
-    billboard::place_for(isa)(batch, count, layer.shape, view, cards);
+    billboard::place_for(isa)(batch, count, 0, layer.shape, view, cards);
     raster::set_up_for(isa)(cards, view.projection, layer.fill, quads);
     const raster::Cutout& cutout = *layer.fill.cutout;
     for (std::size_t lane = 0; lane < count; ++lane) {

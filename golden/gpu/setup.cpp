@@ -8,6 +8,7 @@
 #include "billboard/textures.h"
 #include "billboard/validate.h"
 #include "embedded/shaders.h"
+#include "golden/drawable.h"
 #include "golden/gpu/meshes.h"
 #include "golden/srgb.h"
 #include "placard/error.h"
@@ -147,6 +148,7 @@ Setup setup_of(const Scene& scene, Options options) {
   options.conventions.linear_color = options.conventions.linear_color || scene.srgb;
   Color background = scene.background;
   if (options.conventions.ignore_alpha) background.a = 255;
+  golden::check_back_ends_can_draw(scene);
   // Eight bits lose colour under low alpha, and clamp added light before a blended layer can dim it.
   const bool blends = has_layer(scene.layers, AlphaMode::kBlend) || has_blended_part(scene);
   const bool adds = has_layer(scene.layers, AlphaMode::kAdd);

@@ -1,7 +1,7 @@
 #include "golden/report/page.h"
 
-#include "billboard/io/stb.h"
 #include "golden/digest.h"
+#include "placard/files.h"
 
 namespace placard::golden {
 
@@ -14,7 +14,7 @@ std::string page_with_data(std::string_view page, const io::Json& data) {
 }
 
 std::string data_url(const Image& image) {
-  const std::string png = io::encode_png(image);
+  const std::string png = encode_png(image.view());
   return "data:image/png;base64," + to_base64(std::as_bytes(std::span(png)));
 }
 

@@ -17,7 +17,7 @@ Card card_of(const Layer& layer, const LookAt& camera, Isa isa) {
   billboard::InstanceBatch batch{};
   batch.set(0, layer.instances[0], 0);
   raster::Cards cards{};
-  billboard::place_for(isa)(batch, 1, billboard::Shape::of(layer), view, cards);
+  billboard::place_for(isa)(batch, 1, 0, billboard::Shape::of(layer), view, cards);
   const auto world = [&](const raster::ViewColumns& v) {
     return view.right * v.x[0] + view.up * v.y[0] - view.back * v.depth[0];
   };

@@ -2,6 +2,7 @@
 #include <cstring>
 #include <nlohmann/json.hpp>
 
+#include "billboard/io/image_file.h"
 #include "placard/files.h"
 #include "tests/support/pictures.h"
 #include "tests/support/program.h"
@@ -35,6 +36,37 @@ class Cli : public ProgramTest {
     return render(scene);
   }
 };
+
+TEST_F(Cli, LimitsAndTheTimeoutStopARender) {
+  EXPECT_EQ(run("render one.json -o a.png --confine . --max-memory 16MiB --max-pixels 6300 --timeout 600"), 0)
+      << err;
+  EXPECT_EQ(run("render three.json -o - --max-pixels 6300"), 2);
+  EXPECT_EQ(run("render one.json -o b.png --max-memory 100kB"), 2);
+  EXPECT_TRUE(mentions(err, {"memory budget"}));
+  EXPECT_EQ(run("render one.json -o b.png --confine sub", "mkdir sub;"), 2);
+  write_scene("long.json", R"({"fit": {}, "orbit": {"frames": 500000}})");
+  EXPECT_EQ(run("render long.json -o - --timeout 0.2 >/dev/null"), 3);
+  EXPECT_TRUE(mentions(err, {"long.json", "timeout"}));
+  EXPECT_FALSE(std::filesystem::exists(folder / "b.png"));
+}
+
+TEST_F(Cli, AKilledRenderLeavesOnlyWholePictures) {
+  write_scene("long.json", R"({"fit": {}, "orbit": {"frames": 2000}})");
+  for (const int frame : {3, 10, 25}) {
+    run(
+        fmt::format("render long.json -o k{0}_%d.png & until [ -e k{0}_{0}.png ] || ! kill -0 $!; do :; "
+                    "done; kill -9 $!; wait",
+                    frame));
+  }
+  int pictures = 0;
+  for (const auto& entry : std::filesystem::directory_iterator(folder.path())) {
+    if (!entry.path().filename().string().starts_with('k')) continue;
+    EXPECT_EQ(io::load_intact_image(entry.path()).width(), 90);
+    ++pictures;
+  }
+  EXPECT_GE(pictures, 41);
+  EXPECT_LT(pictures, 6000);
+}
 
 TEST_F(Cli, RendersWhatTheLibraryDoesOnEachListedIsa) {
   ASSERT_EQ(run("info --json"), 0);

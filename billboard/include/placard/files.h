@@ -1,6 +1,8 @@
 #pragma once
 
+#include <cstdint>
 #include <filesystem>
+#include <optional>
 #include <string>
 #include <string_view>
 #include <vector>
@@ -19,6 +21,18 @@ using Notices = std::vector<std::string>;
 Scene load_scene(const std::filesystem::path& path, Notices* notices = nullptr,
                  std::vector<std::filesystem::path>* sources = nullptr);
 
+/// Bounds for a scene from someone else.
+struct Limits {
+  std::optional<std::filesystem::path>
+      folder{};                           ///< Only plain files under it are read, wherever links lead.
+  std::optional<std::uint64_t> bytes{};   ///< The memory to load the scene and to draw it.
+  std::optional<std::uint64_t> pixels{};  ///< The samples in all its frames.
+};
+
+/// A scene that would pass a limit is refused before it does.
+Scene load_scene(const std::filesystem::path& path, const Limits& limits, Notices* notices = nullptr,
+                 std::vector<std::filesystem::path>* sources = nullptr);
+
 /// An asset file, a Unity BillboardAsset, a sprite sheet or a bare image.
 Asset load_asset(const std::filesystem::path& path);
 
@@ -34,6 +48,10 @@ Image load_image(const std::filesystem::path& path);
 
 /// PNG or JPEG, by the path's extension.
 void save_image(const Image& image, const std::filesystem::path& path);
+
+std::string encode_png(const PixelView<const Color>& picture);
+/// JPEG has no alpha: it is dropped. The quality is from 1 to 100.
+std::string encode_jpeg(const PixelView<const Color>& picture, int quality = 92);
 
 void save_file(std::string_view bytes, const std::filesystem::path& path);
 

@@ -1,5 +1,6 @@
 #pragma once
 
+#include <array>
 #include <cstddef>
 #include <memory>
 #include <optional>
@@ -63,6 +64,9 @@ struct Layer {
   /// With both: the distance from the eye within which the mesh is drawn. By default, where the billboard
   /// would be magnified.
   std::optional<double> mesh_within{};
+  /// The point (u, v) of the billboard that lies at an instance's position, in place of the asset's `bottom`.
+  std::optional<std::array<double, 2>> anchor{};
+  bool on_top = false;  ///< Drawn over all the layers that are not, whatever their depth.
 };
 
 struct Light {
@@ -89,6 +93,7 @@ struct Scene {
   std::optional<Fog> fog{};
   bool srgb = false;    ///< Colours are sRGB, and are filtered, lit and blended as light.
   int supersample = 1;  ///< Samples along each side of a pixel.
+  std::shared_ptr<const Image> background_image{};  ///< Of the frame's size, in place of `background`.
 };
 
 }  // namespace placard

@@ -16,4 +16,10 @@ class MachineError : public std::runtime_error {
   using std::runtime_error::runtime_error;
 };
 
+/// The caller asked the work to stop. Its output is part old and part new.
+class Cancelled : public std::runtime_error {
+ public:
+  Cancelled() : std::runtime_error("the work was cancelled") {}
+};
+
 }  // namespace placard

@@ -24,6 +24,15 @@ struct Winners {
   PixelView<std::int32_t> ids{};
 };
 
+/// What a frame is drawn over. Either view may be left absent, or be the very memory that is drawn into.
+struct Backdrop {
+  PixelView<const Color> color{};  ///< In place of the scene's background.
+  PixelView<const float>
+      depth{};  ///< View depths, which hide all that is no nearer. Infinity and NaN hide nothing.
+
+  [[nodiscard]] Backdrop part(const Rect& rect) const { return {color.part(rect), depth.part(rect)}; }
+};
+
 /// The work that a GPU would be given for one frame.
 struct FragmentCounts {
   std::uint64_t fragments = 0;  ///< Pixels covered by the geometry, before any depth or alpha test.

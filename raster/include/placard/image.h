@@ -46,6 +46,7 @@ struct PixelView {
   [[nodiscard]] PixelView part(const Rect& rect) const {
     return {pixels == nullptr ? nullptr : row(rect.y) + rect.x, rect.width, rect.height, stride};
   }
+  operator PixelView<const T>() const { return {pixels, width, height, stride}; }
 };
 
 using ImageView = PixelView<Color>;
@@ -55,6 +56,7 @@ class Image {
  public:
   Image() = default;
   Image(int width, int height, Color fill = {});
+  explicit Image(const PixelView<const Color>& source);
 
   [[nodiscard]] int width() const { return width_; }
   [[nodiscard]] int height() const { return height_; }
@@ -63,6 +65,7 @@ class Image {
   [[nodiscard]] std::span<Color> pixels() { return pixels_; }
   [[nodiscard]] std::span<const Color> pixels() const { return pixels_; }
   [[nodiscard]] ImageView view() { return {pixels_.data(), width_, height_, width_}; }
+  [[nodiscard]] PixelView<const Color> view() const { return {pixels_.data(), width_, height_, width_}; }
 
   bool operator==(const Image&) const = default;
 

@@ -12,8 +12,8 @@ std::vector<Instance> read(std::string_view text, Notices* notices = nullptr,
   Notices unread;
   Asset asset;
   asset.images = atlas_grid(4, 1);
-  return io::read_instance_table(folder / "trees.csv", io::FrameIndex(asset), limit,
-                                 notices != nullptr ? *notices : unread);
+  return io::read_instance_table(folder / "trees.csv", {{{io::FrameIndex(asset)}}}, limit,
+                                 notices != nullptr ? *notices : unread)[0];
 }
 
 std::string refused(std::string_view text) {

@@ -1,0 +1,152 @@
+// A frustum holds a body if each of its planes does, so a fit needs only how far the bodies reach along each
+// plane's normal.
+
+#include <algorithm>
+
+#include "billboard/checks.h"
+#include "billboard/instance_tree.h"
+#include "billboard/validate.h"
+#include "billboard/vectors.h"
+#include "billboard/view.h"
+#include "placard/framing.h"
+
+namespace placard {
+namespace {
+
+using billboard::Reach;
+using billboard::Shape;
+
+/// How far something reaches along each of six vectors.
+class Support {
+ public:
+  explicit Support(const std::array<Vec3, 6>& vectors) : vectors_(vectors) {
+    most.fill(-billboard::Bounds::kFar);
+  }
+
+  /// Bodies are then cylinders about this axis, as upright cards sweep out; or with none, spheres.
+  void turn_about(const std::optional<Vec3>& axis) {
+    for (std::size_t k = 0; k < most.size(); ++k) {
+      per_up_[k] = axis ? dot(vectors_[k], *axis) : 0;
+      per_side_[k] = length(vectors_[k] - axis.value_or(Vec3()) * per_up_[k]);
+    }
+    spheres_ = !axis;
+  }
+
+  void add(const Vec3& position, Reach<double> reach) {
+    if (spheres_) reach.side = length({reach.side, std::max(-reach.low, reach.high), 0});
+    for (std::size_t k = 0; k < most.size(); ++k)
+      most[k] = std::max(most[k], dot(vectors_[k], position) + reach.side * per_side_[k] +
+                                      std::max(reach.low * per_up_[k], reach.high * per_up_[k]));
+  }
+
+  /// Billboards that are sized in pixels count as points, and an empty scene as its origin.
+  void add(const Scene& scene) {
+    for (const Layer& layer : scene.layers) {
+      const Shape shape = layer.asset ? Shape::of(layer) : Shape::around_mesh(layer);
+      turn_about(shape.upright() ? std::optional(shape.axis) : std::nullopt);
+      for (const Instance& instance : layer.instances)
+        add(instance.position, shape.units == Units::kPixels ? Reach<double>{} : reach_of(instance, shape));
+    }
+    if (most[0] == -billboard::Bounds::kFar) most.fill(0);
+  }
+
+  /// Vectors 2k and 2k + 1 are taken as a pair that face apart.
+  [[nodiscard]] double middle(std::size_t k) const { return (most[2 * k] - most[2 * k + 1]) / 2; }
+  [[nodiscard]] double half(std::size_t k) const { return (most[2 * k] + most[2 * k + 1]) / 2; }
+
+  std::array<double, 6> most{};
+
+ private:
+  std::array<Vec3, 6> vectors_;
+  std::array<double, 6> per_up_{}, per_side_{};
+  bool spheres_ = true;
+};
+
+Support box_around(const Scene& scene) {
+  Support box({{{1, 0, 0}, {-1, 0, 0}, {0, 1, 0}, {0, -1, 0}, {0, 0, 1}, {0, 0, -1}}});
+  box.add(scene);
+  return box;
+}
+
+/// The shares of the frame's width and height that are left once margins and pixel-sized billboards have
+/// room.
+std::array<double, 2> usable_shares(const Scene& scene, double margin) {
+  double across = 0;
+  double upward = 0;
+  for (const Layer& layer : scene.layers) {
+    if (layer.units != Units::kPixels) continue;
+    const Shape shape = Shape::of(layer);
+    for (const Instance& instance : layer.instances) {
+      const auto [side, low, high] = reach_of(instance, shape);
+      across = std::max(across, side);
+      upward = std::max({upward, -low, high});
+    }
+  }
+  constexpr double kLeast = 0.1;
+  return {std::max(1 - 2 * (margin + across / scene.width), kLeast),
+          std::max(1 - 2 * (margin + upward / scene.height), kLeast)};
+}
+
+/// An orthographic eye stands this share of the view's height clear of the nearest body.
+constexpr double kClearance = 1.0 / 16;
+
+}  // namespace
+
+LookAt fit_camera(const Scene& scene, const Fit& fit) {
+  billboard::validate(scene);
+  billboard::check_vector("from", fit.from);
+  if (length(fit.from) < billboard::kSmallestSize) billboard::refuse("from", "has no direction");
+  billboard::check_range("margin", fit.margin, 0, 0.45);
+  const billboard::View view =
+      billboard::view_of(LookAt{.eye = fit.from, .fov_y = fit.fov_y}, scene.width, scene.height);
+  const auto [share_x, share_y] = usable_shares(scene, fit.margin);
+  const double slope_x = fit.orthographic ? 0 : share_x * scene.width / 2 / view.projection.focal_x;
+  const double slope_y = fit.orthographic ? 0 : share_y * scene.height / 2 / view.projection.focal_y;
+  Support planes({view.back * slope_x + view.right, view.back * slope_x - view.right,
+                  view.back * slope_y + view.up, view.back * slope_y - view.up, view.back, view.back * -1});
+  Vec3 pivot;
+  if (fit.all_around) {
+    const Support box = box_around(scene);
+    pivot = {box.middle(0), box.middle(1), box.middle(2)};
+    planes.turn_about(kWorldUp);
+    planes.add(pivot, {length({box.half(0), 0, box.half(2)}), -box.half(1), box.half(1)});
+  } else {
+    planes.add(scene);
+  }
+
+  // Data that is all at one point has no size to go by.
+  const auto or_one = [](double size) { return size > 1e-6 ? size : 1; };
+  LookAt camera{.fov_y = fit.fov_y};
+  double gap = 0;
+  if (fit.orthographic) {
+    camera.ortho_height =
+        or_one(2 * std::max(planes.half(0) / share_x * scene.height / scene.width, planes.half(1) / share_y));
+    gap = *camera.ortho_height * kClearance;
+  } else {
+    const double nearest_eye = std::max(planes.half(0) / slope_x, planes.half(1) / slope_y);
+    gap = or_one(std::max(nearest_eye - planes.most[4], planes.half(2) * kClearance));
+  }
+  camera.near_plane = std::min(camera.near_plane, gap / 2);
+  camera.eye =
+      view.right * planes.middle(0) + view.up * planes.middle(1) + view.back * (planes.most[4] + gap);
+
+  // An orbit turns about the target, which must then lie over the pivot.
+  const Vec3 level{view.back.x, 0, view.back.z};
+  const double to_pivot = fit.all_around && dot(level, level) > kParallel
+                              ? dot(camera.eye - pivot, level) / dot(level, level)
+                              : 0;
+  camera.target = camera.eye - view.back * (to_pivot > 0 ? to_pivot : planes.half(2) + gap);
+  return camera;
+}
+
+LookAt map_camera(const Scene& scene, const MapBounds& bounds) {
+  billboard::validate(scene);
+  const auto [west, south, east, north] = bounds;
+  if (!(west < east && south < north))
+    throw InputError("the bounds must run from west to east, and from south to north");
+  const double height = std::max(north - south, (east - west) * scene.height / scene.width);
+  const Vec3 eye{(west + east) / 2, box_around(scene).most[2] + height * kClearance, -(south + north) / 2};
+  return {.eye = eye, .target = eye - kWorldUp * height, .ortho_height = height, .near_plane = 0};
+}
+
+}  // namespace placard

@@ -1,0 +1,52 @@
+#pragma once
+
+#include <span>
+#include <vector>
+
+#include "placard/scene.h"
+
+// Cameras made from a scene's data, or for a film. Each is the same on every machine.
+
+namespace placard {
+
+inline constexpr std::size_t kMaxFrames = 1'000'000;
+
+struct Fit {
+  Vec3 from{0, 1, 2};  ///< The direction towards the camera.
+  double fov_y = 50;
+  bool orthographic = false;
+  double margin = 0.02;     ///< Left clear at each edge, as a share of the frame.
+  bool all_around = false;  ///< Whether the fit must hold through an orbit.
+};
+
+/// As near as it can be while all the scene's instances are in the frame.
+LookAt fit_camera(const Scene& scene, const Fit& fit = {});
+
+/// In world units, where east is +X and north is -Z.
+struct MapBounds {
+  double west = 0;
+  double south = 0;
+  double east = 0;
+  double north = 0;
+};
+
+/// Looks straight down with north up, and just holds the bounds.
+LookAt map_camera(const Scene& scene, const MapBounds& bounds);
+
+struct MapPoint {
+  double east = 0;
+  double north = 0;
+  double stretch = 1;  ///< The projection's metres to one on the ground.
+};
+
+/// From degrees to the metres of EPSG:3857.
+MapPoint web_mercator(double longitude, double latitude);
+
+/// Turns the eye about the upright line through the target, counter-clockwise from above. The last frame is
+/// one step short of `degrees`, so that a whole turn loops.
+std::vector<Camera> orbit(const LookAt& start, std::size_t frames, double degrees = 360);
+
+/// A smooth path from the first key to the last, with equal time between keys.
+std::vector<Camera> camera_path(std::span<const LookAt> keys, std::size_t frames);
+
+}  // namespace placard

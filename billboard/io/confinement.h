@@ -1,0 +1,33 @@
+#pragma once
+
+#include "placard/files.h"
+
+// Limits hold for a whole thread, so that no reader, however deep in another library's callback, can miss
+// them.
+
+namespace placard::io {
+
+/// While it lasts, this thread's readers keep within the limits.
+class Confinement {
+ public:
+  explicit Confinement(const Limits& limits);
+  ~Confinement();
+  Confinement(const Confinement&) = delete;
+  Confinement& operator=(const Confinement&) = delete;
+};
+
+/// False for what lies outside the folder, whether or not it exists, and for pipes and devices.
+bool may_read(const std::filesystem::path& path);
+/// The path to open for it. Throws InputError unless `may_read`.
+std::filesystem::path path_to_read(const std::filesystem::path& path);
+
+bool has_budget();
+/// Call it before taking memory for `what`. Nothing is given back, so the total is a bound on the peak.
+void spend(double bytes, std::string_view what);
+
+/// A triangle's vertices as read, while their lists grow.
+inline constexpr double kBytesPerTriangle = 600;
+/// An instance as read, while its list grows.
+inline constexpr double kBytesPerInstance = 2 * sizeof(Instance);
+
+}  // namespace placard::io

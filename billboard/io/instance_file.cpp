@@ -1,0 +1,101 @@
+#include "billboard/io/instance_file.h"
+
+#include "billboard/validate.h"
+
+namespace placard::io {
+namespace {
+
+/// One number stands for both.
+std::array<double, 2> read_pair(const JsonNode& node) {
+  return node.json().is_array() ? node.numbers<2>() : std::array{node.number(), node.number()};
+}
+
+int read_image(const JsonNode& node, const FrameIndex& frames) {
+  const std::optional<int> index = node.json().is_string() ? frames.find(node.text()) : node.natural();
+  if (!index) node.refuse(frames.complaint(node.text()));
+  return *index;
+}
+
+ColumnNames read_columns(const JsonNode& node) {
+  node.allow_keys(kFieldNames);
+  ColumnNames columns;
+  for (std::size_t field = 0; field < kFieldCount; ++field) {
+    const auto name = node.find(kFieldNames[field]);
+    if (name && name->text().empty()) name->refuse("must be a column's name");
+    if (name) columns[field] = name->text();
+  }
+  for (const std::string_view key : {"x", "y", "z"})
+    node.forbid_together(key, {"east", "north", "lon", "lat", "up"});
+  for (const std::string_view key : {"east", "north"}) node.forbid_together(key, {"lon", "lat"});
+  const auto has_all = [&](auto... fields) { return (!columns[fields].empty() && ...); };
+  if (!has_all(kX, kY, kZ) && !has_all(kEast, kNorth) && !has_all(kLon, kLat))
+    node.refuse(R"(must give a position: "x", "y" and "z"; "east" and "north"; or "lon" and "lat")");
+  return columns;
+}
+
+}  // namespace
+
+Instance read_instance(const JsonNode& node, const FrameIndex& frames) {
+  node.allow_keys({"position", "yaw", "roll", "scale", "image", "tint"});
+  Instance instance{node["position"].vec3()};
+  node.read("yaw", instance.yaw);
+  node.read("roll", instance.roll);
+  if (const auto scale = node.find("scale")) {
+    const auto [x, y] = read_pair(*scale);
+    instance.scale_x = static_cast<float>(x);
+    instance.scale_y = static_cast<float>(y);
+  }
+  if (const auto image = node.find("image")) instance.image = read_image(*image, frames);
+  if (const auto tint = node.find("tint")) instance.tint = tint->color();
+  node.within([&] { billboard::validate(instance, frames.image_count()); });
+  return instance;
+}
+
+Scatter read_scatter(const JsonNode& node) {
+  node.allow_keys({"count", "seed", "min", "max", "yaw", "roll", "scale", "tint"});
+  Scatter spread;
+  spread.count = node["count"].whole(0, kMaxInstances);
+  spread.min = node["min"].vec3();
+  spread.max = node["max"].vec3();
+  if (const auto seed = node.find("seed")) spread.seed = seed->whole(0, (std::int64_t{1} << 53) - 1);
+  if (const auto yaw = node.find("yaw")) spread.yaw = read_pair(*yaw);
+  if (const auto roll = node.find("roll")) spread.roll = read_pair(*roll);
+  if (const auto scale = node.find("scale")) spread.scale = read_pair(*scale);
+  if (const auto tint = node.find("tint")) {
+    const bool is_range = tint->json().is_array() && tint->size() == 2;
+    spread.tint = is_range ? std::array{tint->item(0).color(), tint->item(1).color()}
+                           : std::array{tint->color(), tint->color()};
+  }
+  return spread;
+}
+
+TableLayout read_table_layout(const JsonNode& layer, std::span<const Layer> kinds, Legend assets,
+                              bool left_handed) {
+  TableLayout layout{.kinds = {}, .assets = std::move(assets), .z_per_north = left_handed ? 1.0 : -1.0};
+  if (const auto columns = layer["instances"].find("columns")) layout.columns = read_columns(*columns);
+  const bool chooses_asset = layout.columns && !(*layout.columns)[kAsset].empty();
+  if (chooses_asset == layout.assets.empty())
+    layer.refuse(R"("assets" and the table's column "asset" go together: one lists the other's words)");
+  for (const Layer& kind : kinds) {
+    layout.kinds.push_back(kind.asset ? RowKind{FrameIndex(*kind.asset), billboard::Shape::of(kind)}
+                                      : RowKind{{}, billboard::Shape::around_mesh(kind)});
+  }
+  if (const auto images = layer.find("images")) {
+    if (layout.columns && (*layout.columns)[kImage].empty())
+      images->refuse(R"(lists the words of the table's column "image", but "columns" has none)");
+    for (const std::string& word : images->keys()) {
+      layout.images.add(word, layout.kinds[0].images.size());
+      for (RowKind& kind : layout.kinds) kind.images.push_back(read_image((*images)[word], kind.frames));
+    }
+  }
+  return layout;
+}
+
+void make_right_handed(std::span<Instance> instances) {
+  for (Instance& instance : instances) {
+    instance.position.z = -instance.position.z;
+    instance.yaw = -instance.yaw;
+  }
+}
+
+}  // namespace placard::io

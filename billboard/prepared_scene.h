@@ -1,0 +1,38 @@
+#pragma once
+
+#include "billboard/prepared_layer.h"
+#include "placard/renderer.h"
+
+namespace placard::billboard {
+
+/// A scene's layers, with all the work done that needs no camera.
+class PreparedScene {
+ public:
+  /// `spent` is the same scene if its instances may be used up, and otherwise null.
+  PreparedScene(const Scene& scene, Scene* spent, const RenderOptions& options,
+                const raster::Workers& workers);
+
+  void set_instances(std::size_t layer, std::span<const Instance> instances, const raster::Workers& workers);
+
+  [[nodiscard]] std::span<const PreparedLayer> layers() const { return layers_; }
+  /// The two groups that are drawn one over the other, each with depths of its own.
+  [[nodiscard]] std::span<const PreparedLayer> below() const { return layers().first(below_count_); }
+  [[nodiscard]] std::span<const PreparedLayer> on_top() const { return layers().subspan(below_count_); }
+
+ private:
+  /// What is kept of one of the scene's layers, for its later instances.
+  struct Source {
+    std::size_t count = 0;
+    std::size_t image_count = 0;
+    Asset colors;  ///< With no textures.
+  };
+
+  void share_hues(std::size_t source, raster::Material& material, std::span<const Instance> instances) const;
+  void number_instances();
+
+  std::vector<Source> sources_;
+  std::vector<PreparedLayer> layers_;
+  std::size_t below_count_ = 0;
+};
+
+}  // namespace placard::billboard

@@ -1,0 +1,13 @@
+add_library(placard_fuzz OBJECT fuzz.cpp)
+placard_configure(placard_fuzz)
+target_link_libraries(placard_fuzz PUBLIC placard::billboard fmt::fmt)
+target_compile_definitions(placard_fuzz PRIVATE PLACARD_FUZZ_FILES="${CMAKE_CURRENT_SOURCE_DIR}/files")
+
+if(CMAKE_CXX_FLAGS MATCHES "fuzzer-no-link")
+  add_custom_target(fuzzers)
+  foreach(reader IN ITEMS scene asset csv unity sheet obj gltf)
+    add_executable(fuzz-${reader})
+    target_link_libraries(fuzz-${reader} PRIVATE placard_fuzz -fsanitize=fuzzer)
+    add_dependencies(fuzzers fuzz-${reader})
+  endforeach()
+endif()
