@@ -19,6 +19,9 @@ if(PLACARD_BENCHMARKS)
   placard_program(placard-benchmarks benchmarks.cpp)
   target_link_libraries(placard-benchmarks PRIVATE placard::bench benchmark::benchmark)
 
+  placard_program(placard-peer peer.cpp)
+  target_link_libraries(placard-peer PRIVATE placard::golden)
+
   placard_program(placard-report report.cpp)
   target_link_libraries(placard-report PRIVATE placard::billboard fmt::fmt nlohmann_json::nlohmann_json)
 endif()

@@ -5,6 +5,29 @@
 namespace placard::billboard {
 namespace {
 
+/// As std::nth_element, which is left the last few items and any bad case. Its partitions branch on each
+/// item, and with positions in no pattern half of those branches are mispredicted.
+void select(std::span<Item> items, std::size_t rank, std::size_t axis) {
+  constexpr std::size_t kFew = 4;
+  for (int rounds = 2 * static_cast<int>(std::bit_width(items.size())); items.size() > kFew && rounds > 0;
+       --rounds) {
+    const auto key = [&](std::size_t quarter) { return items[items.size() * quarter / 4].position[axis]; };
+    const float pivot = std::max(std::min(key(1), key(2)), std::min(std::max(key(1), key(2)), key(3)));
+    std::size_t below = 0;
+    for (Item& item : items) {
+      const bool is_below = item.position[axis] < pivot;
+      std::swap(item, items[below]);
+      below += is_below ? 1 : 0;
+    }
+    if (below == rank) return;
+    if (below == 0) break;
+    items = rank < below ? items.first(below) : items.subspan(below);
+    rank -= rank < below ? 0 : below;
+  }
+  std::nth_element(items.begin(), items.begin() + static_cast<std::ptrdiff_t>(rank), items.end(),
+                   [axis](const Item& a, const Item& b) { return a.position[axis] < b.position[axis]; });
+}
+
 /// Divides items along their longest axis, the first part being a power of two, and returns that part's size.
 std::size_t split(std::span<Item> items) {
   std::array<float, 3> low = items[0].position;
@@ -18,9 +41,8 @@ std::size_t split(std::span<Item> items) {
   }
   const std::array<float, 3> extent{high[0] - low[0], high[1] - low[1], high[2] - low[2]};
   const auto axis = std::max_element(extent.begin(), extent.end()) - extent.begin();
-  const auto first_part = static_cast<std::ptrdiff_t>(std::bit_floor(items.size() - 1));
-  std::nth_element(items.begin(), items.begin() + first_part, items.end(),
-                   [axis](const Item& a, const Item& b) { return a.position[axis] < b.position[axis]; });
+  const auto first_part = std::bit_floor(items.size() - 1);
+  select(items, first_part, axis);
   return first_part;
 }
 

@@ -3,8 +3,8 @@
 #include <cmath>
 #include <numbers>
 
-#include "billboard/io/platform.h"
 #include "billboard/vectors.h"
+#include "raster/pages.h"
 
 namespace placard::billboard {
 namespace {
@@ -73,7 +73,7 @@ InstanceTree::InstanceTree(std::span<const Instance> instances, const Shape& sha
     const std::size_t run = slots[i] / kRun;
     put(batches_.get(), run * kRun + filled[run]++, instances[i], static_cast<std::int32_t>(i));
     if (!spare.empty() && (i + 1) % kRun == 0)
-      io::release_pages(std::as_writable_bytes(spare.subspan(i + 1 - kRun, kRun)));
+      raster::release_pages(std::as_writable_bytes(spare.subspan(i + 1 - kRun, kRun)));
   }
   for_each_run(count, workers, [&](std::size_t first, std::size_t end) {
     const std::vector<InstanceBatch> run(batches_.get() + first / kBatch, batches_.get() + batches_for(end));

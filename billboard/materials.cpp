@@ -34,6 +34,14 @@ raster::Cutout cutout_of(const Asset& asset) {
   return cutout;
 }
 
+/// A texture's occupancy takes time by its texels to make, and saves time by the pixels and instances drawn.
+std::uint64_t texels_worth_mapping(const Scene& scene, const RenderOptions& options) {
+  if (!options.planned_pixels) return std::numeric_limits<std::uint64_t>::max();
+  std::uint64_t texels = 4 * *options.planned_pixels * scene.supersample * scene.supersample;
+  for (const Layer& layer : scene.layers) texels += 256 * layer.instances.size();
+  return texels;
+}
+
 }  // namespace
 
 float hue_share(const Asset& asset, const Vec3& position) {
@@ -110,6 +118,7 @@ std::vector<std::shared_ptr<raster::Material>> prepare_materials(const Scene& sc
   using Settings = std::tuple<const Asset*, Filter, AlphaMode, double, bool, double, bool, bool, bool, bool>;
   std::map<Settings, std::shared_ptr<raster::Material>> distinct;
   std::vector<std::shared_ptr<raster::Material>> materials;
+  const std::uint64_t most_mapped_texels = texels_worth_mapping(scene, options);
   for (const Layer& layer : scene.layers) {
     materials.emplace_back();
     if (!layer.asset) continue;
@@ -124,7 +133,8 @@ std::vector<std::shared_ptr<raster::Material>> prepare_materials(const Scene& sc
       auto& atlas = atlases[needs];
       if (!atlas) atlas = std::make_shared<raster::Atlas>(prepare_textures(needs, workers));
       material.atlas = atlas;
-      if ((options.skip_empty || material.cutout) && !options.reference) {
+      const std::size_t texels = layer.asset->texture->pixels().size();
+      if ((options.skip_empty || material.cutout) && !options.reference && texels < most_mapped_texels) {
         material.occupancy =
             std::make_shared<raster::Occupancy>(raster::occupancy_of(material, options.skip_empty, workers));
       }

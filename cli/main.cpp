@@ -337,6 +337,7 @@ int main(int argc, char** argv) {
   using namespace placard::cli;
   try {
     placard::io::survive_file_size_limit();
+    placard::io::keep_freed_memory();
     return run_command(argc, argv);
   } catch (const placard::InputError& error) {
     print_message(error.what());

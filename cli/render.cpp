@@ -141,6 +141,7 @@ void render(const RenderArguments& arguments, bool json) try {
 
   const std::vector<Camera> cameras = std::move(scene.cameras);
   RenderOptions options = arguments.scene.options;
+  options.planned_pixels = (frames.end - frames.begin) * area.width * area.height;
   options.stop = stop.get_token();
   Renderer renderer(std::exchange(scene, {}), options);
   FrameWriter writer(area.width, area.height);

@@ -18,6 +18,7 @@ endfunction()
 function(placard_program name)
   add_executable(${name} ${ARGN})
   placard_configure(${name})
+  target_link_options(${name} PRIVATE LINKER:--as-needed)
 endfunction()
 
 # Gives a target the header embedded/NAME.h, in which the text of a file such as page.html is embedded::kPageHtml.

@@ -7,6 +7,7 @@ placard_library(raster
   isa.cpp
   occupancy.cpp
   outline.cpp
+  pages.cpp
   plain_mips.cpp
   reference_painter.cpp
   set_up.cpp

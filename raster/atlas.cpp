@@ -1,5 +1,6 @@
 #include "raster/atlas.h"
 
+#include "raster/pages.h"
 #include "raster/srgb.h"
 
 namespace placard::raster {
@@ -52,6 +53,7 @@ Atlas::Atlas(const TextureSet& set)
   }
   const std::size_t planes = 1 + (set.srgb ? 1 : 0) + (set.normals.empty() ? 0 : 1);
   pairs_ = std::make_unique_for_overwrite<TexelPair[]>(planes * total);  // NOLINT(*-avoid-c-arrays)
+  prefer_huge_pages(pairs_.get(), planes * total * sizeof(TexelPair));
   if (set.srgb) low_pairs_ = &pairs_[total];
   if (!set.normals.empty()) normal_pairs_ = &pairs_[(planes - 1) * total];
 

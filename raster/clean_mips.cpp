@@ -3,6 +3,7 @@
 
 #include <algorithm>
 #include <array>
+#include <bit>
 #include <cmath>
 #include <cstdint>
 #include <utility>
@@ -56,9 +57,18 @@ std::array<std::uint64_t, 3> overlaps(int i, int fine_side) {
 template <bool kAsLight>
 Image halve_by_area(const Image& fine) {
   Image coarse(half_side(fine.width()), half_side(fine.height()));
+  const bool even = fine.width() % 2 == 0 && fine.height() % 2 == 0;
   for (int y = 0; y < coarse.height(); ++y) {
     const auto rows = overlaps(y, fine.height());
-    for (int x = 0; x < coarse.width(); ++x) {
+    for (int x = 0; x < coarse.width() && even; ++x) {
+      const Color* upper = &fine.at(2 * x, 2 * y);
+      const Color* lower = upper + fine.width();
+      if ((upper[0].a | upper[1].a | lower[0].a | lower[1].a) == 0) continue;
+      ColorSum<kAsLight> sum;
+      for (const Color texel : {upper[0], upper[1], lower[0], lower[1]}) sum.add(texel, 1);
+      coarse.at(x, y) = sum.mean();
+    }
+    for (int x = 0; x < coarse.width() && !even; ++x) {
       const auto columns = overlaps(x, fine.width());
       ColorSum<kAsLight> sum;
       for (int j = 0; j < 3 && rows[j] > 0; ++j) {
@@ -118,20 +128,34 @@ class CoverageMeter {
                          level.at(x.high, y.high).a},
                         x.fraction,
                         y.fraction};
-      if (probe.alpha != std::array<std::uint8_t, 4>{}) probes_.push_back(probe);
+      if (std::bit_cast<std::uint32_t>(probe.alpha) != 0) probes_.push_back(probe);
     }
   }
 
   /// The share of probes that pass once alpha is scaled by gain / kUnitGain.
-  [[nodiscard]] double coverage(int gain) const {
-    const auto passed = std::count_if(probes_.begin(), probes_.end(), [&](const Probe& probe) {
+  double coverage(int gain) {
+    failing_.resize(probes_.size());
+    passing_.resize(probes_.size());
+    std::size_t passed = 0;
+    for (std::size_t k = 0; k < probes_.size(); ++k) {
+      const Probe probe = probes_[k];
       const auto row = [&](int first) {
         return amplified(probe.alpha[first], gain) * (256 - probe.x) +
                amplified(probe.alpha[first + 1], gain) * probe.x;
       };
-      return row(0) * (256 - probe.y) + row(2) * probe.y >= threshold_;
-    });
-    return static_cast<double>(passed) / static_cast<double>(total_);
+      passing_[passed] = failing_[k - passed] = probe;
+      passed += row(0) * (256 - probe.y) + row(2) * probe.y >= threshold_ ? 1 : 0;
+    }
+    passing_.resize(passed);
+    failing_.resize(probes_.size() - passed);
+    return static_cast<double>(settled_ + passed) / static_cast<double>(total_);
+  }
+
+  /// Promises that later gains are all above the last, or all below it. The probes that this settles are
+  /// dropped.
+  void narrow(bool upward) {
+    if (upward) settled_ += passing_.size();
+    probes_.swap(upward ? failing_ : passing_);
   }
 
  private:
@@ -151,23 +175,31 @@ class CoverageMeter {
 
   std::int64_t total_;
   int threshold_;
-  std::vector<Probe> probes_;
+  std::vector<Probe> probes_, passing_, failing_;
+  std::size_t settled_ = 0;  ///< Probes that pass at every gain still to come.
 };
 
-int gain_for_coverage(const CoverageMeter& meter, double target) {
-  const double plain = meter.coverage(kUnitGain);
-  if (plain == target) return kUnitGain;
+int gain_for_coverage(CoverageMeter meter, double target) {
+  struct Trial {
+    int gain;
+    double coverage;
+  };
+  Trial short_of{kUnitGain, meter.coverage(kUnitGain)};
+  if (short_of.coverage == target) return kUnitGain;
   // Bisect between the plain level and the far end for the first gain that reaches the target.
-  const bool raise = plain < target;
-  int short_of = kUnitGain;
-  int reaching = raise ? 255 * kUnitGain : 1;
-  while (std::abs(reaching - short_of) > 1) {
-    const int middle = (short_of + reaching) / 2;
+  const bool raise = short_of.coverage < target;
+  meter.narrow(raise);
+  const int far_end = raise ? 255 * kUnitGain : 1;
+  Trial reaching{far_end, meter.coverage(far_end)};
+  while (std::abs(reaching.gain - short_of.gain) > 1) {
+    const int middle = (short_of.gain + reaching.gain) / 2;
     const double coverage = meter.coverage(middle);
-    ((raise ? coverage >= target : coverage <= target) ? reaching : short_of) = middle;
+    const bool reaches = raise ? coverage >= target : coverage <= target;
+    (reaches ? reaching : short_of) = {middle, coverage};
+    meter.narrow(raise != reaches);
   }
-  const auto error = [&](int gain) { return std::abs(meter.coverage(gain) - target); };
-  return error(reaching) < error(short_of) ? reaching : short_of;
+  return std::abs(reaching.coverage - target) < std::abs(short_of.coverage - target) ? reaching.gain
+                                                                                     : short_of.gain;
 }
 
 }  // namespace

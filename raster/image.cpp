@@ -5,6 +5,7 @@
 #include <algorithm>
 
 #include "placard/error.h"
+#include "raster/pages.h"
 
 namespace placard {
 
@@ -17,7 +18,10 @@ void check_image_size(std::int64_t width, std::int64_t height) {
 
 Image::Image(int width, int height, Color fill) : width_(width), height_(height) {
   check_image_size(width, height);
-  pixels_.assign(static_cast<std::size_t>(width) * height, fill);
+  const std::size_t count = static_cast<std::size_t>(width) * height;
+  pixels_.reserve(count);
+  raster::prefer_huge_pages(pixels_.data(), count * sizeof(Color));
+  pixels_.assign(count, fill);
 }
 
 Image::Image(const PixelView<const Color>& source) : Image(source.width, source.height) {

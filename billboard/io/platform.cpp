@@ -1,8 +1,8 @@
 #include "billboard/io/platform.h"
 
 #include <fcntl.h>
+#include <malloc.h>
 #include <spawn.h>
-#include <sys/mman.h>
 #include <sys/wait.h>
 #include <unistd.h>
 
@@ -11,7 +11,6 @@
 #include <cstdlib>
 #include <fstream>
 #include <future>
-#include <memory>
 
 namespace placard::io {
 
@@ -24,11 +23,10 @@ void survive_file_size_limit() { std::signal(SIGXFSZ, SIG_IGN); }
 
 void deepen_pipe(std::FILE* file) { fcntl(fileno(file), F_SETPIPE_SZ, 1 << 20); }
 
-void release_pages(std::span<std::byte> bytes) {
-  const auto page = static_cast<std::size_t>(sysconf(_SC_PAGESIZE));
-  void* start = bytes.data();
-  std::size_t size = bytes.size();
-  if (std::align(page, page, start, size) != nullptr) madvise(start, size / page * page, MADV_DONTNEED);
+void keep_freed_memory() {
+  constexpr int kLargestKept = 32 << 20;
+  mallopt(M_MMAP_THRESHOLD, kLargestKept);
+  mallopt(M_TRIM_THRESHOLD, 2 * kLargestKept);
 }
 
 void set_environment(const char* name, const char* value) { setenv(name, value, 1); }

@@ -3,7 +3,6 @@
 #include <chrono>
 #include <cstdio>
 #include <filesystem>
-#include <span>
 #include <string>
 #include <vector>
 
@@ -21,8 +20,8 @@ void survive_file_size_limit();
 /// If `file` is a pipe, makes it as deep as allowed, so that a frame takes fewer trips through it.
 void deepen_pipe(std::FILE* file);
 
-/// Gives the system back the whole pages among these bytes, which may then read as zeros.
-void release_pages(std::span<std::byte> bytes);
+/// Has the allocator reuse picture-sized blocks, which it would otherwise hand back and take afresh.
+void keep_freed_memory();
 
 void set_environment(const char* name, const char* value);
 

@@ -35,18 +35,17 @@ unsigned char* deflate_fast(unsigned char* data, int size, int* compressed_size,
   return out;
 }
 
-/// stb would inflate a PNG's data to any size, whatever its header says that the picture needs.
-thread_local std::size_t largest_block = 0;
-
-void* reallocate(void* block, std::size_t size) {
-  return size > largest_block ? nullptr : std::realloc(block, size);
-}
+/// The most that the PNG being read may inflate to. stb itself would go on to any size, whatever the header
+/// says.
+thread_local std::uint32_t largest_inflation = 0;
 
 }  // namespace
 
-#define STBI_MALLOC std::malloc
-#define STBI_REALLOC reallocate
-#define STBI_FREE std::free
+// It fits the arguments of the call in stb's PNG reader better than stb's own function, and so takes its
+// place. NOLINTNEXTLINE(readability-identifier-naming)
+static char* stbi_zlib_decode_malloc_guesssize_headerflag(char* data, unsigned size, unsigned guess,
+                                                          int* inflated_size, bool has_header);
+
 // Static, so that a program with its own copy of stb neither clashes with this one nor shares its flags.
 #define STB_IMAGE_STATIC
 #define STB_IMAGE_WRITE_STATIC
@@ -71,6 +70,27 @@ void* reallocate(void* block, std::size_t size) {
 #include "billboard/checks.h"
 #include "billboard/io/confinement.h"
 #include "placard/files.h"
+#include "raster/pages.h"
+
+static char* stbi_zlib_decode_malloc_guesssize_headerflag(char* data, unsigned size, unsigned /*guess*/,
+                                                          int* inflated_size, bool has_header) {
+  const unsigned header_size = std::min(has_header ? 2U : 0U, size);
+  auto* out = static_cast<char*>(std::malloc(largest_inflation));
+  placard::raster::prefer_huge_pages(out, largest_inflation);
+  const auto stream = std::make_unique<inflate_state>();
+  isal_inflate_init(stream.get());
+  stream->next_in = reinterpret_cast<std::uint8_t*>(data) + header_size;
+  stream->avail_in = size - header_size;
+  stream->next_out = reinterpret_cast<std::uint8_t*>(out);
+  stream->avail_out = largest_inflation;
+  if (out == nullptr || isal_inflate_stateless(stream.get()) != ISAL_DECOMP_OK) {
+    std::free(out);
+    stbi__err("", "its compressed data is corrupt");
+    return nullptr;
+  }
+  *inflated_size = static_cast<int>(stream->total_out);
+  return out;
+}
 
 namespace placard {
 namespace {
@@ -109,9 +129,9 @@ Image io::decode(std::string_view bytes) {
   check_image_size(width, height);
 
   const bool deep = stbi_is_16_bit_from_memory(data, size) != 0;
-  // Blocks double as they grow, and a JPEG is decoded in whole squares.
-  largest_block = 2 * ((deep ? 8 : 4) * (width + std::size_t{32}) * (height + 32) + bytes.size());
-  spend(2.5 * static_cast<double>(largest_block), "the image");
+  // There is room to spare for interlacing, and a JPEG is decoded in whole squares.
+  largest_inflation = (deep ? 8U : 4U) * (width + 32U) * (height + 32U);
+  spend(4.0 * largest_inflation + 2.0 * size, "the image");
   const std::unique_ptr<void, FreePixels> pixels(
       deep ? static_cast<void*>(stbi_load_16_from_memory(data, size, &width, &height, nullptr, 4))
            : static_cast<void*>(stbi_load_from_memory(data, size, &width, &height, nullptr, 4)));

@@ -1,4 +1,5 @@
 #include <algorithm>
+#include <utility>
 
 #include "billboard/vectors.h"
 #include "tests/support/pictures.h"
@@ -58,6 +59,20 @@ Scene with_everything(const Scene& scene, Dice& dice) {
 
 TEST(Identities, EveryInstructionSetAndThreadCountMatchesTheReference) {
   for_random_scenes(300, matches_reference);
+}
+
+TEST(Identities, LeavingOutTheOccupancyChangesNothing) {
+  for_random_scenes(100, [](Scene scene, Dice& /*dice*/) {
+    const Image expected = render(scene);
+    // With no instances and no pixels planned, nothing is worth mapping.
+    std::vector<std::vector<Instance>> instances;
+    for (Layer& layer : scene.layers) instances.push_back(std::exchange(layer.instances, {}));
+    Renderer renderer(scene, {.planned_pixels = 0});
+    for (std::size_t k = 0; k < instances.size(); ++k) renderer.set_instances(k, instances[k]);
+    Image frame(scene.width, scene.height);
+    renderer.render(scene.cameras[0], frame.view());
+    return same_pixels(frame, expected);
+  });
 }
 
 TEST(Identities, ShadedScenesMatchTheReference) {

@@ -21,6 +21,9 @@ struct RenderOptions {
   std::optional<Geometry> geometry{};  ///< Overrides every layer's.
   bool reference = false;              ///< Draw with the plain loop, on one thread.
   bool skip_empty = true;  ///< Drop fragments in transparent parts of an image without sampling them.
+  /// If it is known, the pixels in all the frames to come. Preparing that would not repay its time is left
+  /// out.
+  std::optional<std::uint64_t> planned_pixels{};
   std::stop_token stop{};  ///< Once it is asked to stop, preparing and drawing throw Cancelled.
 };
 
