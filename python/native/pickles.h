@@ -1,0 +1,13 @@
+#pragma once
+
+#include "billboard/io/scene_file.h"
+
+namespace placard::python {
+
+/// For an Asset or a SceneFile. The bytes are for another process with the same release, not for storage.
+template <class T>
+std::string to_bytes(const T& value);
+template <class T>
+T from_bytes(const std::string& bytes);
+
+}  // namespace placard::python

@@ -1,0 +1,109 @@
+#include "placard/renderer.h"
+
+#include <mutex>
+
+#include "billboard/io/camera_file.h"
+#include "billboard/io/instance_file.h"
+#include "billboard/io/scene_file.h"
+#include "billboard/validate.h"
+#include "python/native/bindings.h"
+
+namespace placard::python {
+namespace {
+
+using Plane = std::optional<py::array>;
+using Region = std::optional<std::array<int, 4>>;
+
+std::stop_token token_of(const std::stop_source* cancel) {
+  return cancel != nullptr ? cancel->get_token() : std::stop_token();
+}
+
+/// Python's threads may share one, and then take turns.
+class SharedRenderer {
+ public:
+  SharedRenderer(std::shared_ptr<const io::SceneFile> file, const RenderOptions& options)
+      : file_(std::move(file)), renderer_(file_->scene, options) {}
+
+  /// The height and the width.
+  [[nodiscard]] std::pair<int, int> shape_of(const Region& region) const {
+    const Rect area = area_of(region);
+    billboard::validate_region(area, file_->scene.width, file_->scene.height);
+    return {area.height, area.width};
+  }
+
+  /// Returns the reason if the whole frame is blank.
+  std::optional<std::string> render(const std::variant<std::int64_t, std::string>& which,
+                                    const Region& region, const py::array& out, const Plane& depth,
+                                    const Plane& ids, const Plane& over, const Plane& over_depth,
+                                    const std::stop_source* cancel) {
+    const ImageView color = view_of<Color>("out", out);
+    const Winners winners{view_of<float>("depth", depth), view_of<std::int32_t>("ids", ids)};
+    const Backdrop backdrop{view_of<const Color>("over", over),
+                            view_of<const float>("over_depth", over_depth)};
+    const py::gil_scoped_release release;
+    const Camera camera = std::visit([this](const auto& given) { return camera_of(given); }, which);
+    const std::scoped_lock lock(mutex_);
+    renderer_.set_stop_token(token_of(cancel));
+    if (renderer_.render(camera, color, area_of(region), winners, backdrop) || region || over_depth)
+      return std::nullopt;
+    return renderer_.explain_blank(camera);
+  }
+
+  void set_instances(std::size_t layer, const py::array& array) {
+    std::span<const Instance> instances = instances_of(array);
+    const py::gil_scoped_release release;
+    std::vector<Instance> mirrored;
+    if (file_->left_handed) {
+      mirrored.assign(instances.begin(), instances.end());
+      io::make_right_handed(mirrored);
+      instances = mirrored;
+    }
+    const std::scoped_lock lock(mutex_);
+    renderer_.set_instances(layer, instances);
+  }
+
+ private:
+  [[nodiscard]] Rect area_of(const Region& region) const {
+    return region ? std::bit_cast<Rect>(*region) : Rect{0, 0, file_->scene.width, file_->scene.height};
+  }
+
+  [[nodiscard]] Camera camera_of(std::int64_t frame) const {
+    const std::vector<Camera>& cameras = file_->scene.cameras;
+    billboard::check_range("frame", static_cast<double>(frame), 0, static_cast<double>(cameras.size() - 1));
+    return cameras[frame];
+  }
+
+  [[nodiscard]] Camera camera_of(const std::string& json) const {
+    const auto cameras =
+        io::CameraReader(file_->scene, file_->left_handed).read(io::JsonNode(io::parse_json(json), "camera"));
+    if (cameras.size() > 1)
+      billboard::refuse("camera", "has several frames; give it to the scene, and draw them by number");
+    return cameras[0];
+  }
+
+  std::shared_ptr<const io::SceneFile> file_;
+  std::mutex mutex_;
+  Renderer renderer_;
+};
+
+}  // namespace
+
+void bind_renderer(py::module_& module) {
+  py::class_<std::stop_source>(module, "Cancel",
+                               "Lets one thread stop another's work, which then raises Cancelled.")
+      .def(py::init())
+      .def("cancel", [](const std::stop_source& source) { source.request_stop(); });
+  py::class_<SharedRenderer>(module, "Renderer")
+      .def(py::init([](std::shared_ptr<io::SceneFile> file, std::optional<int> threads,
+                       std::optional<std::uint64_t> planned_pixels, const std::stop_source* cancel) {
+        const py::gil_scoped_release release;
+        return std::make_unique<SharedRenderer>(
+            std::move(file),
+            RenderOptions{.threads = threads, .planned_pixels = planned_pixels, .stop = token_of(cancel)});
+      }))
+      .def("shape_of", &SharedRenderer::shape_of)
+      .def("render", &SharedRenderer::render)
+      .def("set_instances", &SharedRenderer::set_instances);
+}
+
+}  // namespace placard::python
