@@ -89,6 +89,7 @@ std::array<double, 2> usable_shares(const Scene& scene, double margin) {
 
 /// An orthographic eye stands this share of the view's height clear of the nearest body.
 constexpr double kClearance = 1.0 / 16;
+constexpr int kCentringRounds = 4;
 
 }  // namespace
 
@@ -100,19 +101,21 @@ LookAt fit_camera(const Scene& scene, const Fit& fit) {
   const billboard::View view =
       billboard::view_of(LookAt{.eye = fit.from, .fov_y = fit.fov_y}, scene.width, scene.height);
   const auto [share_x, share_y] = usable_shares(scene, fit.margin);
-  const double slope_x = fit.orthographic ? 0 : share_x * scene.width / 2 / view.projection.focal_x;
-  const double slope_y = fit.orthographic ? 0 : share_y * scene.height / 2 / view.projection.focal_y;
-  Support planes({view.back * slope_x + view.right, view.back * slope_x - view.right,
-                  view.back * slope_y + view.up, view.back * slope_y - view.up, view.back, view.back * -1});
-  Vec3 pivot;
-  if (fit.all_around) {
-    const Support box = box_around(scene);
-    pivot = {box.middle(0), box.middle(1), box.middle(2)};
+  const std::array<double, 2> slopes{
+      fit.orthographic ? 0 : share_x * scene.width / 2 / view.projection.focal_x,
+      fit.orthographic ? 0 : share_y * scene.height / 2 / view.projection.focal_y};
+  const Support box = fit.all_around ? box_around(scene) : box_around({});
+  const Vec3 pivot{box.middle(0), box.middle(1), box.middle(2)};
+  const auto planes_at = [&](const std::array<double, 2>& slope) {
+    Support planes({view.back * slope[0] + view.right, view.back * slope[0] - view.right,
+                    view.back * slope[1] + view.up, view.back * slope[1] - view.up, view.back,
+                    view.back * -1});
     planes.turn_about(kWorldUp);
-    planes.add(pivot, {length({box.half(0), 0, box.half(2)}), -box.half(1), box.half(1)});
-  } else {
-    planes.add(scene);
-  }
+    fit.all_around ? planes.add(pivot, {length({box.half(0), 0, box.half(2)}), -box.half(1), box.half(1)})
+                   : planes.add(scene);
+    return planes;
+  };
+  const Support planes = planes_at(slopes);
 
   // Data that is all at one point has no size to go by.
   const auto or_one = [](double size) { return size > 1e-6 ? size : 1; };
@@ -123,12 +126,26 @@ LookAt fit_camera(const Scene& scene, const Fit& fit) {
         or_one(2 * std::max(planes.half(0) / share_x * scene.height / scene.width, planes.half(1) / share_y));
     gap = *camera.ortho_height * kClearance;
   } else {
-    const double nearest_eye = std::max(planes.half(0) / slope_x, planes.half(1) / slope_y);
+    const double nearest_eye = std::max(planes.half(0) / slopes[0], planes.half(1) / slopes[1]);
     gap = or_one(std::max(nearest_eye - planes.most[4], planes.half(2) * kClearance));
   }
   camera.near_plane = std::min(camera.near_plane, gap / 2);
-  camera.eye =
-      view.right * planes.middle(0) + view.up * planes.middle(1) + view.back * (planes.most[4] + gap);
+  const double distance = planes.most[4] + gap;
+
+  // The eye may slide along the axis that has room to spare. The narrowest frustum from this distance says
+  // where the picture is centred, which in perspective is not the middle of the slack.
+  std::array<double, 2> narrowest = slopes;
+  Support snug = planes;
+  for (int round = 0; round < kCentringRounds && !fit.orthographic; ++round) {
+    for (std::size_t k = 0; k < 2; ++k)
+      narrowest[k] = std::clamp(narrowest[k] + (snug.half(k) - narrowest[k] * distance) / (planes.half(2) + gap), 0.0, slopes[k]);
+    snug = planes_at(narrowest);
+  }
+  const auto centred = [&](std::size_t k) {
+    const double slack = std::max(slopes[k] * distance - planes.half(k), 0.0);
+    return std::clamp(snug.middle(k), planes.middle(k) - slack, planes.middle(k) + slack);
+  };
+  camera.eye = view.right * centred(0) + view.up * centred(1) + view.back * distance;
 
   // An orbit turns about the target, which must then lie over the pivot.
   const Vec3 level{view.back.x, 0, view.back.z};

@@ -44,6 +44,7 @@ TEST(Fit, HoldsEveryBillboardAndFillsTheFrame) {
       const auto [x, y, width, height] = drawn_bounds(render(scene));
       EXPECT_GE(std::min(x, scene.width - x - width), 19) << seed;
       EXPECT_GE(std::min(y, scene.height - y - height), scene.height / 20 - 1) << seed;
+      EXPECT_NEAR(y + height / 2.0, scene.height / 2.0, fit.all_around ? scene.height / 8 : 12) << seed;
       EXPECT_GT(std::max(1.0 * width / scene.width, 1.0 * height / scene.height), fit.all_around ? 0.4 : 0.75)
           << seed;
     }
