@@ -1,4 +1,5 @@
-// placard-report RESULTS.json PLOT.svg: prints the tables of docs/performance.md, and draws its plot.
+// placard-report RESULTS.json [PLOT.svg]: prints the table of docs/performance.md for a run of the workloads,
+// with its plot, or for a run of the breadth scenes.
 
 #include <fmt/core.h>
 
@@ -8,6 +9,7 @@
 #include <map>
 #include <nlohmann/json.hpp>
 
+#include "bench/peers.h"
 #include "bench/scenes/scenes.h"
 #include "placard/files.h"
 
@@ -20,8 +22,23 @@ class Results {
     const nlohmann::json results = nlohmann::json::parse(std::ifstream(path));
     for (const auto& run : results.at("benchmarks")) {
       const auto name = run.at("name").get<std::string>();
-      milliseconds_[name.substr(0, name.find("/iterations"))] = run.at("real_time").get<double>();
+      if (run.value("error_occurred", false)) continue;
+      const double time = run.at("real_time").get<double>();
+      const std::string scene = name.substr(0, name.find('/'));
+      milliseconds_[name.substr(0, name.find("/iterations"))] = time;
+      for (const auto& [peer, backend] : kPeers) {
+        if (!name.starts_with(fmt::format("{}/{}/", scene, peer))) continue;
+        double& best = milliseconds_.try_emplace(scene + "/best_peer", time).first->second;
+        best = std::min(best, time);
+      }
     }
+  }
+
+  /// A peer may be missing, or unable to draw a scene.
+  [[nodiscard]] std::string cell(std::string_view scene, std::string_view variant) const {
+    if (!milliseconds_.contains(fmt::format("{}/{}", scene, variant))) return "";
+    const double value = time(scene, variant);
+    return value < 1000 ? fmt::format("{:.3g}", value) : fmt::format("{:.0f}", value);
   }
 
   [[nodiscard]] double time(std::string_view workload, std::string_view variant) const {
@@ -37,7 +54,7 @@ class Results {
 
 void print_times(const Results& results, std::string_view label, std::string_view variant) {
   fmt::print("| {} |", label);
-  for (const auto workload : scenes::kWorkloads) fmt::print(" {:.3g} |", results.time(workload, variant));
+  for (const auto workload : scenes::kWorkloads) fmt::print(" {} |", results.cell(workload, variant));
   fmt::print(" |\n");
 }
 
@@ -58,26 +75,30 @@ void print_table(const Results& results) {
   for (const auto workload : scenes::kWorkloads) fmt::print(" {} |", workload);
   fmt::print(" geometric mean |\n|---|--:|--:|--:|--:|--:|--:|--:|\n");
   print_times(results, "Placard, ms", "placard");
-  print_times(results, "OpenGL, ms", "opengl");
-  print_ratios(results, "**OpenGL ÷ Placard**", "opengl", "placard");
-  print_ratios(results, "The same, with `clean` textures", "clean_opengl", "clean");
+  for (const auto& [peer, backend] : kPeers) print_times(results, peer + ", ms", peer);
+  print_ratios(results, "**The fastest peer ÷ Placard**", "best_peer", "placard");
+  if (!results.cell(scenes::kWorkloads[0], "avx2").empty())
+    print_ratios(results, "The same, with Placard held to AVX2", "best_peer", "avx2");
+  print_ratios(results, "llvmpipe ÷ Placard, with `clean` textures", "clean_llvmpipe", "clean");
   print_times(results, "The floor, ms", "floor");
   print_ratios(results, "Placard ÷ the floor", "placard", "floor");
   print_ratios(results, "One thread ÷ all threads", "one_thread", "placard");
   print_ratios(results, "Serial share of a one-thread frame, at most, %", "one_pixel", "one_thread", 100);
   print_ratios(results, "Time with 10× the instances, outside the view", "10x_outside", "placard");
   print_ratios(results, "Time with 10× the instances, behind a wall", "10x_behind_wall", "wall");
-  print_times(results, "`compare` on OpenGL's picture, ms", "compare");
+  print_times(results, "`compare` on llvmpipe's picture, ms", "compare");
   print_times(results, "Making a cutout of 8 vertices, ms", "make_cutout/8");
   print_times(results, "The same, of 32", "make_cutout/32");
 }
 
-void print_shaded_table(const Results& results) {
-  fmt::print("\n| Workload | Placard, ms | OpenGL, ms | OpenGL ÷ Placard |\n|---|--:|--:|--:|\n");
-  for (const auto workload : scenes::kShadedWorkloads) {
-    const double own = results.time(workload, "placard");
-    const double peer = results.time(workload, "opengl");
-    fmt::print("| {} | {:.3g} | {:.3g} | {:.3g} |\n", workload, own, peer, peer / own);
+void print_breadth_table(const Results& results) {
+  fmt::print("| Scene | Placard, ms |");
+  for (const auto& [peer, backend] : kPeers) fmt::print(" {} |", peer);
+  fmt::print(" The fastest ÷ Placard |\n|---|--:|--:|--:|--:|--:|\n");
+  for (const auto scene : scenes::kBreadth) {
+    fmt::print("| {} | {} |", scene, results.cell(scene, "placard"));
+    for (const auto& [peer, backend] : kPeers) fmt::print(" {} |", results.cell(scene, peer));
+    fmt::print(" {:.1f} |\n", results.time(scene, "best_peer") / results.time(scene, "placard"));
   }
 }
 
@@ -90,7 +111,7 @@ std::string plot(const Results& results) {
       36 + kRow * scenes::kWorkloads.size());
   double slowest = 0;
   for (const auto workload : scenes::kWorkloads)
-    slowest = std::max({slowest, results.time(workload, "opengl"), results.time(workload, "placard")});
+    slowest = std::max({slowest, results.time(workload, "best_peer"), results.time(workload, "placard")});
   int y = 36;
   for (const auto workload : scenes::kWorkloads) {
     const auto bar = [&](int top, std::string_view variant, std::string_view name, std::string_view color) {
@@ -102,7 +123,8 @@ std::string plot(const Results& results) {
     };
     svg += fmt::format(R"(<text x="80" y="{}" text-anchor="end" font-weight="bold">{}</text>)", y + 22,
                        workload);
-    svg += bar(y, "placard", "Placard", "#1b7f4b") + bar(y + 18, "opengl", "OpenGL", "#a0a6ad") + "\n";
+    svg +=
+        bar(y, "placard", "Placard", "#1b7f4b") + bar(y + 18, "best_peer", "Fastest peer", "#a0a6ad") + "\n";
     y += kRow;
   }
   return svg + "</svg>\n";
@@ -112,11 +134,11 @@ std::string plot(const Results& results) {
 }  // namespace placard
 
 int main(int argc, char** argv) try {
-  if (argc != 3) throw std::runtime_error("usage: placard-report RESULTS.json PLOT.svg");
+  if (argc != 2 && argc != 3) throw std::runtime_error("usage: placard-report RESULTS.json [PLOT.svg]");
   const placard::Results results(argv[1]);
-  placard::print_table(results);
-  placard::print_shaded_table(results);
-  placard::save_file(placard::plot(results), argv[2]);
+  const bool workloads = !results.cell(placard::scenes::kWorkloads[0], "placard").empty();
+  workloads ? placard::print_table(results) : placard::print_breadth_table(results);
+  if (argc == 3) placard::save_file(placard::plot(results), argv[2]);
   return 0;
 } catch (const std::exception& error) {
   std::cerr << "placard-report: " << error.what() << "\n";

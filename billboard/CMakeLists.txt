@@ -1,4 +1,5 @@
 placard_library(billboard
+  atlas_grid.cpp
   blank_frame.cpp
   box_tree.cpp
   cutout/audit.cpp
@@ -38,6 +39,7 @@ placard_library(billboard
   io/sheet_file.cpp
   io/stb.cpp
   io/table_header.cpp
+  io/text.cpp
   io/tiff.cpp
   materials.cpp
   mesh/bake.cpp

@@ -5,8 +5,8 @@
 #include <cmath>
 #include <string_view>
 
+#include "billboard/vectors.h"
 #include "placard/error.h"
-#include "placard/vec3.h"
 
 // Checks throw "key: cause". Callers add the outer keys and the file as the error passes them.
 
@@ -41,6 +41,11 @@ inline void check_size(std::string_view key, double value) {
 
 inline void check_vector(std::string_view key, const Vec3& vector) {
   for (const double value : {vector.x, vector.y, vector.z}) check_number(key, value);
+}
+
+inline void check_direction(std::string_view key, const Vec3& vector) {
+  check_vector(key, vector);
+  if (length(vector) < kSmallestSize) refuse(key, "has no direction");
 }
 
 /// Runs `work`, and puts `prefix()` before the message of any InputError from it.

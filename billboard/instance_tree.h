@@ -30,8 +30,8 @@ class InstanceTree {
   /// Returns the sum of the sides of the batches' boxes.
   double fit_boxes(std::size_t count, const Shape& shape, const raster::Workers& workers);
 
-  std::unique_ptr<InstanceBatch[]>
-      batches_;  // NOLINT(*-avoid-c-arrays): a vector would touch every page at once
+  // NOLINTNEXTLINE(*-avoid-c-arrays): a vector would touch every page at once
+  std::unique_ptr<InstanceBatch[]> batches_;
   BoxTree boxes_;
   double sorted_spread_ = 0;
 };

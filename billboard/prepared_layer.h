@@ -6,6 +6,7 @@
 #include "billboard/mesh/prepare.h"
 #include "billboard/place.h"
 #include "raster/canvas.h"
+#include "raster/set_up.h"
 
 namespace placard::billboard {
 

@@ -13,7 +13,7 @@ PreparedScene::PreparedScene(const Scene& scene, Scene* spent, const RenderOptio
   const auto meshes = prepare_meshes(scene, workers);
   for (std::size_t k = 0; k < scene.layers.size(); ++k) {
     const Layer& layer = scene.layers[k];
-    sources_.push_back({layer.instances.size(), layer.asset ? layer.asset->images.size() : kMaxImages, {}});
+    sources_.push_back({layer.instances.size(), image_limit_of(layer), {}});
     if (layer.mesh) {
       const Shape shape = Shape::around_mesh(layer, scene.supersample);
       layers_.push_back({shape, nullptr, meshes[k], {layer.instances, shape, workers}, k});

@@ -1,7 +1,7 @@
 #pragma once
 
+#include <compare>
 #include <optional>
-#include <tuple>
 
 #include "placard/scene.h"
 #include "raster/atlas.h"
@@ -21,10 +21,7 @@ struct TextureNeeds {
   bool normals = false;
 
   static TextureNeeds of(const Layer& layer, const Scene& scene = {});
-  bool operator<(const TextureNeeds& other) const {
-    return std::tie(asset, mipmapped, coverage_cutoff, srgb, normals) <
-           std::tie(other.asset, other.mipmapped, other.coverage_cutoff, other.srgb, other.normals);
-  }
+  auto operator<=>(const TextureNeeds&) const = default;  // NOLINT(modernize-use-nullptr)
 };
 
 raster::TextureSet prepare_textures(const TextureNeeds& needs, const raster::Workers& workers);

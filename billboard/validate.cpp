@@ -1,6 +1,7 @@
 #include "billboard/validate.h"
 
 #include <set>
+#include <utility>
 
 #include "billboard/checks.h"
 #include "billboard/mesh/geometry.h"
@@ -60,36 +61,32 @@ void validate_mips(const Asset& asset) {
   }
 }
 
-void validate_mesh(const CutoutMesh& mesh) {
+template <class Index>
+void validate_indices(const std::vector<Index>& indices, std::size_t vertices) {
+  if (indices.size() % 3 != 0)
+    refuse("indices", fmt::format("has {} entries, which is not three for each triangle", indices.size()));
+  for (std::size_t k = 0; k < indices.size(); ++k) {
+    if (std::cmp_less(indices[k], 0) || std::cmp_greater_equal(indices[k], vertices))
+      refuse(fmt::format("indices[{}]", k),
+             fmt::format("is {}, out of range for {} vertices", indices[k], vertices));
+  }
+}
+
+void validate_cutout_mesh(const CutoutMesh& mesh) {
   if (mesh.vertices.empty() != mesh.indices.empty())
     refuse(mesh.indices.empty() ? "vertices" : "indices", "a cutout needs both vertices and indices");
-  if (mesh.indices.size() % 3 != 0)
-    refuse("indices",
-           fmt::format("has {} entries, which is not three for each triangle", mesh.indices.size()));
   if (mesh.indices.size() > 3 * kMaxCutoutTriangles)
     refuse("indices", fmt::format("has more than the limit of {} triangles", kMaxCutoutTriangles));
   for (std::size_t k = 0; k < mesh.vertices.size(); ++k) {
     for (const double value : mesh.vertices[k]) check_range(fmt::format("vertices[{}]", k), value, 0, 1);
   }
-  for (std::size_t k = 0; k < mesh.indices.size(); ++k) {
-    if (mesh.indices[k] < 0 || mesh.indices[k] >= std::ssize(mesh.vertices)) {
-      refuse(fmt::format("indices[{}]", k),
-             fmt::format("is {}, out of range for {} vertices", mesh.indices[k], mesh.vertices.size()));
-    }
-  }
+  validate_indices(mesh.indices, mesh.vertices.size());
 }
 
 void validate_part(const MeshPart& part) {
   if (part.texture && part.texture->pixels().empty()) refuse("texture", "is empty");
   check_range("cutoff", part.cutoff, 0, 1);
-  if (part.indices.size() % 3 != 0)
-    refuse("indices",
-           fmt::format("has {} entries, which is not three for each triangle", part.indices.size()));
-  for (std::size_t k = 0; k < part.indices.size(); ++k) {
-    if (part.indices[k] >= part.vertices.size())
-      refuse(fmt::format("indices[{}]", k),
-             fmt::format("is {}, out of range for {} vertices", part.indices[k], part.vertices.size()));
-  }
+  validate_indices(part.indices, part.vertices.size());
   for (const MeshVertex& vertex : part.vertices) {
     with_place([&] { return fmt::format("vertices[{}].", &vertex - part.vertices.data()); },
                [&] {
@@ -101,7 +98,7 @@ void validate_part(const MeshPart& part) {
 }
 
 void validate_cutout(const Asset& asset) {
-  validate_mesh({asset.vertices, asset.indices});
+  validate_cutout_mesh({asset.vertices, asset.indices});
   if (!asset.meshes.empty() && !asset.indices.empty())
     refuse("meshes", R"(cannot go with "vertices" and "indices"; keep one)");
   if (!asset.meshes.empty() && asset.meshes.size() != asset.images.size())
@@ -109,7 +106,7 @@ void validate_cutout(const Asset& asset) {
                                  asset.images.size()));
   for (std::size_t k = 0; k < asset.meshes.size(); ++k) {
     if (asset.meshes[k].indices.empty()) refuse(fmt::format("meshes[{}].indices", k), "is empty");
-    with_place([&] { return fmt::format("meshes[{}].", k); }, [&] { validate_mesh(asset.meshes[k]); });
+    with_place([&] { return fmt::format("meshes[{}].", k); }, [&] { validate_cutout_mesh(asset.meshes[k]); });
   }
   if (asset.lossless) {
     check_range("lossless.cutoff", asset.lossless->cutoff, 0, 1);
@@ -171,8 +168,7 @@ void validate(std::span<const Instance> instances, std::size_t image_count) {
 }
 
 void validate_settings(const Layer& layer) {
-  check_vector("axis", layer.axis);
-  if (length(layer.axis) < kSmallestSize) refuse("axis", "has no direction");
+  check_direction("axis", layer.axis);
   if (layer.lod) check_range("lod", *layer.lod, -kDeepestLod, kDeepestLod);
   check_range("lod_bias", layer.lod_bias, -kDeepestLod, kDeepestLod);
   if (layer.cutoff) check_range("cutoff", *layer.cutoff, 0, 1);
@@ -199,8 +195,7 @@ void validate_settings(const Scene& scene) {
            fmt::format("is {}x{}, but the frame is {}x{}; leave `size` out to take the picture's",
                        picture->width(), picture->height(), scene.width, scene.height));
   if (scene.light) {
-    check_vector("light.from", scene.light->from);
-    if (length(scene.light->from) < kSmallestSize) refuse("light.from", "has no direction");
+    check_direction("light.from", scene.light->from);
     check_range("light.intensity", scene.light->intensity, 0, kBrightest / 255);
   }
   if (scene.fog) {
@@ -209,6 +204,11 @@ void validate_settings(const Scene& scene) {
     if (scene.fog->end - scene.fog->start < kSmallestSize)
       refuse("fog.end", "must be beyond the fog's start");
   }
+}
+
+void validate_frame(std::size_t frame, const Scene& scene) {
+  if (frame >= scene.cameras.size())
+    refuse("frame", fmt::format("is {}, but the scene has only {}", frame, scene.cameras.size()));
 }
 
 void validate_region(const Rect& region, int frame_width, int frame_height) {
@@ -240,7 +240,7 @@ void validate(const Scene& scene) {
                  }
                  validate_settings(layer);
                  validate_instance_count(instance_count += layer.instances.size());
-                 validate(layer.instances, layer.asset ? layer.asset->images.size() : kMaxImages);
+                 validate(layer.instances, image_limit_of(layer));
                });
   }
 }

@@ -11,6 +11,11 @@ inline constexpr std::size_t kMaxCutoutTriangles = 4096;
 inline constexpr std::size_t kMaxMeshParts = 65536;
 inline constexpr double kDeepestLod = 32;
 
+/// A mesh alone ignores its instances' images.
+inline std::size_t image_limit_of(const Layer& layer) {
+  return layer.asset ? layer.asset->images.size() : kMaxImages;
+}
+
 void validate(const Asset& asset);
 void validate(const TriangleMesh& mesh);
 void validate_triangle_count(std::size_t count);
@@ -20,6 +25,7 @@ void validate(std::span<const Instance> instances, std::size_t image_count);
 void validate_settings(const Layer& layer);
 /// The scene's own settings: not its cameras or layers.
 void validate_settings(const Scene& scene);
+void validate_frame(std::size_t frame, const Scene& scene);
 void validate_region(const Rect& region, int frame_width, int frame_height);
 void validate_instance_count(std::size_t count);
 /// All but the cameras, which are checked as they are used.

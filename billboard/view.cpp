@@ -43,8 +43,7 @@ double cotangent(double degrees) {
 
 Vec3 right_of(const LookAt& camera, const Vec3& back) {
   if (camera.up) {
-    check_vector("up", *camera.up);
-    if (length(*camera.up) < kSmallestSize) refuse("up", "has no direction");
+    check_direction("up", *camera.up);
   }
   const Vec3 side = cross(unit(up_of(camera)), back);
   if (dot(side, side) < kParallel)

@@ -15,12 +15,15 @@ void bake(const BakeArguments& arguments, bool json) {
   io::check_image_path(sheet_path);
   Notices notices;
   std::vector<fs::path> sources;
+  show_progress("reading " + arguments.mesh);
   const TriangleMesh mesh = load_mesh(arguments.mesh, &notices, &sources);
-  for (const fs::path& source : sources) {
-    if (io::real_path(source) == io::real_path(sheet_path))
-      billboard::refuse(sheet_path.string(), "is one of the mesh's own files");
-  }
-  const Baked baked = io::in_file(arguments.mesh, [&] { return placard::bake(mesh, arguments.options); });
+  for (const char* ending : {"_0.png", "_normal.png"})
+    sources.push_back(io::companion_path(arguments.output, ending));
+  io::check_not_among(sheet_path, sources, "is one of the mesh's own files, or of the new asset's");
+  BakeOptions options = arguments.options;
+  options.on_progress = show_progress;
+  const Baked baked = io::in_file(arguments.mesh, [&] { return placard::bake(mesh, options); });
+  show_progress("drawing the contact sheet");
   const Image sheet = contact_sheet(mesh, baked, arguments.options.threads);
   const Asset& asset = baked.asset;
   for (const std::string& remark : baked.remarks)

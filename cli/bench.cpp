@@ -1,6 +1,7 @@
 #include <fmt/core.h>
 
 #include "billboard/io/json_writer.h"
+#include "billboard/io/text.h"
 #include "cli/commands.h"
 #include "placard/error.h"
 #include "placard/timing.h"
@@ -27,6 +28,7 @@ std::string to_line(std::string_view name, const FrameTimes& times, std::string_
 
 void bench(const BenchArguments& arguments, bool json) {
   const Scene scene = open_scene(arguments.scene.path);
+  show_progress("timing Placard");
   Renderer renderer(scene, arguments.scene.options);
   const FrameTimes ours = time_frames(renderer, scene, arguments.seconds);
   Json report{{"scene", arguments.scene.path},
@@ -38,25 +40,27 @@ void bench(const BenchArguments& arguments, bool json) {
     print_result(to_line("Placard", ours,
                          fmt::format("{}, threads: {}", name_of(renderer.isa()), renderer.threads())));
 
-  std::string peer_lines;
-  try {
-    if (!arguments.no_peers) {
-      set_peer_threads(renderer.threads());
-      const GlOptions best = fastest_gl_options(scene);
-      GlRenderer peer(scene, best);
-      const FrameTimes theirs = time_frames(peer, scene, arguments.seconds);
-      const double ratio = theirs.median() / ours.median();
-      report["peers"].push_back(to_json(theirs, {{"name", "opengl"},
-                                                 {"driver", GlRenderer::driver()},
-                                                 {"method", describe(best)},
-                                                 {"ratio", ratio}}));
-      peer_lines = to_line("OpenGL", theirs, fmt::format("{} on {}", describe(best), GlRenderer::driver())) +
-                   fmt::format("Placard runs at {:.1f} times its speed.\n", ratio);
+  set_peer_threads(renderer.threads());
+  const auto add_peer = [&](const std::string& name, Backend backend) {
+    show_progress("timing " + name);
+    const PeerTimes peer = time_peer(scene, {backend}, arguments.seconds);
+    const double ratio = peer.times.median() / ours.median();
+    report["peers"].push_back(to_json(peer.times, {{"name", io::lower_case(name)},
+                                                   {"driver", peer.driver},
+                                                   {"method", peer.method},
+                                                   {"ratio", ratio}}));
+    if (!json)
+      print_result(to_line(name, peer.times, fmt::format("{} on {}", peer.method, peer.driver)) +
+                   fmt::format("Placard runs at {:.1f} times its speed.\n", ratio));
+  };
+  for (const auto& [name, backend] : {std::pair("OpenGL", Backend::kGl), {"Vulkan", Backend::kVulkan}}) {
+    try {
+      if (!arguments.no_peers) add_peer(name, backend);
+    } catch (const std::runtime_error& error) {
+      print_message(fmt::format("{} was not timed: {}", name, error.what()));
     }
-  } catch (const std::runtime_error& error) {
-    print_message(fmt::format("no peer was timed: {}", error.what()));
   }
-  print_result(json ? io::to_text(report) : peer_lines);
+  if (json) print_result(io::to_text(report));
 }
 
 }  // namespace placard::cli

@@ -2,8 +2,8 @@
 
 #include <optional>
 #include <string>
-#include <string_view>
 
+#include "cli/console.h"
 #include "placard/backend.h"
 #include "placard/bake.h"
 #include "placard/cutout.h"
@@ -127,10 +127,5 @@ bool conform(const ConformArguments& arguments, bool json);
 Scene open_scene(const std::string& path, const Limits& limits = {},
                  std::vector<std::filesystem::path>* sources = nullptr);
 Asset open_asset(const AssetArguments& arguments, io::AssetReader& reader);
-void print_message(std::string_view message);
-/// Only on a terminal, where each call overwrites the last. A share of 1 clears the line.
-void show_progress(const std::string& step, double share_done);
-/// To standard output, checked.
-void print_result(std::string_view bytes);
 
 }  // namespace placard::cli

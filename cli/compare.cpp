@@ -8,7 +8,10 @@ namespace placard::cli {
 namespace {
 
 CompareOptions options_of(const JudgeArguments& arguments) {
-  return {load_profile(arguments.profile), arguments.frame, arguments.threads};
+  return {.profile = load_profile(arguments.profile),
+          .frame = arguments.frame,
+          .threads = arguments.threads,
+          .on_progress = show_progress};
 }
 
 }  // namespace
@@ -19,6 +22,7 @@ bool compare(const CompareArguments& arguments, bool json) {
   Image picture = io::load_intact_image(arguments.image);
   io::in_file(arguments.image, [&] { check_picture_size(scene, picture); });
   if (arguments.report) io::make_folder(*arguments.report);
+  show_progress("drawing the expected picture");
   Verdict verdict =
       io::in_file(arguments.judge.scene, [&] { return placard::compare(scene, picture, options); });
   if (!verdict.passed && io::is_jpeg(arguments.image))
@@ -39,8 +43,9 @@ bool compare(const CompareArguments& arguments, bool json) {
 
 void explain(const ExplainArguments& arguments, bool json) {
   const CompareOptions options = options_of(arguments.judge);
-  const Explanation explanation =
-      placard::explain(open_scene(arguments.judge.scene), arguments.x, arguments.y, options);
+  const Scene scene = open_scene(arguments.judge.scene);
+  const Explanation explanation = io::in_file(
+      arguments.judge.scene, [&] { return placard::explain(scene, arguments.x, arguments.y, options); });
   print_result(json ? json_text(explanation) : describe(explanation));
 }
 

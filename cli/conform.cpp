@@ -15,6 +15,7 @@ namespace {
 namespace fs = std::filesystem;
 
 Suite open_suite(const SuiteArguments& arguments) {
+  show_progress("reading the suite");
   return load_suite(arguments.folder ? fs::path(*arguments.folder) : installed_suite(), arguments.only);
 }
 
@@ -47,10 +48,14 @@ void check_arguments(const ConformArguments& arguments, const Suite& suite, cons
     billboard::refuse("--save", "names the suite's goldens, which only --update-goldens may change");
   if (arguments.images && saves_into(*arguments.images))
     billboard::refuse("--save", "would replace the pictures that are being judged");
+  for (const fs::path& source : suite.sources) {
+    if (io::extension_of(source) == ".png" && saves_into(fs::absolute(source).parent_path()))
+      billboard::refuse("--save", "names a folder of the suite's textures, which it could replace");
+  }
   if (arguments.device && !arguments.backend && !arguments.images)
     billboard::refuse("--device", "goes with --backend vulkan or --images");
   if (options.known_failures.empty()) return;
-  const std::vector<SuiteScene> all = load_suite(suite.folder).scenes;
+  const std::vector<SuiteScene> all = golden::read_index(suite.folder);
   for (const KnownFailure& known : options.known_failures) {
     if (std::none_of(all.begin(), all.end(), [&](const SuiteScene& entry) {
           return io::lower_case(entry.name) == io::lower_case(known.scene);
@@ -80,18 +85,23 @@ bool conform(const ConformArguments& arguments, bool json) {
       load_profile(arguments.profile.value_or(arguments.backend == Backend::kWebGl ? "spec" : "desktop"))};
   options.threads = arguments.threads;
   if (arguments.known_failures) options.known_failures = load_known_failures(*arguments.known_failures);
+  const Suite suite = open_suite(arguments.suite);
+  double judged = 0;
   options.on_result = [&](const SceneResult& result) {
+    show_progress("judging", ++judged / static_cast<double>(suite.scenes.size()));
     if (!json) print_result(describe(result));
     if (arguments.save && result.verdict)
       save_image(result.picture, fs::path(*arguments.save) / (result.name + ".png"));
   };
-  const Suite suite = open_suite(arguments.suite);
   check_arguments(arguments, suite, options);
   for (const auto& folder : {arguments.report, arguments.save}) {
     if (folder) io::make_folder(*folder);
   }
 
-  const auto own_picture = [](const SuiteScene& entry) { return golden::draw_golden(entry.scene); };
+  show_progress("drawing the suite");
+  const auto own_picture = [&](const SuiteScene& entry) {
+    return golden::draw_golden(entry.scene, options.threads);
+  };
   const Results results =
       arguments.backend
           ? placard::conform(suite, {*arguments.backend, arguments.device.value_or("")}, options)
@@ -107,6 +117,7 @@ bool conform(const ConformArguments& arguments, bool json) {
 
 void export_pack(const ExportArguments& arguments, bool json) {
   const Suite suite = open_suite(arguments.suite);
+  show_progress("writing the pack");
   placard::export_pack(suite, arguments.folder);
   print_result(json ? io::to_text({{"path", arguments.folder}, {"scenes", suite.scenes.size()}})
                     : fmt::format("Scenes written: {}. {} says how to draw them.\n", suite.scenes.size(),

@@ -12,10 +12,4 @@ void convert(const ConvertArguments& arguments, bool json) {
   if (json) print_result(io::to_text({{"path", arguments.output}, {"notices", notices}}));
 }
 
-Asset open_asset(const AssetArguments& arguments, io::AssetReader& reader) {
-  Asset asset = reader.read_file(arguments.path);
-  if (!arguments.grid.empty()) io::replace_images(asset, atlas_grid(arguments.grid[0], arguments.grid[1]));
-  return asset;
-}
-
 }  // namespace placard::cli

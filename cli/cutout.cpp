@@ -9,7 +9,6 @@
 namespace placard::cli {
 namespace {
 
-namespace fs = std::filesystem;
 using io::Json;
 
 /// Returns false if the asset's record claims more than is so.
@@ -21,6 +20,7 @@ bool audit(const Asset& asset, const CutoutArguments& arguments, bool json) {
   if (asset.lossless)
     use = {use.cutoff.value_or(asset.lossless->cutoff), arguments.alpha.value_or(asset.lossless->alpha),
            use.max_lod.value_or(asset.lossless->max_lod)};
+  show_progress("auditing");
   const Audit audit = audit_cutout(asset, use);
   if (arguments.output) save_image(audit.picture, *arguments.output);
   const auto& record = asset.lossless;
@@ -68,15 +68,13 @@ bool cutout(const CutoutArguments& arguments, bool json) {
   io::AssetReader reader;
   const Asset asset = open_asset(arguments.asset, reader);
   if (arguments.audit) {
-    for (const fs::path& source : reader.sources) {
-      if (arguments.output && io::real_path(source) == io::real_path(*arguments.output))
-        billboard::refuse(*arguments.output, "is the asset's texture");
-    }
+    if (arguments.output) io::check_not_among(*arguments.output, reader.sources, "is the asset's texture");
     return audit(asset, arguments, json);
   }
 
   CutoutOptions options = arguments.options;
   options.use.alpha = arguments.alpha.value_or(AlphaMode::kTest);
+  options.on_progress = show_progress;
   const Cutout made = make_cutout(asset, options);
   for (const std::string& notice : io::write_asset(made.asset, *arguments.output, reader))
     print_message(fmt::format("{}: {}", *arguments.output, notice));

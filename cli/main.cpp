@@ -4,6 +4,7 @@
 
 #include "billboard/io/platform.h"
 #include "cli/commands.h"
+#include "golden/backend_names.h"
 #include "placard/error.h"
 
 namespace placard::cli {
@@ -100,8 +101,7 @@ void add_render(CLI::App& app, Run& run) {
       .add_option("--max-pixels", arguments.limits.pixels,
                   "Refuse a scene with more samples in all its frames")
       ->check(CLI::PositiveNumber);
-  command.add_option("--timeout", arguments.timeout, "Give up after this many seconds")
-      ->check(CLI::Range(0.001, 1e6));
+  command.add_option("--timeout", arguments.timeout, "Give up after this many seconds");
 }
 
 void add_bench(CLI::App& app, Run& run) {
@@ -118,8 +118,7 @@ constexpr const char* kProfileHelp =
     "The precision and conventions to allow: desktop, spec, unity or a .json file";
 constexpr const char* kReportHelp = "Write report.html, results.json and junit.xml into this folder";
 
-const std::map<std::string, Backend> kBackends{
-    {"gl", Backend::kGl}, {"vulkan", Backend::kVulkan}, {"webgl", Backend::kWebGl}};
+const std::map<std::string, Backend> kBackends(golden::kBackendWords.begin(), golden::kBackendWords.end());
 
 void add_frame(CLI::App& command, std::size_t& frame) {
   command.add_option("--frame", frame, "Which of the scene's cameras")
@@ -182,7 +181,8 @@ void add_conform(CLI::App& app, Run& run) {
       .add_flag("--update-goldens", arguments.update_goldens,
                 "Make the goldens of --suite what Placard now draws")
       ->needs("--suite")
-      ->excludes("--backend", "--images", "--only", "--report", "--save");
+      ->excludes("--backend", "--images", "--device", "--profile", "--known-failures", "--threads", "--only",
+                 "--report", "--save");
 }
 
 void add_export(CLI::App& app, Run& run) {
@@ -230,7 +230,7 @@ void add_cutout(CLI::App& app, Run& run) {
       add_command(app, run, "cutout", "Make the smallest mesh that loses nothing of an asset", cutout);
   add_asset_options(command, arguments.asset);
   command.add_option("-o,--output", arguments.output,
-                     "The new asset's JSON file; with --audit, a PNG of the texels cut off");
+                     "A .json file, or a .asset for Unity; with --audit, a PNG of the texels cut off");
   command.add_option("--vertices", arguments.options.vertices, "The most that the mesh may have")
       ->check(CLI::Range(kLeastCutoutVertices, kMostCutoutVertices))
       ->capture_default_str();
@@ -295,14 +295,14 @@ void add_savings(CLI::App& app, Run& run) {
           "The back ends to time, or none; by default each that has a driver")
       ->delimiter(',')
       ->allow_extra_args(false)
-      ->transform(CLI::IsMember({"gl", "vulkan", "webgl", "none"}, CLI::ignore_case));
+      ->transform(CLI::IsMember(kBackends, CLI::ignore_case) | CLI::IsMember({"none"}, CLI::ignore_case));
   command.add_flag_callback(
       "--batched", [&options] { options.instanced = false; },
       "Give each billboard its own vertices, in place of instancing");
   command.add_flag_callback(
       "--no-sweep", [&options] { options.sweep = false; }, "Leave out the sweep of sizes");
   add_frame(command, options.frame);
-  command.add_option("--seconds", options.seconds, "Time each frame for at least this long")
+  command.add_option("--seconds", options.seconds, "Time each frame for about this long, or 200 times")
       ->capture_default_str();
   command.add_option("--seed", options.seed, "Places the sweep's billboards, and a folder's")
       ->capture_default_str();
@@ -338,6 +338,7 @@ int main(int argc, char** argv) {
   try {
     placard::io::survive_file_size_limit();
     placard::io::keep_freed_memory();
+    const std::jthread progress = start_progress_line();
     return run_command(argc, argv);
   } catch (const placard::InputError& error) {
     print_message(error.what());

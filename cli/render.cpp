@@ -1,4 +1,3 @@
-#include <condition_variable>
 #include <future>
 #include <map>
 #include <thread>
@@ -66,7 +65,7 @@ void check_outputs(const RenderArguments& arguments, FrameRange frames,
     taken.emplace(io::real_path(source), "is one of the scene's own files");
   const auto take = [&](const std::filesystem::path& path) {
     const auto [entry, is_free] = taken.emplace(io::real_path(path), "is named for two outputs");
-    if (!is_free && !path.string().starts_with("/dev/")) refuse(path.string(), entry->second);
+    if (!is_free && !io::is_stream(path)) refuse(path.string(), entry->second);
   };
   const auto check = [&](const std::string& pattern, void (*check_path)(const std::filesystem::path&)) {
     const FrameNames names(pattern);
@@ -115,24 +114,23 @@ class Plane {
 /// Asks `work` to stop once the time is up, unless the thread is destroyed first.
 std::jthread start_timer(double seconds, std::stop_source work) {
   return std::jthread([seconds, work = std::move(work)](const std::stop_token& done) {
-    std::mutex mutex;
-    std::unique_lock lock(mutex);
-    std::condition_variable_any().wait_for(lock, done, std::chrono::duration<double>(seconds),
-                                           [] { return false; });
-    work.request_stop();
+    if (sleep_for(seconds, done)) work.request_stop();
   });
 }
 
 }  // namespace
 
 void render(const RenderArguments& arguments, bool json) try {
+  if (arguments.timeout) billboard::check_range("--timeout", *arguments.timeout, 0.001, 1e6);
   const std::stop_source stop;
   const std::jthread timer = arguments.timeout ? start_timer(*arguments.timeout, stop) : std::jthread();
   const bool streams = arguments.output == "-";
   if (streams && json) refuse("--json", "cannot share standard output with the frames of -o -");
   const FrameNames names(arguments.output);
   std::vector<std::filesystem::path> sources;
-  Scene scene = open_scene(arguments.scene.path, arguments.limits, &sources);
+  Limits limits = arguments.limits;
+  limits.stop = stop.get_token();
+  Scene scene = open_scene(arguments.scene.path, limits, &sources);
   const FrameRange frames = FrameRange::parse(arguments.frames, scene.cameras.size());
   const Rect area = arguments.region.value_or(Rect{0, 0, scene.width, scene.height});
   billboard::validate_region(area, scene.width, scene.height);
@@ -143,6 +141,7 @@ void render(const RenderArguments& arguments, bool json) try {
   RenderOptions options = arguments.scene.options;
   options.planned_pixels = (frames.end - frames.begin) * area.width * area.height;
   options.stop = stop.get_token();
+  show_progress("preparing");
   Renderer renderer(std::exchange(scene, {}), options);
   FrameWriter writer(area.width, area.height);
   const Plane<float> depth(arguments.depth, area);
@@ -173,7 +172,6 @@ void render(const RenderArguments& arguments, bool json) try {
     }
   }
   writer.finish();
-  show_progress("", 1);
 
   if (arguments.stats) {
     Json report = to_json(total, {});

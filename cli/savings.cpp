@@ -17,7 +17,6 @@ void savings(const SavingsArguments& arguments, bool json) {
   if (arguments.report) io::make_folder(*arguments.report);
   options.on_progress = show_progress;
   const Savings study = io::in_file(arguments.source, [&] { return study_savings(scene, options); });
-  show_progress("", 1);
   for (const std::string& notice : study.notices) print_message(notice);
   print_result(json ? json_text(study) : arguments.csv ? csv_text(study) : describe(study));
   if (arguments.report) save_report(study, *arguments.report);

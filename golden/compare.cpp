@@ -1,5 +1,6 @@
 #include "placard/compare.h"
 
+#include <atomic>
 #include <map>
 
 #include "billboard/checks.h"
@@ -17,9 +18,11 @@ using envelope::PixelSet;
 /// Tightness is measured over whole rows with about this many pixels in all.
 constexpr int kTightnessPixels = 1 << 17;
 constexpr std::size_t kMostSuspects = 5;
+constexpr std::uint64_t kPixelsPerReport = 4096;
 
 /// What one thread found.
-struct Findings {
+struct alignas(64) Findings {
+  std::uint64_t examined = 0;
   std::uint64_t covered = 0;
   std::uint64_t undecided = 0;
   std::uint64_t range_sum = 0;
@@ -103,6 +106,7 @@ class Judge {
       verdict.suspects = main_suspects(findings.blame);
       verdict.offenders = Image(picture_.width(), picture_.height());
       offending_.for_each([&](int x, int y) { verdict.offenders.at(x, y) = {255, 0, 64, 255}; });
+      if (options_.on_progress) options_.on_progress("looking for the cause", 1);
       if (options_.diagnose)
         verdict.likely_cause = diagnosis::likely_cause(
             {subject_, envelope, options_.profile.precision, picture_, offending_, findings.blame});
@@ -138,8 +142,12 @@ class Judge {
       for (int x = 0; x < picture_.width(); ++x) wanted.add(x, y);
     }
     std::vector<Findings> found(subject_.workers.count());
+    const auto total = static_cast<double>(wanted.size());
+    std::atomic<std::uint64_t> reports = 0;
     envelope.visit(wanted, [&](int x, int y, const Outcomes& outcomes, int worker) {
       Findings& findings = found[worker];
+      if (++findings.examined % kPixelsPerReport == 0 && options_.on_progress)
+        options_.on_progress("judging", static_cast<double>(++reports * kPixelsPerReport) / total);
       if (y % row_step == 0) findings.measure(outcomes);
       const float excess =
           in_doubt_.has(x, y) ? envelope::excess(outcomes, picture_.at(x, y), ignores_alpha()) : 0;

@@ -22,7 +22,7 @@ SceneResult judge(const Suite& suite, const SuiteScene& entry,
                   const std::function<Image(const SuiteScene&)>& draw, const ConformOptions& options) {
   SceneResult result{entry.name, entry.rule};
   try {
-    golden::checked_golden(suite, entry);
+    golden::checked_golden(suite, entry, options.threads);
     if (const auto unclaimed = unclaimed_features(entry.scene, options.profile); !unclaimed.empty())
       return {entry.name, entry.rule, Status::kNotClaimed,
               fmt::format("needs {}", fmt::join(unclaimed, ", "))};

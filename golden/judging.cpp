@@ -2,15 +2,13 @@
 
 #include <cmath>
 
-#include "billboard/checks.h"
+#include "billboard/validate.h"
 
 namespace placard::golden {
 namespace {
 
 Image draw(const Scene& scene, const CompareOptions& options, const Rect& region) {
-  if (options.frame >= scene.cameras.size())
-    billboard::refuse("frame",
-                      fmt::format("is {}, but the scene has only {}", options.frame, scene.cameras.size()));
+  billboard::validate_frame(options.frame, scene);
   std::optional<Scene> opaque;
   if (options.profile.conventions.ignore_alpha && scene.background.a < 255)
     opaque.emplace(scene).background.a = 255;

@@ -7,6 +7,7 @@
 #include "billboard/io/json_writer.h"
 #include "billboard/io/platform.h"
 #include "golden/digest.h"
+#include "golden/envelope/model.h"
 #include "placard/files.h"
 #include "placard/profile.h"
 #include "placard/renderer.h"
@@ -30,21 +31,6 @@ SuiteScene read_entry(const JsonNode& node, std::set<std::string>& taken) {
   return {name, text("rule"), io::lower_case(text("sha256")), {}};
 }
 
-std::vector<SuiteScene> read_index(const fs::path& path) {
-  return io::in_file(path, [&] {
-    const nlohmann::json json = io::read_json(path);
-    const JsonNode root(json);
-    io::check_version(root);
-    root.allow_keys({"version", "scenes"});
-    std::vector<SuiteScene> scenes;
-    std::set<std::string> taken;
-    for (std::size_t k = 0; k < root["scenes"].size(); ++k)
-      scenes.push_back(read_entry(root["scenes"].item(k), taken));
-    if (scenes.empty()) root["scenes"].refuse("the list is empty");
-    return scenes;
-  });
-}
-
 }  // namespace
 
 fs::path Suite::golden_path(const SuiteScene& scene) const {
@@ -59,7 +45,7 @@ fs::path installed_suite() {
 }
 
 Suite load_suite(const fs::path& folder, const std::vector<std::string>& only) {
-  Suite suite{folder, read_index(folder / "suite.json")};
+  Suite suite{folder, golden::read_index(folder)};
   for (const std::string& word : only) {
     if (std::none_of(suite.scenes.begin(), suite.scenes.end(),
                      [&](const SuiteScene& scene) { return io::contains(scene.name, word); }))
@@ -72,7 +58,10 @@ Suite load_suite(const fs::path& folder, const std::vector<std::string>& only) {
   });
   for (SuiteScene& entry : suite.scenes) {
     const fs::path path = folder / "scenes" / (entry.name + ".json");
-    entry.scene = load_scene(path);
+    std::vector<fs::path> sources;
+    entry.scene = load_scene(path, nullptr, &sources);
+    suite.sources.insert(sources.begin(), sources.end());
+    io::in_file(path, [&] { envelope::check_can_be_judged(entry.scene); });
     if (entry.scene.cameras.size() > 1)
       billboard::refuse(path.string(), "a suite's scene must have just one camera");
   }
@@ -99,6 +88,22 @@ std::vector<std::string> update_goldens(const fs::path& folder) {
 
 namespace golden {
 
+std::vector<SuiteScene> read_index(const fs::path& folder) {
+  const fs::path path = folder / "suite.json";
+  return io::in_file(path, [&] {
+    const nlohmann::json json = io::read_json(path);
+    const JsonNode root(json);
+    io::check_version(root);
+    root.allow_keys({"version", "scenes"});
+    std::vector<SuiteScene> scenes;
+    std::set<std::string> taken;
+    for (std::size_t k = 0; k < root["scenes"].size(); ++k)
+      scenes.push_back(read_entry(root["scenes"].item(k), taken));
+    if (scenes.empty()) root["scenes"].refuse("the list is empty");
+    return scenes;
+  });
+}
+
 void save_index(const std::vector<SuiteScene>& scenes, const fs::path& folder) {
   io::Json index{{"version", io::kFormatVersion}};
   for (const SuiteScene& entry : scenes) {
@@ -110,13 +115,13 @@ void save_index(const std::vector<SuiteScene>& scenes, const fs::path& folder) {
   save_file(io::to_text(index), folder / "suite.json");
 }
 
-Image draw_golden(const Scene& scene) {
+Image draw_golden(const Scene& scene, std::optional<int> threads) {
   Image image(scene.width, scene.height);
-  Renderer(scene).render(scene.cameras.at(0), image.view());
+  Renderer(scene, {.threads = threads}).render(scene.cameras.at(0), image.view());
   return image;
 }
 
-Image checked_golden(const Suite& suite, const SuiteScene& scene) {
+Image checked_golden(const Suite& suite, const SuiteScene& scene, std::optional<int> threads) {
   const fs::path path = suite.golden_path(scene);
   std::error_code ignored;
   if (!fs::exists(path, ignored))
@@ -125,7 +130,7 @@ Image checked_golden(const Suite& suite, const SuiteScene& scene) {
   Image image = load_image(path);
   if (pixel_hash(image) != scene.pixel_hash)
     billboard::refuse(path.string(), "the golden does not have the hash that suite.json lists");
-  if (image != draw_golden(scene.scene))
+  if (image != draw_golden(scene.scene, threads))
     billboard::refuse(path.string(), "the golden is not what Placard draws for its scene");
   return image;
 }

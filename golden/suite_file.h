@@ -4,13 +4,15 @@
 
 namespace placard::golden {
 
+/// Reads suite.json, and none of the scenes that it lists.
+std::vector<SuiteScene> read_index(const std::filesystem::path& folder);
 /// Writes suite.json.
 void save_index(const std::vector<SuiteScene>& scenes, const std::filesystem::path& folder);
 
 /// Placard's picture of the first frame.
-Image draw_golden(const Scene& scene);
+Image draw_golden(const Scene& scene, std::optional<int> threads = {});
 
 /// Throws InputError unless the golden is there, has its hash, and is what Placard draws.
-Image checked_golden(const Suite& suite, const SuiteScene& scene);
+Image checked_golden(const Suite& suite, const SuiteScene& scene, std::optional<int> threads = {});
 
 }  // namespace placard::golden

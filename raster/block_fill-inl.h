@@ -78,7 +78,7 @@ class BlockFill {
   static constexpr int kBlocksAtOnce = Patches::kCapacity * kLanes / kBlockPixels;
   /// Lists hold the first pixel of each block or patch, and these flags for the tests that it can do without.
   static constexpr int kNoEdgeTest = kTilePixels;
-  static constexpr int kNoMeshTest = 2 * kTilePixels;
+  static constexpr int kNoCutoutTest = 2 * kTilePixels;
 
   enum class Kind { kCard, kParallelCard, kTriangle };
 
@@ -126,7 +126,7 @@ class BlockFill {
       const Packer pack(
           hn::And(less(distances & splat(Occupancy::kFarthest), reach), first_lanes(count - i)));
       const Mask near_limit = less(hn::ShiftRight<4>(distances) & splat(Occupancy::kFarthest), reach);
-      store(pack(load(&blocks_[i]) + select(near_limit, splat(0), splat(kNoEdgeTest | kNoMeshTest))),
+      store(pack(load(&blocks_[i]) + select(near_limit, splat(0), splat(kNoEdgeTest | kNoCutoutTest))),
             &blocks_[kept]);
       kept += pack.count();
     }
@@ -238,7 +238,7 @@ class BlockFill {
     for (; showing != 0; showing &= showing - 1, ++kept) {
       const int k = std::countr_zero(showing);
       patches_.pixels[kept] =
-          patches_.pixels[k] | ((cells_[k * kLanes] & Occupancy::kMayBeCut) != 0 ? 0 : kNoMeshTest);
+          patches_.pixels[k] | ((cells_[k * kLanes] & Occupancy::kMayBeCut) != 0 ? 0 : kNoCutoutTest);
       patches_.points[kept] = TexturePoint(patches_.points[k]);
       patches_.nearness[kept] = patches_.nearness[k];
     }
@@ -255,11 +255,10 @@ class BlockFill {
     for (tested &= ~0U >> (32 - count); tested != 0; tested &= tested - 1) {
       const int k = std::countr_zero(tested);
       Mask kept = hn::And(call.range.contains(patches_.nearness[k]), within_edges(quad, patches_.pixel(k)));
-      if ((patches_.pixels[k] & kNoMeshTest) == 0 &&
+      if ((patches_.pixels[k] & kNoCutoutTest) == 0 &&
           call.quads.deepest_lod[quad.read.lane] < cutout_lod_limit(call.material)) {
         const TexturePoint& point = patches_.points[k];
-        const MeshLanes uv =
-            mesh_point(*call.material.atlas, quad.read(call.quads.paint.image), point.s, point.t);
+        const UvLanes uv = uv_of(*call.material.atlas, quad.read(call.quads.paint.image), point.s, point.t);
         kept = hn::And(kept,
                        inside(call.material.cutout->of(call.quads.paint.image[quad.read.lane]).outline, uv));
       }

@@ -14,11 +14,6 @@ namespace placard::raster {
 inline constexpr int kTileWidth = 256;
 inline constexpr int kTileHeight = 128;
 
-/// Projects cards. One that cannot cover any pixel gets empty bounds.
-using SetUp = void (*)(const Cards& cards, const Projection& projection, const Material& material,
-                       Quads& quads);
-SetUp set_up_for(Isa isa);
-
 /// Receives the quads for one area of a frame: tested ones in any order, then blended ones from near to far.
 class Canvas {
  public:

@@ -205,12 +205,12 @@ struct AxisLanes {
   }
 };
 
-struct MeshLanes {
+struct UvLanes {
   Floats u, v;
 };
 
 /// Takes a point of an image back to the unit square.
-HWY_INLINE MeshLanes mesh_point(const Atlas& atlas, Ints image, Floats s, Floats t) {
+HWY_INLINE UvLanes uv_of(const Atlas& atlas, Ints image, Floats s, Floats t) {
   const AxisLanes s_axis = AxisLanes::of(atlas.s_axes(), image);
   const Floats along_s = s_axis.fraction(s);
   const Floats along_t = AxisLanes::of(atlas.t_axes(), image).fraction(t);
@@ -220,7 +220,7 @@ HWY_INLINE MeshLanes mesh_point(const Atlas& atlas, Ints image, Floats s, Floats
 
 /// The winding rule along a ray towards -u. Left and upper borders are in, right and lower ones out, except
 /// on the unit square's own border.
-HWY_INLINE Mask inside(const Outline& outline, const MeshLanes& point) {
+HWY_INLINE Mask inside(const Outline& outline, const UvLanes& point) {
   const Floats u = hn::Min(point.u, splat(1 - 0x1p-24F));
   const Floats v = clamp(point.v, splat(0x1p-24F), splat(1.0F));
   Ints winding = splat(0);
@@ -233,7 +233,7 @@ HWY_INLINE Mask inside(const Outline& outline, const MeshLanes& point) {
 }
 
 /// For lanes that may have different images.
-HWY_INLINE Mask inside(const Cutout& cutout, Ints images, const MeshLanes& point) {
+HWY_INLINE Mask inside(const Cutout& cutout, Ints images, const UvLanes& point) {
   if (cutout.meshes.size() == 1) return inside(cutout.meshes[0].outline, point);
   std::array<std::int32_t, kLanes> image_of_lane;
   store(images, image_of_lane.data());

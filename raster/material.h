@@ -14,8 +14,9 @@ namespace placard::raster {
 
 /// A filtered channel is its 8-bit value times this.
 inline constexpr int kWeightSum = 1 << 14;
+inline constexpr int kFullSample = 255 * kWeightSum;
 /// A filtered channel times a tint channel, when both are 255.
-inline constexpr double kFullProduct = 255.0 * 255.0 * kWeightSum;
+inline constexpr double kFullProduct = 255.0 * kFullSample;
 
 struct Mesh {
   std::vector<MeshTriangle> triangles;
@@ -28,7 +29,8 @@ struct Cutout {
   [[nodiscard]] const Mesh& of(std::size_t image) const { return meshes[index_of(image)]; }
 
   std::vector<Mesh> meshes;  ///< One for all images, or one for each.
-                             /// A quad that may read a deeper mip level than this is drawn whole.
+
+  /// A quad that may read a deeper mip level than this is drawn whole.
   std::optional<int> deepest_level;
 };
 

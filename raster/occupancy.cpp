@@ -7,6 +7,7 @@
 #include <cmath>
 #include <cstring>
 #include <limits>
+#include <utility>
 
 #include "raster/byte_grid.h"
 #include "raster/fragment-inl.h"
@@ -33,6 +34,15 @@ std::vector<Occupancy::Map> plan_maps(const Atlas& atlas) {
     return static_cast<unsigned>(sum / static_cast<double>(axes.size()) * 1.25);
   };
   const unsigned fewest = atlas.image_count() <= 1024 ? 16 : 4;
+  // Wide images beside tall ones have large means both ways, so the cells of all images are bounded too.
+  double cells = 0;
+  for (std::size_t k = 0; k < atlas.image_count(); ++k) {
+    const Atlas::Axis& s = atlas.s_axes()[k];
+    const Atlas::Axis& t = atlas.t_axes()[k];
+    cells += 8.0 * (s.high() - s.low()) * (t.high() - t.low());
+  }
+  const auto most_cells =
+      static_cast<std::int32_t>(std::min(cells, 0x1p27) / static_cast<double>(atlas.image_count()));
   std::vector<Occupancy::Map> maps;
   std::int32_t next = Occupancy::kEmptyCell + 1;
   for (int map = 0; map < 2 * atlas.level_count(); ++map) {
@@ -45,8 +55,11 @@ std::vector<Occupancy::Map> plan_maps(const Atlas& atlas) {
       return static_cast<std::int32_t>(
           std::clamp(std::bit_floor(mean_extent(axes) >> std::max(level - 1, 0)), fewest, 256U));
     };
-    const std::int32_t columns = side(atlas.s_axes());
-    const std::int32_t rows = side(atlas.t_axes());
+    std::int32_t columns = side(atlas.s_axes());
+    std::int32_t rows = side(atlas.t_axes());
+    while (columns * rows > most_cells >> std::max(level - 1, 0) &&
+           std::cmp_greater(std::max(columns, rows), fewest))
+      (columns > rows ? columns : rows) /= 2;
     maps.push_back({next, columns * rows, columns, rows});
     next += columns * rows * static_cast<std::int32_t>(atlas.image_count());
   }
@@ -128,8 +141,8 @@ ByteGrid may_be_cut(const Material& material, std::size_t image, ByteGrid showin
     for (const std::uint8_t* run = std::find(row_begin, row_end, 0); run != row_end;) {
       const std::uint8_t* run_end = std::find(run, row_end, 1);
       const auto i = static_cast<int>(run - row_begin);
-      const auto point = lanes::mesh_point(*material.atlas, lanes::splat(static_cast<std::int32_t>(image)),
-                                           centre(s, i, showing.columns), centre(t, j, showing.rows));
+      const auto point = lanes::uv_of(*material.atlas, lanes::splat(static_cast<std::int32_t>(image)),
+                                      centre(s, i, showing.columns), centre(t, j, showing.rows));
       if (lanes::any(lanes::inside(material.cutout->of(image).outline, point)))
         std::fill_n(showing.row(j) + i, run_end - run, 0);
       run = std::find(run_end, row_end, 0);
@@ -164,7 +177,7 @@ ByteGrid mark_showing_in_any_view(const Material& material, std::size_t image, i
   const Atlas& atlas = *material.atlas;
   const auto directions = [&](std::size_t k) {
     const Atlas::Axis& s = atlas.s_axes()[k];
-    return std::array{s.per_u > 0, s.per_u<0, s.per_v> 0, s.per_v < 0};
+    return std::array{(s.per_u > 0), (s.per_u < 0), (s.per_v > 0), (s.per_v < 0)};
   };
   for (const std::size_t step : {std::size_t{1}, atlas.image_count() - 1}) {
     const std::size_t other = (image + step) % atlas.image_count();

@@ -31,11 +31,17 @@ HWY_INLINE Triple project(const Triple& clip) {
   return {round_to(clip.x * inverse_w, kSubpixel), round_to(clip.y * inverse_w, kSubpixel), inverse_w};
 }
 
-HWY_INLINE Doubles least(Doubles a, Doubles b, Doubles c, Doubles d) {
-  return hn::Min(hn::Min(a, b), hn::Min(c, d));
+template <class V>
+HWY_INLINE V least(V a, V b, V c) {
+  return hn::Min(hn::Min(a, b), c);
 }
+template <class V>
+HWY_INLINE V greatest(V a, V b, V c) {
+  return hn::Max(hn::Max(a, b), c);
+}
+HWY_INLINE Doubles least(Doubles a, Doubles b, Doubles c, Doubles d) { return least(a, b, hn::Min(c, d)); }
 HWY_INLINE Doubles greatest(Doubles a, Doubles b, Doubles c, Doubles d) {
-  return hn::Max(hn::Max(a, b), hn::Max(c, d));
+  return greatest(a, b, hn::Max(c, d));
 }
 
 /// Whether a corner stands as its projected `point`, and not as its clip position.

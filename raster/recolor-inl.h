@@ -20,7 +20,7 @@ HWY_INLINE Floats hue_shares(const Recolor& recolor, Ints order) {
 }
 
 HWY_INLINE Sample recolored(const Sample& sample, const Recolor& recolor, Floats share) {
-  const Floats full = splat(255.0F * kWeightSum);
+  const Floats full = splat(float{kFullSample});
   const auto shifted = [&](Ints sum, std::size_t k) HWY_ATTR {
     return to_floats(sum) + (splat(recolor.hue[k]) * full - to_floats(sum)) * share;
   };

@@ -101,7 +101,7 @@ class ReferencePainter final : public Painter {
     const TexturePoint point = Surface::of(quads, read).at(offset);
     if (quads.deepest_lod[lane] < cutout_lod_limit(material) &&
         !any(inside(material.cutout->of(quads.paint.image[lane]).outline,
-                    mesh_point(*material.atlas, read(quads.paint.image), point.s, point.t)))) {
+                    uv_of(*material.atlas, read(quads.paint.image), point.s, point.t)))) {
       return;
     }
 

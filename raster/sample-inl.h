@@ -22,7 +22,7 @@ struct Sample {
 };
 
 HWY_INLINE Sample white_sample(std::uint8_t alpha) {
-  const Ints full = splat(255 * kWeightSum);
+  const Ints full = splat(kFullSample);
   return {full, full, full, splat(alpha * kWeightSum)};
 }
 

@@ -1,6 +1,6 @@
 // From cards to quads.
 
-#include "raster/canvas.h"
+#include "raster/set_up.h"
 #include "raster/dispatch.h"
 #include "raster/srgb.h"
 

@@ -46,7 +46,7 @@ struct OtherView {
   template <class Read>
   static HWY_INLINE OtherView of(const Quads& quads, Read read, const Atlas& atlas, Floats s, Floats t,
                                  Ints lod) {
-    const auto [u, v] = mesh_point(atlas, read(quads.paint.image), s, t);
+    const auto [u, v] = uv_of(atlas, read(quads.paint.image), s, t);
     const AxisLanes s_axis = AxisLanes::of(atlas.s_axes(), read(quads.fade.image));
     return {s_axis.at(u, v), AxisLanes::of(atlas.t_axes(), read(quads.fade.image)).at(u, v),
             level_address(s_axis.first_level, lod), read(quads.fade.weight)};
@@ -57,8 +57,8 @@ class Shader {
  public:
   static constexpr int kCapacity = 32;
 
-  /// Changes `samples`, which were read at `lookups`. For each vector k, `inputs` gives `coloring(k,
-  /// triangles)`, `other_view(k)`, `nearness(k)` and `order(k)`.
+  /// Changes `samples`, which were read at `lookups`. For each vector k, `inputs` gives
+  /// `coloring(k, triangles)`, `other_view(k)`, `nearness(k)` and `order(k)`.
   template <class Inputs>
   HWY_NOINLINE void run(const Material& material, bool perspective, const Inputs& inputs,
                         const Lookup* lookups, bool two_levels, int count, Sample* samples) {
@@ -99,7 +99,7 @@ class Shader {
   }
 
  private:
-  static constexpr float kFull = 255.0F * kWeightSum;
+  static constexpr float kFull = kFullSample;
 
   /// From 0 to 1.
   struct Rgb {

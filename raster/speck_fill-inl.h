@@ -46,7 +46,7 @@ class SpeckFill {
 
  private:
   /// A listed fragment is 8 bits each of its lane and of its Offset's x and y, and then this flag.
-  static constexpr int kMayBeCut = 1 << 24;
+  static constexpr int kNeedsCutoutTest = 1 << 24;
 
   struct Boxes {
     Ints left, top, width, height;
@@ -118,7 +118,7 @@ class SpeckFill {
       const Ints begin = truncate(span.begin);
       row_lengths_[row] = truncate(span.end) - begin;
       row_starts_[row] =
-          hn::Iota(kI, kMayBeCut) + hn::ShiftLeft<8>(begin) + hn::ShiftLeft<16>(top + splat(row));
+          hn::Iota(kI, kNeedsCutoutTest) + hn::ShiftLeft<8>(begin) + hn::ShiftLeft<16>(top + splat(row));
     }
     int count = 0;
     for (int column = 0; column < columns; ++column) {
@@ -179,7 +179,7 @@ class SpeckFill {
       const Ints flags = load(&cells_[i]);
       const Packer pack(hn::And(less(splat(0), flags & splat(Occupancy::kMayShow)), first_lanes(count - i)));
       const Ints uncut =
-          select(less(splat(0), flags & splat(Occupancy::kMayBeCut)), splat(0), splat(kMayBeCut));
+          select(less(splat(0), flags & splat(Occupancy::kMayBeCut)), splat(0), splat(kNeedsCutoutTest));
       store(pack(load(&listed_[i]) - uncut), &listed_[kept]);
       store(pack(load(s + i)), s + kept);
       store(pack(load(t + i)), t + kept);
@@ -225,12 +225,12 @@ class SpeckFill {
     const Material& material = call.material;
     for (int i = 0; i < count && material.cutout; i += kLanes) {
       const QuadOfFragment read{first, load(&listed_[i])};
-      if (!any(less(splat(kMayBeCut - 1), read.code))) continue;
+      if (!any(less(splat(kNeedsCutoutTest - 1), read.code))) continue;
       const int at = waiting_.count + i;
       const Ints images = read(call.quads.paint.image);
       const Mask in_mesh =
           inside(*material.cutout, images,
-                 mesh_point(*material.atlas, images, load(&waiting_.s[at]), load(&waiting_.t[at])));
+                 uv_of(*material.atlas, images, load(&waiting_.s[at]), load(&waiting_.t[at])));
       const Mask cut = hn::AndNot(in_mesh, less(read(call.quads.lod), splat(cutout_lod_limit(material))));
       store(hn::IfThenElse(cut, splat(kNothingDrawn), load(&waiting_.nearness[at])), &waiting_.nearness[at]);
     }

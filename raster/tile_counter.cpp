@@ -92,7 +92,7 @@ class TileCounter final : public Counter {
                                    hn::AndNot(less(xs, splat(box.left)), range_.contains(depth.at(offset))));
       if (!any(covered)) return;
       const TexturePoint point = surface.at(offset);
-      const MeshLanes uv = mesh_point(*material.atlas, read(quads.paint.image), point.s, point.t);
+      const UvLanes uv = uv_of(*material.atlas, read(quads.paint.image), point.s, point.t);
       Mask in_mesh = hn::FirstN(kF, 0);
       for (std::size_t k = 0; k < triangles.size(); ++k) {
         const Mask in_triangle = material.triangles ? covered : hn::And(covered, inside(triangles[k], uv));

@@ -19,15 +19,6 @@ namespace {
 template <class T>
 using Three = std::array<T, 3>;
 
-template <class V>
-HWY_INLINE V least_of(const V& a, const V& b, const V& c) {
-  return hn::Min(hn::Min(a, b), c);
-}
-template <class V>
-HWY_INLINE V greatest_of(const V& a, const V& b, const V& c) {
-  return hn::Max(hn::Max(a, b), c);
-}
-
 struct Projected {
   Three<Triple> clip, points;
   Three<Doubles> depths;
@@ -53,12 +44,11 @@ struct Projected {
 
   [[nodiscard]] HWY_INLINE Extent extent() const {
     const auto& [a, b, c] = points;
-    return {least_of(a.x, b.x, c.x), least_of(a.y, b.y, c.y), greatest_of(a.x, b.x, c.x),
-            greatest_of(a.y, b.y, c.y)};
+    return {least(a.x, b.x, c.x), least(a.y, b.y, c.y), greatest(a.x, b.x, c.x), greatest(a.y, b.y, c.y)};
   }
-  [[nodiscard]] HWY_INLINE Doubles least_depth() const { return least_of(depths[0], depths[1], depths[2]); }
+  [[nodiscard]] HWY_INLINE Doubles least_depth() const { return least(depths[0], depths[1], depths[2]); }
   [[nodiscard]] HWY_INLINE Doubles greatest_depth() const {
-    return greatest_of(depths[0], depths[1], depths[2]);
+    return greatest(depths[0], depths[1], depths[2]);
   }
   [[nodiscard]] HWY_INLINE Three<Triple> snapped() const {
     const Doubles one = splat(1.0);
@@ -96,9 +86,9 @@ HWY_INLINE void find_planes(const Projected& triangle, const TexelColumns& texel
                             const Projection& projection, bool double_sided, Quads& quads,
                             Column<float>& sides, std::size_t i) {
   const auto& [a, b, c] = triangle.points;
-  store(projection.perspective ? greatest_of(a.z, b.z, c.z) : hn::Neg(triangle.least_depth()),
+  store(projection.perspective ? greatest(a.z, b.z, c.z) : hn::Neg(triangle.least_depth()),
         &quads.nearest[i]);
-  store(projection.perspective ? least_of(a.z, b.z, c.z) : hn::Neg(triangle.greatest_depth()),
+  store(projection.perspective ? least(a.z, b.z, c.z) : hn::Neg(triangle.greatest_depth()),
         &quads.farthest[i]);
   Extent extent = triangle.extent();
   const DoubleMask whole = extent.whole(triangle.least_depth(), projection);
@@ -198,8 +188,8 @@ HWY_INLINE void gather(const Triangle* mesh, const Pose& pose, CornerColumns& co
   channel(&Words::w3, 1, quads.color[3]);
 
   const auto limits = [&](const Three<Column<float>>& at, Column<float>& low, Column<float>& high) HWY_ATTR {
-    store(least_of(load(&at[0][i]), load(&at[1][i]), load(&at[2][i])), &low[i]);
-    store(greatest_of(load(&at[0][i]), load(&at[1][i]), load(&at[2][i])), &high[i]);
+    store(least(load(&at[0][i]), load(&at[1][i]), load(&at[2][i])), &low[i]);
+    store(greatest(load(&at[0][i]), load(&at[1][i]), load(&at[2][i])), &high[i]);
   };
   limits(texels.s, quads.s_low, quads.s_high);
   limits(texels.t, quads.t_low, quads.t_high);
@@ -228,8 +218,8 @@ std::uint32_t cull_triangles(const CornerColumns& corners, std::size_t count, co
     const DoubleMask single =
         hn::And((box.right - box.left) * (box.bottom - box.top) == splat(1.0),
                 hn::Max(extent.right - extent.left, extent.bottom - extent.top) < splat(4.0));
-    may_cover = hn::AndNot(hn::And(single, least_of(margin(edges.lines[0]), margin(edges.lines[1]),
-                                                    margin(edges.lines[2])) < splat(0.0)),
+    may_cover = hn::AndNot(hn::And(single, least(margin(edges.lines[0]), margin(edges.lines[1]),
+                                                 margin(edges.lines[2])) < splat(0.0)),
                            may_cover);
     const DoubleMask whole = extent.whole(triangle.least_depth(), projection);
     const DoubleMask reaches_view = triangle.greatest_depth() >= splat(projection.near_depth);

@@ -43,7 +43,9 @@ Scene savings::sweep_scene(const Scene& scene, const std::vector<int>& heights, 
     const auto shape = billboard::Shape::of(layer);
     layer.instances = spread({reach, reach, 1}, shape.width / shape.height, 1, scene.layers.size(),
                              seed + sweep.layers.size());
+    int count = 0;
     for (Instance& instance : layer.instances) {
+      if (!shape.frame_sizes.empty()) instance.image = count++ % shape.image_count;
       instance.scale_x = instance.scale_y = static_cast<float>(1 / shape.height);
       instance.position.y -= shape.bottom / shape.height + 0.5;
     }

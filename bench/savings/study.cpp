@@ -71,9 +71,7 @@ void check(const Scene& scene, const SavingsOptions& options) {
                         "the study is of billboards alone; leave the meshes out of the scene");
   }
   billboard::validate(scene);
-  if (options.frame >= scene.cameras.size())
-    billboard::refuse("frame",
-                      fmt::format("is {}, but the scene has only {}", options.frame, scene.cameras.size()));
+  billboard::validate_frame(options.frame, scene);
   golden::check_back_ends_can_draw(scene);
   if (scene.layers.empty()) billboard::refuse("layers", "there are none to study");
   for (const int budget : options.budgets)
@@ -83,7 +81,9 @@ void check(const Scene& scene, const SavingsOptions& options) {
 
 }  // namespace
 
-std::uint64_t triangles_in_view(const Scene& scene) {
+std::uint64_t triangles_in_view(Scene scene) {
+  // Back ends cannot fade every asset, and fading adds no triangle.
+  for (Layer& layer : scene.layers) layer.cross_fade = false;
   std::uint64_t triangles = 0;
   const gpu::Job job = gpu::job_of(scene, {});
   for (const gpu::LayerSetup& layer : job.setup->layers) {
@@ -149,7 +149,7 @@ Savings study_savings(const Scene& scene, SavingsOptions options) {
       const Variant& variant = swept[k % swept.size()];
       begin_step("sizes with " + variant.name);
       const auto timings = rig.time(variant.applied_to(field), options.seconds / 4 / kSweepRounds);
-      if (k < swept.size()) savings.sweep.push_back({variant.name, variant.vertices, timings});
+      if (k < swept.size()) savings.sweep.push_back({variant.name, timings});
       if (k >= swept.size()) add_round(timings, savings.sweep[k % swept.size()]);
     }
   }

@@ -110,8 +110,7 @@ std::vector<Variant> variants_of(const Scene& scene, const SavingsOptions& optio
       }
       const Asset& asset = *variants[n].assets.back();
       if (asset.has_cutout())
-        studied.meshes.push_back(
-            {variants[n].name, variants[n].vertices, mesh_area(asset), asset.mesh_of(0)});
+        studied.meshes.push_back({variants[n].name, mesh_area(asset), asset.mesh_of(0)});
     }
   }
   if (std::none_of(scene.layers.begin(), scene.layers.end(),

@@ -5,6 +5,8 @@
 #include <filesystem>
 #include <string_view>
 
+#include "placard/asset.h"
+
 // Each writes ordinary scene files, with art that it paints itself.
 
 namespace placard::scenes {
@@ -12,11 +14,24 @@ namespace placard::scenes {
 inline constexpr std::array<std::string_view, 6> kWorkloads{"closeup", "forest",  "aerial",
                                                             "meadow",  "markers", "smoke"};
 
-inline constexpr std::array<std::string_view, 6> kShadedWorkloads{"lit",     "lit_close", "faded",
-                                                                  "terrain", "grove",     "landscape"};
-
-/// Writes NAME.json for each of both lists: 1920x1080, with 24 frames of a moving camera.
+/// Writes NAME.json for each: 1920x1080, with 24 frames of a moving camera.
 void write_workloads(const std::filesystem::path& folder, std::uint64_t seed);
+
+inline constexpr std::array<std::string_view, 24> kBreadth{
+    "axial",   "axial_plane", "screen",     "world",   "viewpoint",  "fixed",
+    "nearest", "bilinear",    "blend",      "add",     "cross_fade", "supersample",
+    "moving",  "cutout_32",   "atlas_4096", "256x256", "1280x720",   "3840x2160",
+    "lit",     "lit_close",   "faded",      "terrain", "grove",      "landscape"};
+
+/// Writes NAME.json for each, with 4 frames.
+void write_breadth(const std::filesystem::path& folder, std::uint64_t seed);
+
+inline constexpr std::array kJobSizes{1, 10};
+
+/// Writes the inputs of whole jobs, such as bake_10.obj, at each size.
+void write_jobs(const std::filesystem::path& folder, std::uint64_t seed);
+
+Asset birch_asset(int cell_width, int cell_height, std::uint64_t seed);
 
 /// Writes demo.json, a lit forest around a lake, and the tree meshes that its billboards are to be baked
 /// from.

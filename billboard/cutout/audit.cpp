@@ -47,8 +47,8 @@ void count_texels(const Asset& asset, int image, const raster::Mesh& mesh, const
     for (const auto& [x, along_s] : columns) {
       if (std::round(texture.at(x, y).a * asset.color[3]) < least) continue;
       ++audit.visible_texels;
-      const lanes::MeshLanes point{lanes::splat(rotated ? along_t : along_s),
-                                   lanes::splat(rotated ? along_s : along_t)};
+      const lanes::UvLanes point{lanes::splat(rotated ? along_t : along_s),
+                                 lanes::splat(rotated ? along_s : along_t)};
       if (lanes::any(lanes::inside(mesh.outline, point))) continue;
       ++audit.cut_texels;
       audit.picture.at(x, y) = {255, 0, 64, 255};

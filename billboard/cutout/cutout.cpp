@@ -100,6 +100,9 @@ Cutout make_cutout(const Asset& asset, const CutoutOptions& options) {
   };
   std::vector<Mask> masks(workers.count(), visibility.blank());
   workers.for_each(asset.images.size(), [&](std::size_t image, int worker) {
+    if (options.on_progress)
+      options.on_progress("cutting out",
+                          static_cast<double>(image) / static_cast<double>(asset.images.size()));
     if (options.per_image) masks[worker] = visibility.blank();
     visibility.mark(image, masks[worker]);
     if (options.per_image) fit(image, masks[worker]);

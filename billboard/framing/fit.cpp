@@ -39,13 +39,18 @@ class Support {
                                       std::max(reach.low * per_up_[k], reach.high * per_up_[k]));
   }
 
-  /// Billboards that are sized in pixels count as points, and an empty scene as its origin.
+  /// Billboards that are sized in pixels count as points.
+  void add(const Layer& layer, const Shape& shape) {
+    turn_about(shape.upright() ? std::optional(shape.axis) : std::nullopt);
+    for (const Instance& instance : layer.instances)
+      add(instance.position, shape.units == Units::kPixels ? Reach<double>{} : reach_of(instance, shape));
+  }
+
+  /// An empty scene counts as its origin.
   void add(const Scene& scene) {
     for (const Layer& layer : scene.layers) {
-      const Shape shape = layer.asset ? Shape::of(layer) : Shape::around_mesh(layer);
-      turn_about(shape.upright() ? std::optional(shape.axis) : std::nullopt);
-      for (const Instance& instance : layer.instances)
-        add(instance.position, shape.units == Units::kPixels ? Reach<double>{} : reach_of(instance, shape));
+      if (layer.asset) add(layer, Shape::of(layer));
+      if (layer.mesh) add(layer, Shape::around_mesh(layer));
     }
     if (most[0] == -billboard::Bounds::kFar) most.fill(0);
   }
@@ -95,8 +100,7 @@ constexpr int kCentringRounds = 4;
 
 LookAt fit_camera(const Scene& scene, const Fit& fit) {
   billboard::validate(scene);
-  billboard::check_vector("from", fit.from);
-  if (length(fit.from) < billboard::kSmallestSize) billboard::refuse("from", "has no direction");
+  billboard::check_direction("from", fit.from);
   billboard::check_range("margin", fit.margin, 0, 0.45);
   const billboard::View view =
       billboard::view_of(LookAt{.eye = fit.from, .fov_y = fit.fov_y}, scene.width, scene.height);
@@ -124,7 +128,8 @@ LookAt fit_camera(const Scene& scene, const Fit& fit) {
   if (fit.orthographic) {
     camera.ortho_height =
         or_one(2 * std::max(planes.half(0) / share_x * scene.height / scene.width, planes.half(1) / share_y));
-    gap = *camera.ortho_height * kClearance;
+    // Billboards that are sized in pixels may lean towards the eye by as much as they were left room for.
+    gap = *camera.ortho_height * (kClearance + 1 - share_y);
   } else {
     const double nearest_eye = std::max(planes.half(0) / slopes[0], planes.half(1) / slopes[1]);
     gap = or_one(std::max(nearest_eye - planes.most[4], planes.half(2) * kClearance));
@@ -138,7 +143,8 @@ LookAt fit_camera(const Scene& scene, const Fit& fit) {
   Support snug = planes;
   for (int round = 0; round < kCentringRounds && !fit.orthographic; ++round) {
     for (std::size_t k = 0; k < 2; ++k)
-      narrowest[k] = std::clamp(narrowest[k] + (snug.half(k) - narrowest[k] * distance) / (planes.half(2) + gap), 0.0, slopes[k]);
+      narrowest[k] = std::clamp(
+          narrowest[k] + (snug.half(k) - narrowest[k] * distance) / (planes.half(2) + gap), 0.0, slopes[k]);
     snug = planes_at(narrowest);
   }
   const auto centred = [&](std::size_t k) {

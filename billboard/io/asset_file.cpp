@@ -6,6 +6,7 @@
 
 #include "billboard/io/confinement.h"
 #include "billboard/io/sheet_file.h"
+#include "billboard/mesh/formats.h"
 #include "billboard/unity/unity.h"
 #include "billboard/validate.h"
 #include "placard/files.h"
@@ -188,7 +189,7 @@ Asset AssetReader::read_file(const std::filesystem::path& path) {
   if (extension == ".asset")
     return unity::read_billboard(foreign_sources.emplace_back(path),
                                  std::bind_front(&AssetReader::image, this));
-  if (extension == ".gltf" || extension == ".glb" || extension == ".obj")
+  if (is_mesh_extension(extension))
     billboard::refuse(
         path.string(),
         R"(is a mesh: give it as a layer's "mesh", or make a billboard of it with `placard bake`)");

@@ -11,7 +11,7 @@ namespace placard::io {
 /// Also drops what went with each of the old images.
 void replace_images(Asset& asset, std::vector<AtlasRect> images);
 
-/// Reads assets, each file and each inline spelling once, so that layers which name the same one share it.
+/// Reads assets, each path and each inline spelling once, so that layers which name the same one share it.
 class AssetReader {
  public:
   /// An inline asset, or the path of an asset file or an image.

@@ -21,11 +21,8 @@ fs::path companion_path(const fs::path& asset_path, std::string_view ending) {
 
 Notices write_asset(const Asset& asset, const fs::path& path, const AssetReader& reader) {
   check_asset_path(path);
-  for (const fs::path& source : reader.foreign_sources) {
-    if (real_path(source) == real_path(path))
-      billboard::refuse(path.string(),
-                        "is the file that was read, and may hold more than an asset keeps; name a new file");
-  }
+  check_not_among(path, reader.foreign_sources,
+                  "is the file that was read, and may hold more than an asset keeps; name a new file");
   billboard::validate(asset);
   if (extension_of(path) == ".asset") return unity::write_billboard(asset, path);
   int count = 0;

@@ -72,6 +72,19 @@ fs::path real_path(const fs::path& path) {
 
 std::string draft_name() { return fmt::format(".placard-{:08x}.part", std::random_device()()); }
 
+bool is_stream(const fs::path& path) {
+  std::error_code ignored;
+  const bool names_descriptor = path.parent_path() == "/dev" || path.parent_path() == "/dev/fd";
+  return fs::is_other(path, ignored) || (names_descriptor && fs::is_symlink(path, ignored));
+}
+
+void check_not_among(const fs::path& output, std::span<const fs::path> sources, std::string_view cause) {
+  const fs::path real = real_path(output);
+  for (const fs::path& source : sources) {
+    if (real_path(source) == real) billboard::refuse(output.string(), cause);
+  }
+}
+
 void check_output_path(const fs::path& path) {
   std::error_code ignored;
   if (fs::is_directory(path, ignored)) billboard::refuse(path.string(), "is a folder");
@@ -96,10 +109,7 @@ void save_file(std::string_view bytes, const std::filesystem::path& path) {
   io::check_output_path(path);
   std::error_code error;
   const fs::file_status old = fs::status(path, error);
-  // A device or a pipe cannot be replaced, only written to; nor must the file that /dev/stdout stands for.
-  const bool is_stream = path.string().starts_with("/dev/") && fs::is_symlink(path, error);
-  if (is_stream || (fs::exists(old) && !fs::is_regular_file(old)))
-    return io::write_whole(bytes, path, "ab", path.string());
+  if (io::is_stream(path)) return io::write_whole(bytes, path, "ab", path.string());
 
   const fs::path target = fs::exists(old) ? fs::canonical(path) : path;
   const fs::path draft = target.parent_path() / io::draft_name();

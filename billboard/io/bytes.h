@@ -42,6 +42,13 @@ std::filesystem::path real_path(const std::filesystem::path& path);
 /// A hidden name, different each time, for what is not yet whole.
 std::string draft_name();
 
+/// Whether it can only be written to, and not replaced: a device, a pipe, or a name such as /dev/stdout.
+bool is_stream(const std::filesystem::path& path);
+
+/// Throws InputError as "output: cause" if writing it would replace one of `sources`.
+void check_not_among(const std::filesystem::path& output, std::span<const std::filesystem::path> sources,
+                     std::string_view cause);
+
 /// Throws InputError if `path` is a folder or lies in none.
 void check_output_path(const std::filesystem::path& path);
 

@@ -90,6 +90,7 @@ Camera CameraReader::read_still(const JsonNode& node) {
     node.forbid_together(key, {"eye", "target", "up", "fov_y", "ortho_height", "near", "far"});
   for (const std::string_view key : {"fit", "map"}) node.forbid_together(key, {"view", "projection", "clip"});
   node.forbid_together("fit", {"map"});
+  spend(sizeof(Camera), "the cameras");
   used_instances_ = used_instances_ || node.find("fit") || node.find("map");
   const bool orbits = node.find("orbit").has_value();
   const Camera camera = node.find("fit")   ? read_fit(node["fit"], orbits)
@@ -118,7 +119,9 @@ std::vector<Camera> CameraReader::read_shot(const JsonNode& node) {
     }
     const std::size_t frames = read_frame_count(node);
     std::vector<Camera> cameras = node.within([&] { return camera_path(keys, frames); });
-    for (std::size_t k = 0; k < frames && !used_instances_; ++k) {
+    // Fitted cameras mean nothing until the instances have been read.
+    const bool is_final = !used_instances_ || !scene_.layers.empty();
+    for (std::size_t k = 0; k < frames && is_final; ++k) {
       path->following([&] {
         billboard::with_place([&] { return fmt::format("frame {}: ", k); },
                               [&] { billboard::view_of(cameras[k], scene_.width, scene_.height); });

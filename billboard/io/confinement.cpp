@@ -12,6 +12,7 @@ namespace fs = std::filesystem;
 struct Bounds {
   std::optional<fs::path> folder;
   std::optional<double> budget;
+  std::stop_token stop;
   double spent = 0;
 };
 
@@ -32,7 +33,7 @@ std::optional<fs::path> inside_folder(const fs::path& path) {
 }  // namespace
 
 Confinement::Confinement(const Limits& limits) {
-  Bounds wanted{{}, limits.bytes};
+  Bounds wanted{{}, limits.bytes, limits.stop};
   if (limits.folder) {
     std::error_code error;
     wanted.folder = fs::canonical(*limits.folder, error);
@@ -55,6 +56,7 @@ fs::path path_to_read(const fs::path& path) {
 bool has_budget() { return bounds.budget.has_value(); }
 
 void spend(double bytes, std::string_view what) {
+  if (bounds.stop.stop_requested()) throw Cancelled();
   if (!bounds.budget || (bounds.spent += bytes) <= *bounds.budget) return;
   constexpr double kMebibyte = 1 << 20;
   throw InputError(fmt::format("{} would take the scene to {:.1f} MiB, past its memory budget of {:.1f} MiB",

@@ -23,6 +23,7 @@ std::filesystem::path path_to_read(const std::filesystem::path& path);
 
 bool has_budget();
 /// Call it before taking memory for `what`. Nothing is given back, so the total is a bound on the peak.
+/// It is also where loading stops, if it has been asked to.
 void spend(double bytes, std::string_view what);
 
 /// A triangle's vertices as read, while their lists grow.

@@ -39,7 +39,7 @@ bool is_grouped(std::string_view text, char mark) {
 void NumberReader::note_decimal_mark(std::string_view text, std::size_t at, std::size_t line) {
   Use& use = text[at] == '.' ? point_ : comma_;
   if (use.proven) return;
-  if (use.line == 0) use = {line, std::string(text)};
+  if (use.line == 0) use = {line, std::string(text), false, use.grouping_line};
   use.proven = !is_grouped(text, text[at]);
 }
 
@@ -54,10 +54,8 @@ double NumberReader::read(std::string_view text, std::string_view column, std::s
   // Spreadsheets in several languages write a true minus sign, and group digits with no-break spaces.
   std::string ascii(text);
   for (const auto& [typeset, plain] :
-       {std::pair<std::string_view, std::string_view>("\u2212", "-"), {"\u00a0", " "}, {"\u202f", " "}}) {
-    for (auto at = ascii.find(typeset); at != std::string::npos; at = ascii.find(typeset, at))
-      ascii.replace(at, typeset.size(), plain);
-  }
+       {std::pair<std::string_view, std::string_view>("\u2212", "-"), {"\u00a0", " "}, {"\u202f", " "}})
+    ascii = replaced(std::move(ascii), typeset, plain);
   text = ascii;
 
   const std::size_t last_mark = text.find_last_of(".,");
@@ -66,7 +64,9 @@ double NumberReader::read(std::string_view text, std::string_view column, std::s
     const std::string_view whole = has_decimals ? text.substr(0, last_mark) : text;
     plain_ = whole;
     for (const char mark : {'.', ',', ' ', '\''}) {
-      if (is_grouped(whole, mark)) std::erase(plain_, mark);
+      if (!is_grouped(whole, mark)) continue;
+      std::erase(plain_, mark);
+      if (mark == '.' || mark == ',') (mark == '.' ? point_ : comma_).grouping_line = line;
     }
     if (has_decimals) plain_.append(".").append(text.substr(last_mark + 1));
     value = parse(plain_);
@@ -83,6 +83,13 @@ void NumberReader::finish() const {
         fmt::format(
             "{} has a comma, but {} on line {} has a point; use one decimal mark, and no thousands separator",
             excerpt(comma_.text), excerpt(point_.text), point_.line));
+  }
+  for (const Use* use : {&point_, &comma_}) {
+    if (use->line == 0 || use->grouping_line == 0) continue;
+    billboard::refuse(fmt::format("line {}", use->line),
+                      fmt::format("the mark in {} would stand for decimals, but on line {} it stands for "
+                                  "thousands; use no thousands separator",
+                                  excerpt(use->text), use->grouping_line));
   }
   // Semicolons are how spreadsheets say that the comma is the decimal mark.
   const Use& unexpected = separator_ == ';' ? point_ : comma_;

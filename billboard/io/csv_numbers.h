@@ -20,7 +20,8 @@ class NumberReader {
   struct Use {
     std::size_t line = 0;  ///< 0 until the mark is seen.
     std::string text;
-    bool proven = false;  ///< Some number could not have had it as a thousands separator.
+    bool proven = false;            ///< Some number could not have had it as a thousands separator.
+    std::size_t grouping_line = 0;  ///< One on which it could be nothing else, or 0.
   };
 
   void note_decimal_mark(std::string_view text, std::size_t at, std::size_t line);

@@ -8,20 +8,13 @@ namespace placard::io {
 namespace {
 
 constexpr std::size_t kMaxRowBytes = std::size_t{1} << 20;
-constexpr std::string_view kByteOrderMark = "\xef\xbb\xbf";
-
-std::string_view without_blanks(std::string_view text) {
-  while (text.starts_with(' ') || text.starts_with('\t')) text.remove_prefix(1);
-  while (text.ends_with(' ') || text.ends_with('\t')) text.remove_suffix(1);
-  return text;
-}
 
 }  // namespace
 
 LineReader::LineReader(const std::filesystem::path& path)
     : file_(open_to_read(path)), buffer_(kMaxRowBytes, '\0') {
   refill();
-  if (unread_.starts_with(kByteOrderMark)) unread_.remove_prefix(kByteOrderMark.size());
+  unread_ = without_byte_order_mark(unread_);
 }
 
 bool LineReader::refill() {

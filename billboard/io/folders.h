@@ -26,6 +26,7 @@ class ScratchFolder {
 void make_folder(const std::filesystem::path& path);
 
 /// Has `fill` write a folder that appears at `path` whole or not at all. Refuses one that has anything in it.
+/// An empty one that is there receives the finished parts one by one.
 void save_folder(const std::filesystem::path& path,
                  const std::function<void(const std::filesystem::path&)>& fill);
 

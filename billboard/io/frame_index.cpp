@@ -1,6 +1,6 @@
 #include "billboard/io/frame_index.h"
 
-#include "billboard/io/json_node.h"
+#include "billboard/io/bytes.h"
 
 namespace placard::io {
 

@@ -1,5 +1,6 @@
 #include "billboard/io/instance_file.h"
 
+#include "billboard/io/confinement.h"
 #include "billboard/validate.h"
 
 namespace placard::io {
@@ -83,6 +84,7 @@ TableLayout read_table_layout(const JsonNode& layer, std::span<const Layer> kind
   if (const auto images = layer.find("images")) {
     if (layout.columns && (*layout.columns)[kImage].empty())
       images->refuse(R"(lists the words of the table's column "image", but "columns" has none)");
+    spend(2.0 * sizeof(int) * static_cast<double>(kinds.size() * images->json().size()), "its images");
     for (const std::string& word : images->keys()) {
       layout.images.add(word, layout.kinds[0].images.size());
       for (RowKind& kind : layout.kinds) kind.images.push_back(read_image((*images)[word], kind.frames));

@@ -6,9 +6,9 @@
 #include <limits>
 #include <utility>
 
+#include "billboard/io/bytes.h"
 #include "billboard/io/confinement.h"
 #include "billboard/io/csv_numbers.h"
-#include "billboard/io/json_node.h"
 #include "billboard/validate.h"
 #include "placard/framing.h"
 
@@ -149,6 +149,12 @@ class RowReader {
   std::vector<std::pair<Field, std::size_t>> used_;
 };
 
+std::string loosely(std::string_view word) {
+  // A column of codes comes back from a data frame with decimals.
+  if (word.ends_with(".0") || word.ends_with(",0")) word.remove_suffix(2);
+  return lower_case(word);
+}
+
 bool is_blank(const FieldSplitter& row) {
   for (std::size_t column = 0; column < row.size(); ++column) {
     if (!row[column].empty()) return false;
@@ -182,14 +188,12 @@ void make_room(std::vector<Instance>& list, std::size_t rows_read, std::size_t r
 
 void Legend::add(const std::string& word, std::size_t number) {
   exact_.emplace(word, number);
-  lowered_.emplace(lower_case(word), number);
+  lowered_.emplace(loosely(word), number);
 }
 
 std::size_t Legend::find(std::string_view word, std::string_view column) const {
   if (const auto exact = exact_.find(word); exact != exact_.end()) return exact->second;
-  std::string lowered = lower_case(word);
-  // A column of codes comes back from a data frame with decimals.
-  if (lowered.ends_with(".0") || lowered.ends_with(",0")) lowered.resize(lowered.size() - 2);
+  const std::string lowered = loosely(word);
   if (lowered_.count(lowered) == 1) return lowered_.find(lowered)->second;
   if (lowered_.contains(lowered))
     refuse(column, fmt::format("{} fits more than one of the layer's words, which differ only in letter case",

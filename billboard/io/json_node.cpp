@@ -5,39 +5,8 @@
 #include <algorithm>
 #include <charconv>
 #include <limits>
-#include <numeric>
 
 namespace placard::io {
-namespace {
-
-/// Levenshtein's.
-std::size_t edit_distance(std::string_view a, std::string_view b) {
-  std::vector<std::size_t> row(b.size() + 1);
-  std::iota(row.begin(), row.end(), 0);
-  for (const char letter : a) {
-    std::size_t diagonal = row[0]++;
-    for (std::size_t j = 1; j <= b.size(); ++j) {
-      diagonal = std::exchange(
-          row[j], std::min({row[j] + 1, row[j - 1] + 1, diagonal + (letter == b[j - 1] ? 0 : 1)}));
-    }
-  }
-  return row.back();
-}
-
-}  // namespace
-
-std::string_view nearest_word(std::string_view word, std::span<const std::string_view> known) {
-  const std::string lowered = lower_case(word.substr(0, 64));
-  // A shared beginning counts in a word's favour, so that abbreviations find it.
-  const auto remoteness = [&](std::string_view candidate) {
-    const auto shared =
-        std::mismatch(lowered.begin(), lowered.end(), candidate.begin(), candidate.end()).first -
-        lowered.begin();
-    return static_cast<std::ptrdiff_t>(edit_distance(lowered, candidate)) - shared;
-  };
-  return *std::min_element(known.begin(), known.end(),
-                           [&](auto a, auto b) { return remoteness(a) < remoteness(b); });
-}
 
 void JsonNode::refuse(std::string_view cause) const {
   if (place_.empty()) throw InputError(std::string(cause));
@@ -160,11 +129,9 @@ Color JsonNode::color() const {
 }
 
 std::filesystem::path JsonNode::path(const std::filesystem::path& folder) const {
-  std::string name = text();
+  const std::string& name = text();
   if (name.empty() || name.find('\0') != std::string::npos) refuse_type("a file's path");
-  // A scene written on Windows must open elsewhere.
-  std::replace(name.begin(), name.end(), '\\', '/');
-  return folder / name;
+  return folder / with_slashes(name);
 }
 
 void check_version(const JsonNode& root) {

@@ -21,9 +21,6 @@ nlohmann::json parse_json(std::string_view text);
 /// The keys of the object under one of the root's, in a file that `read_json` accepts. That sorts them.
 std::vector<std::string> keys_in_file_order(const std::filesystem::path& path, std::string_view key);
 
-/// The one of `known` that `word` most resembles.
-std::string_view nearest_word(std::string_view word, std::span<const std::string_view> known);
-
 /// A JSON value that knows its place in the file, such as `layers[2].facing`, and names it in every error.
 class JsonNode {
  public:

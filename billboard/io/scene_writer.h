@@ -13,7 +13,8 @@ using ImageNamer = std::function<std::string(const Image&)>;
 /// A size that the asset leaves to its layer's units is left out.
 Json asset_to_json(const Asset& asset, const ImageNamer& name);
 
-/// With every default spelled out, and assets and instances inline. The scene must have no meshes.
+/// With every default spelled out, and assets and instances inline. It is for scenes that can be judged:
+/// meshes, `anchor`, `on_top` and `background_image` are not written.
 Json scene_to_json(const Scene& scene, const ImageNamer& name);
 
 }  // namespace placard::io

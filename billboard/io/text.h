@@ -3,6 +3,7 @@
 #include <fmt/core.h>
 
 #include <algorithm>
+#include <span>
 #include <string>
 #include <string_view>
 
@@ -25,13 +26,26 @@ inline bool contains(std::string_view text, std::string_view part) {
   return lower_case(text).find(lower_case(part)) != std::string::npos;
 }
 
-/// With nothing in it that a terminal would act on.
-inline std::string without_controls(std::string_view text) {
-  std::string shown(text);
-  std::replace_if(
-      shown.begin(), shown.end(), [](unsigned char c) { return c < ' ' || c == 0x7f; }, '?');
-  return shown;
+inline std::string_view without_blanks(std::string_view text) {
+  while (text.starts_with(' ') || text.starts_with('\t')) text.remove_prefix(1);
+  while (text.ends_with(' ') || text.ends_with('\t')) text.remove_suffix(1);
+  return text;
 }
+
+inline std::string_view without_byte_order_mark(std::string_view text) {
+  return text.substr(text.starts_with("\xef\xbb\xbf") ? 3 : 0);
+}
+
+std::string replaced(std::string text, std::string_view from, std::string_view to);
+
+/// A path written on Windows must open elsewhere.
+inline std::string with_slashes(const std::string& path) { return replaced(path, "\\", "/"); }
+
+/// The one of `known` that `word` most resembles.
+std::string_view nearest_word(std::string_view word, std::span<const std::string_view> known);
+
+/// As valid UTF-8, with nothing in it that a terminal would act on.
+std::string without_controls(std::string_view text);
 
 /// The start of some text from a file.
 inline std::string printable(std::string_view text) {

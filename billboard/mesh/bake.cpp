@@ -4,6 +4,7 @@
 #include "placard/bake.h"
 
 #include <algorithm>
+#include <map>
 
 #include "billboard/checks.h"
 #include "billboard/mesh/geometry.h"
@@ -93,6 +94,7 @@ std::uint8_t level_of_component(double component) {
 /// The back of a double-sided triangle becomes a triangle of its own, with the normals turned over.
 TriangleMesh colored_by_normals(const TriangleMesh& mesh) {
   TriangleMesh copy = mesh;
+  std::map<const Image*, std::shared_ptr<Image>> whitened;
   for (std::size_t k = 0; k < mesh.parts.size(); ++k) {
     const MeshPart& source = mesh.parts[k];
     MeshPart& part = copy.parts[k];
@@ -101,9 +103,12 @@ TriangleMesh colored_by_normals(const TriangleMesh& mesh) {
     part.color = {255, 255, 255, source.color.a};
     part.double_sided = false;
     if (source.texture && source.alpha != MeshAlpha::kOpaque) {
-      Image alpha = *source.texture;
-      for (Color& texel : alpha.pixels()) texel = {255, 255, 255, texel.a};
-      part.texture = std::make_shared<Image>(std::move(alpha));
+      std::shared_ptr<Image>& white = whitened[source.texture.get()];
+      if (!white) {
+        white = std::make_shared<Image>(*source.texture);
+        for (Color& texel : white->pixels()) texel = {255, 255, 255, texel.a};
+      }
+      part.texture = white;
     } else {
       part.texture = nullptr;
     }
@@ -132,9 +137,12 @@ Image draw_views(TriangleMesh mesh, bool srgb, const Framing& framing, const Bak
   Renderer renderer(scene, {.threads = options.threads});
   Image atlas(framing.columns * framing.cell_width, framing.rows * framing.cell_height);
   bool drew = false;
-  for (int view = 0; view < options.views; ++view)
+  for (int view = 0; view < options.views; ++view) {
+    if (options.on_progress)
+      options.on_progress(srgb ? "baking colours" : "baking normals", 1.0 * view / options.views);
     drew =
         renderer.render(framing.camera(view, options.views), atlas.view().part(framing.cell(view))) || drew;
+  }
   if (!drew)
     throw InputError("shows nothing from any view: it is flat, transparent, or one-sided and faces away");
   return atlas;
@@ -199,7 +207,8 @@ Baked bake(const TriangleMesh& mesh, const BakeOptions& options) {
   asset.height = framing.cell_height * framing.texel_size;
   asset.bottom = framing.bottom;
   if (options.vertices == 0) return baked;
-  Cutout cutout = make_cutout(asset, {.vertices = options.vertices, .threads = options.threads});
+  Cutout cutout = make_cutout(
+      asset, {.vertices = options.vertices, .threads = options.threads, .on_progress = options.on_progress});
   asset = std::move(cutout.asset);
   baked.remarks.insert(baked.remarks.end(), cutout.remarks.begin(), cutout.remarks.end());
   return baked;
@@ -228,13 +237,14 @@ Image contact_sheet(const TriangleMesh& mesh, const Baked& baked, std::optional<
     meshes.instances.push_back({middle - Vec3{width / 2, 0, 0}, yaw});
     billboards.instances.push_back({middle + Vec3{width / 2, 0, 0}, yaw});
   }
-  const Scene scene{.width = static_cast<int>(columns * pair_width / pixel),
+  const auto sheet_width = static_cast<int>(columns * pair_width / pixel);
+  const Scene scene{.width = sheet_width,
                     .height = static_cast<int>(rows * row_height / pixel),
                     .background = {200, 208, 216, 255},
                     .layers = {meshes, billboards},
                     .light = Light{.from = {-1, 1.2, 1.4}, .ambient = {128, 128, 136, 255}},
                     .srgb = true,
-                    .supersample = 3};
+                    .supersample = std::min(3, kMaxImageSide / sheet_width)};
   const Vec3 centre{columns * pair_width / 2, -rows * row_height / 2, 0};
   const double distance = 2 * billboard::extent_of(*meshes.mesh).radius + height;
   Image sheet(scene.width, scene.height);

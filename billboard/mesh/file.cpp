@@ -9,12 +9,11 @@ TriangleMesh load_mesh(const std::filesystem::path& path, Notices* notices,
   io::MeshLog log{{}, {path}};
   TriangleMesh mesh = io::in_file(path, [&] {
     const std::string extension = io::extension_of(path);
-    if (extension != ".gltf" && extension != ".glb" && extension != ".obj")
+    if (!io::is_mesh_extension(extension))
       throw InputError("a mesh's name must end in .gltf, .glb or .obj; export it as one of those");
     const std::string bytes = io::read_file(path, io::kMaxMeshBytes);
     io::check_not_lfs_pointer(bytes);
-    std::string_view content = bytes;
-    if (content.starts_with("\xef\xbb\xbf")) content.remove_prefix(3);
+    const std::string_view content = io::without_byte_order_mark(bytes);
     TriangleMesh read =
         extension == ".obj" ? io::read_obj(path, content, log) : io::read_gltf(path, content, log);
     std::erase_if(read.parts, [](const MeshPart& part) { return part.indices.empty(); });

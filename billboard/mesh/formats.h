@@ -8,6 +8,10 @@ namespace placard::io {
 
 inline constexpr std::size_t kMaxMeshBytes = std::size_t{2047} << 20;
 
+inline bool is_mesh_extension(std::string_view extension) {
+  return extension == ".gltf" || extension == ".glb" || extension == ".obj";
+}
+
 /// What a reader has to tell besides the mesh.
 struct MeshLog {
   Notices notices;

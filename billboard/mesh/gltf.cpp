@@ -228,13 +228,15 @@ class Flattener {
     return entry->second;
   }
 
-  void add_primitive(const tinygltf::Primitive& primitive, const Transform& transform) {
-    if (primitive.mode >= 0 && primitive.mode < TINYGLTF_MODE_TRIANGLES) {
-      passed_over_ = true;
-      return;
-    }
-    if (!primitive.attributes.contains("POSITION")) throw InputError("has no POSITION");
-    const std::vector<double> positions = data_.numbers(primitive.attributes.at("POSITION"), 3);
+  struct Attributes {
+    std::vector<double> positions, normals, uvs, colors;
+  };
+
+  /// A mesh's primitives often share theirs, so the last are kept.
+  const Attributes& attributes_of(const tinygltf::Primitive& primitive, int uv_set) {
+    const std::pair source(primitive.attributes, uv_set);
+    if (attributes_source_ == source) return attributes_;
+    std::vector<double> positions = data_.numbers(primitive.attributes.at("POSITION"), 3);
     const std::size_t count = positions.size() / 3;
     const auto attribute = [&](const std::string& name, std::size_t width) {
       if (!primitive.attributes.contains(name)) return std::vector<double>();
@@ -244,22 +246,40 @@ class Flattener {
                           fmt::format("has {} elements, but POSITION has {}", values.size() / width, count));
       return values;
     };
+    attributes_source_ = source;
+    return attributes_ = {std::move(positions), attribute("NORMAL", 3),
+                          attribute(fmt::format("TEXCOORD_{}", uv_set), 2), attribute("COLOR_0", 4)};
+  }
+
+  /// Returns the vertices to keep, and makes the corners indices into those. They are no more than the
+  /// corners.
+  static std::vector<std::uint32_t> renumber(std::vector<std::uint32_t>& corners, std::size_t vertices) {
+    std::vector<std::uint32_t> kept(std::min(vertices, corners.size()));
+    std::iota(kept.begin(), kept.end(), 0);
+    if (vertices > corners.size()) kept.swap(corners);
+    return kept;
+  }
+
+  void add_primitive(const tinygltf::Primitive& primitive, const Transform& transform) {
+    if (primitive.mode >= 0 && primitive.mode < TINYGLTF_MODE_TRIANGLES) {
+      passed_over_ = true;
+      return;
+    }
+    if (!primitive.attributes.contains("POSITION")) throw InputError("has no POSITION");
     auto& [part, uv_set, uv_transform] = surface(primitive.material);
-    const auto normals = attribute("NORMAL", 3);
-    const auto uvs = attribute(fmt::format("TEXCOORD_{}", uv_set), 2);
-    const auto colors = attribute("COLOR_0", 4);
-    std::vector<std::uint32_t> corners = corners_of(primitive, count, data_);
+    const auto& [positions, normals, uvs, colors] = attributes_of(primitive, uv_set);
+    std::vector<std::uint32_t> corners = corners_of(primitive, positions.size() / 3, data_);
     billboard::validate_triangle_count(triangles_ += corners.size() / 3);
-    if ((vertices_ += count) > 3 * kMaxTriangles)
-      throw InputError(fmt::format("takes the mesh past the limit of {} vertices", 3 * kMaxTriangles));
-    spend(3.0 * static_cast<double>(count * sizeof(MeshVertex) + corners.size() * sizeof(std::uint32_t)),
-          "the mesh");
+    const std::vector<std::uint32_t> used = renumber(corners, positions.size() / 3);
+    spend(
+        3.0 * static_cast<double>(used.size() * sizeof(MeshVertex) + corners.size() * sizeof(std::uint32_t)),
+        "the mesh");
 
     for (std::size_t k = 0; k < corners.size() && transform.mirrors(); k += 3)
       std::swap(corners[k + 1], corners[k + 2]);
     for (const std::uint32_t corner : corners) part.indices.push_back(part.vertices.size() + corner);
     const Transform normal_transform = transform.for_normals();
-    for (std::size_t k = 0; k < count; ++k) {
+    for (const std::size_t k : used) {
       MeshVertex& vertex = part.vertices.emplace_back(
           MeshVertex{transform.turn(vector_at(positions, 3 * k)) + transform.origin});
       if (const Vec3 normal = normals.empty() ? Vec3() : normal_transform.turn(vector_at(normals, 3 * k));
@@ -280,7 +300,8 @@ class Flattener {
   Notices& notices_;
   std::map<int, Surface> surfaces_;
   std::size_t triangles_ = 0;
-  std::size_t vertices_ = 0;
+  std::optional<std::pair<std::map<std::string, int>, int>> attributes_source_;
+  Attributes attributes_;
   bool passed_over_ = false;
 };
 

@@ -65,9 +65,7 @@ struct Files {
   std::string last_error{};
 
   bool read(const std::string& name, std::vector<unsigned char>& out) try {
-    std::string portable = name;
-    std::replace(portable.begin(), portable.end(), '\\', '/');
-    const fs::path path = folder / portable;
+    const fs::path path = folder / with_slashes(name);
     const std::string bytes = in_file(path, [&] {
       std::string content = read_file(path, kMaxMeshBytes - bytes_read);
       check_not_lfs_pointer(content);

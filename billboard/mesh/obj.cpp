@@ -14,20 +14,26 @@ namespace {
 
 namespace fs = std::filesystem;
 
+/// Modelling programs number their names as in `Material #2`.
+std::string_view without_comment(std::string_view keyword, std::string_view rest) {
+  const bool takes_name = keyword.size() > 2;
+  std::size_t at = rest.find(" #");
+  while (takes_name && at != std::string_view::npos &&
+         rest.substr(at + 2, 1).find_first_of("0123456789") == 0)
+    at = rest.find(" #", at + 1);
+  return rest.substr(0, at);
+}
+
 /// Calls `visit(number, keyword, rest)` for each line, without its comment or outer spaces.
 template <class Visit>
 void for_each_statement(std::string_view text, const Visit& visit) {
-  const auto trimmed = [](std::string_view part) {
-    part.remove_prefix(std::min(part.find_first_not_of(" \t"), part.size()));
-    return part.substr(0, part.find_last_not_of(" \t") + 1);
-  };
   for (std::size_t number = 1; !text.empty(); ++number) {
     const std::size_t end =
         std::find_if(text.begin(), text.end(), [](char c) { return c == '\n' || c == '\r'; }) - text.begin();
-    const std::string_view line = trimmed(text.substr(0, std::min(end, text.substr(0, end).find(" #"))));
+    const std::string_view line = without_blanks(text.substr(0, end));
     text.remove_prefix(std::min(end + (text.substr(end, 2) == "\r\n" ? 2 : 1), text.size()));
     const std::string_view keyword = line.substr(0, line.find_first_of(" \t"));
-    visit(number, keyword, trimmed(line.substr(keyword.size())));
+    visit(number, keyword, without_blanks(without_comment(keyword, line.substr(keyword.size()))));
   }
 }
 
@@ -37,8 +43,8 @@ bool is_there(const fs::path& path) {
 }
 
 /// The path as written or, since exporters write the artist's own folders, the file's name alone.
-fs::path find_beside(const fs::path& folder, std::string name) {
-  std::replace(name.begin(), name.end(), '\\', '/');
+fs::path find_beside(const fs::path& folder, const std::string& written) {
+  const std::string name = with_slashes(written);
   const fs::path nearby = folder / fs::path(name).filename();
   return !is_there(folder / name) && is_there(nearby) ? nearby : folder / name;
 }
@@ -62,8 +68,8 @@ void check_numbers(std::size_t line, std::string_view keyword, std::string_view 
   }
 }
 
-/// tinyobjloader reads a bad number as 0, and splits a library's name at its spaces. So the lines are checked
-/// here, and it is given the libraries as one text.
+/// tinyobjloader reads a bad number as 0, and splits names at their spaces. So the lines are checked here,
+/// and it is given the libraries as one text, with numbers for the materials' names.
 class Screened {
  public:
   Screened(const fs::path& path, std::string_view text, MeshLog& log)
@@ -77,6 +83,10 @@ class Screened {
       const auto words =
           static_cast<double>(1 + std::count_if(rest.begin(), rest.end(), [](char c) { return c <= ' '; }));
       spend(keyword == "f" ? kBytesPerTriangle * std::max(words - 2, 1.0) : 64 * (words + 1), "the mesh");
+      if (keyword == "f" && words > kMaxCorners)
+        billboard::refuse(fmt::format("line {}", line),
+                          fmt::format("a face has more than the limit of {} corners", kMaxCorners));
+      if (keyword == "usemtl") return void(statements += fmt::format("usemtl {}\n", number_of(rest)));
       if (keyword == "mtllib") return add_libraries(rest);
       statements.append(keyword).append(" ").append(rest).append("\n");
     });
@@ -85,6 +95,10 @@ class Screened {
   std::string statements, materials;
 
  private:
+  std::size_t number_of(std::string_view material) {
+    return numbers_.try_emplace(std::string(material), numbers_.size()).first->second;
+  }
+
   void add_libraries(std::string_view names) {
     statements += "mtllib all\n";
     if (is_there(find_beside(folder_, std::string(names)))) return add_library(std::string(names));
@@ -100,13 +114,14 @@ class Screened {
       return log_.notices.push_back(fmt::format("{} is missing, so its materials are white", excerpt(name)));
     in_file(path, [&] {
       const std::string text = read_file(path, kMaxLibraryBytes);
-      for_each_statement(std::string_view(text).substr(text.starts_with("\xef\xbb\xbf") ? 3 : 0),
+      for_each_statement(without_byte_order_mark(text),
                          [&](std::size_t line, std::string_view keyword, std::string_view rest) {
                            const std::string lowered = lower_case(keyword);
                            if (lowered == "kd" || lowered == "d")
                              check_numbers(line, keyword, rest, lowered == "d" ? 1 : 3);
                            if (lowered == "newmtl") spend(3.0 * sizeof(tinyobj::material_t), "its materials");
-                           if (lowered == "newmtl") materials += fmt::format("newmtl {}\nKd 1 1 1\n", rest);
+                           if (lowered == "newmtl")
+                             materials += fmt::format("newmtl {}\nKd 1 1 1\n", number_of(rest));
                            for (const std::string_view known : {"Kd", "d", "map_Kd", "map_d"}) {
                              if (lowered == lower_case(known))
                                materials += fmt::format("{} {}\n", known, rest);
@@ -116,6 +131,9 @@ class Screened {
   }
 
   static constexpr std::size_t kMaxLibraryBytes = std::size_t{64} << 20;
+  /// Cutting a face into triangles takes the square of their number.
+  static constexpr int kMaxCorners = 4096;
+  std::map<std::string, std::size_t> numbers_;
   fs::path folder_;
   MeshLog& log_;
 };
@@ -151,7 +169,8 @@ class Textures {
       part.color = {level_of(material.diffuse[0]), level_of(material.diffuse[1]),
                     level_of(material.diffuse[2]), part.color.a};
     if (material.diffuse_texopt.clamp) part.wrap = {Wrap::kClamp, Wrap::kClamp};
-    auto& texture = textures_[{material.diffuse_texname, material.alpha_texname}];
+    auto& [texture, masks] = textures_[{material.diffuse_texname, material.alpha_texname}];
+    const bool is_new = !texture;
     if (!texture && !material.alpha_texname.empty()) {
       const Image mask = load(material.alpha_texname);
       texture = std::make_shared<Image>(with_mask(
@@ -161,10 +180,9 @@ class Textures {
     }
     if (!texture && !material.diffuse_texname.empty())
       texture = std::make_shared<Image>(load(material.diffuse_texname));
+    if (is_new) masks = texture && has_holes(*texture);
     part.texture = texture;
-    part.alpha = part.color.a < 255               ? MeshAlpha::kBlend
-                 : texture && has_holes(*texture) ? MeshAlpha::kMask
-                                                  : MeshAlpha::kOpaque;
+    part.alpha = part.color.a < 255 ? MeshAlpha::kBlend : masks ? MeshAlpha::kMask : MeshAlpha::kOpaque;
     return part;
   }
 
@@ -173,9 +191,14 @@ class Textures {
     return load_image(log_.sources.emplace_back(find_beside(folder_, name)));
   }
 
+  struct Loaded {
+    std::shared_ptr<const Image> texture;
+    bool masks = false;
+  };
+
   fs::path folder_;
   MeshLog& log_;
-  std::map<std::pair<std::string, std::string>, std::shared_ptr<const Image>> textures_;
+  std::map<std::pair<std::string, std::string>, Loaded> textures_;
 };
 
 MeshVertex vertex_of(const tinyobj::index_t& corner, const tinyobj::attrib_t& data,

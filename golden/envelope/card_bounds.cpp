@@ -105,7 +105,7 @@ void CardBounds::find_box(const raster::Projection& projection, const Precision&
     include({crossing.x, crossing.y, cut});
   }
   if (depth.low > depth.high) return;
-  corner_nearness = {nearness_at(depth.high, projection), nearness_at(depth.low, projection)};
+  const Range corner_nearness{nearness_at(depth.high, projection), nearness_at(depth.low, projection)};
 
   // An error in the world looks largest where the card is nearest, of the part that is on the screen.
   double pixels_per_unit = std::max(projection.focal_x, projection.focal_y);

@@ -37,7 +37,6 @@ struct CardBounds {
   double greatest_w = 0;  ///< Of a corner, in magnitude; 0 under an orthographic camera.
 
   raster::Box box;             ///< No pixel outside it can be covered.
-  Range corner_nearness;       ///< Of the part of the card in front of the near plane.
   double nearest = kInfinity;  ///< No fragment is nearer, but for the depth buffer's own error.
 
  private:

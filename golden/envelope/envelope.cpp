@@ -21,9 +21,10 @@ Instance in_front_of_eye(Instance instance, const ModelLayer& layer, const billb
   return instance;
 }
 
-bool same_geometry(const Instance& a, const Instance& b, Facing facing) {
+bool same_geometry(const Instance& a, const Instance& b, const billboard::Shape& shape) {
   return a.position == b.position && a.roll == b.roll && a.scale_x == b.scale_x && a.scale_y == b.scale_y &&
-         (facing != Facing::kFixed || a.yaw == b.yaw);
+         shape.size_of(a.image) == shape.size_of(b.image) &&
+         (shape.facing != Facing::kFixed || a.yaw == b.yaw);
 }
 
 const Instance& instance_of(const Model& model, BillboardId id) {
@@ -121,7 +122,7 @@ class Envelope::Tile {
       const auto owner = outcomes.certain();
       if (!owner || owner->layer != entry.id.layer ||
           !same_geometry(instance_of(model_, *owner), instance_of(model_, entry.id),
-                         model_.layers[owner->layer].shape.facing))
+                         model_.layers[owner->layer].shape))
         outcomes.add_tested(fragment, entry.id);
     });
   }

@@ -33,13 +33,15 @@ void draw_timed(std::optional<double> seconds, const std::function<std::optional
            spent < 1000 * *seconds * (drawn.clock_ms.size() < kLeastSamples ? kPatience : 1));
 }
 
-Job job_of(const Scene& scene, const BackendOptions& options, bool instanced) {
+Job job_of(const Scene& scene, const BackendOptions& options, bool instanced,
+           std::optional<Geometry> geometry) {
   if (scene.cameras.empty()) throw InputError("the scene has no camera");
   if (options.backend != Backend::kGl &&
       std::any_of(scene.layers.begin(), scene.layers.end(), [](const Layer& layer) { return layer.mesh; }))
     throw InputError("only the OpenGL back end draws meshes");
   auto setup =
       std::make_shared<Setup>(setup_of(scene, {.conventions = options.conventions,
+                                               .geometry = geometry,
                                                .instanced = instanced,
                                                .depth_from_minus_one = options.backend == Backend::kWebGl}));
   Frame frame = frame_of(scene, *setup, scene.cameras[0]);

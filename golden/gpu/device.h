@@ -20,6 +20,7 @@ std::unique_ptr<Device> open_webgl();
 std::unique_ptr<Device> open_device(const BackendOptions& options);
 
 /// For the scene's first camera.
-Job job_of(const Scene& scene, const BackendOptions& options, bool instanced = true);
+Job job_of(const Scene& scene, const BackendOptions& options, bool instanced = true,
+           std::optional<Geometry> geometry = {});
 
 }  // namespace placard::gpu

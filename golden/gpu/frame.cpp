@@ -9,7 +9,7 @@
 #include "golden/clip.h"
 #include "golden/gpu/meshes.h"
 #include "golden/srgb.h"
-#include "raster/canvas.h"
+#include "raster/set_up.h"
 
 namespace placard::gpu {
 namespace {
@@ -197,6 +197,7 @@ Frame frame_of(const Scene& scene, const Setup& setup, const Camera& camera) {
       shared_meshes.back().push_back(instanced ? add_mesh(mesh, frame) : 0);
   }
   seen.tested.insert(seen.tested.end(), seen.blended.begin(), seen.blended.end());
+  const Seen* last = nullptr;
   for (const Seen& billboard : seen.tested) {
     const LayerSetup& layer = setup.layers[billboard.layer];
     if (layer.fill.blended()) meshes.add_blended_behind(billboard.depth, billboard.layer, frame);
@@ -209,6 +210,15 @@ Frame frame_of(const Scene& scene, const Setup& setup, const Camera& camera) {
     frame.instances.resize(
         instanced ? frame.instances.size() + 1 : frame.vertices.size(),
         instance_of(instance, *scene.layers[billboard.layer].asset, layer.shape, view.eye));
+    // Tested billboards at different depths may be drawn in any order, so each pass can take a run of them.
+    const bool joins_run = instanced && layer.pass_count > 1 && !layer.fill.blended() && last != nullptr &&
+                           last->layer == billboard.layer && last->mesh == billboard.mesh &&
+                           last->depth != billboard.depth;
+    last = &billboard;
+    if (joins_run) {
+      for (Draw& run : std::span(frame.draws).last(layer.pass_count)) ++run.instance_count;
+      continue;
+    }
     for (draw.pass = layer.first_pass; draw.pass < layer.first_pass + layer.pass_count; ++draw.pass)
       add_draw(draw, instanced, frame);
   }

@@ -71,8 +71,10 @@ Json json_of(const Results& results) {
   return out;
 }
 
-/// XML can hold neither control characters nor bytes that are not UTF-8.
-std::string xml_safe(std::string_view text) { return Json::parse(io::to_line(io::without_controls(text))); }
+/// XML can hold neither control characters, nor these two.
+std::string xml_safe(std::string_view text) {
+  return io::replaced(io::replaced(io::without_controls(text), "\xef\xbf\xbe", "?"), "\xef\xbf\xbf", "?");
+}
 
 void add_test_case(const SceneResult& result, pugi::xml_node suite) {
   pugi::xml_node test = suite.append_child("testcase");

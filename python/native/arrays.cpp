@@ -1,3 +1,4 @@
+#include "billboard/io/image_file.h"
 #include "placard/files.h"
 #include "python/native/bindings.h"
 
@@ -55,10 +56,10 @@ std::span<const Instance> instances_of(const py::array& array) {
 
 void bind_arrays(py::module_& module) {
   module.def("instance_type", instance_type);
-  module.def("load_image", [](const std::filesystem::path& path) {
+  module.def("load_image", [](const std::filesystem::path& path, bool intact) {
     auto image = [&] {
       const py::gil_scoped_release release;
-      return std::make_shared<Image>(load_image(path));
+      return std::make_shared<Image>(intact ? io::load_intact_image(path) : load_image(path));
     }();
     return array_of(std::move(image), true);
   });

@@ -41,8 +41,8 @@ class SharedRenderer {
     const Backdrop backdrop{view_of<const Color>("over", over),
                             view_of<const float>("over_depth", over_depth)};
     const py::gil_scoped_release release;
-    const Camera camera = std::visit([this](const auto& given) { return camera_of(given); }, which);
     const std::scoped_lock lock(mutex_);
+    const Camera camera = std::visit([this](const auto& given) { return camera_of(given); }, which);
     renderer_.set_stop_token(token_of(cancel));
     if (renderer_.render(camera, color, area_of(region), winners, backdrop) || region || over_depth)
       return std::nullopt;
@@ -60,6 +60,8 @@ class SharedRenderer {
     }
     const std::scoped_lock lock(mutex_);
     renderer_.set_instances(layer, instances);
+    if (!changed_) changed_ = file_->scene;
+    changed_->layers[layer].instances.assign(instances.begin(), instances.end());
   }
 
  private:
@@ -74,14 +76,15 @@ class SharedRenderer {
   }
 
   [[nodiscard]] Camera camera_of(const std::string& json) const {
-    const auto cameras =
-        io::CameraReader(file_->scene, file_->left_handed).read(io::JsonNode(io::parse_json(json), "camera"));
+    const auto cameras = io::CameraReader(changed_ ? *changed_ : file_->scene, file_->left_handed)
+                             .read(io::JsonNode(io::parse_json(json), "camera"));
     if (cameras.size() > 1)
       billboard::refuse("camera", "has several frames; give it to the scene, and draw them by number");
     return cameras[0];
   }
 
   std::shared_ptr<const io::SceneFile> file_;
+  std::optional<Scene> changed_;  ///< With the instances that were set, for cameras to be fitted to.
   std::mutex mutex_;
   Renderer renderer_;
 };

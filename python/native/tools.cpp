@@ -1,4 +1,5 @@
 #include "billboard/io/scene_file.h"
+#include "golden/backend_names.h"
 #include "placard/bake.h"
 #include "placard/compare.h"
 #include "placard/savings.h"
@@ -50,8 +51,7 @@ std::pair<std::string, Notices> study(const io::SceneFile& file,
   if (budgets) options.budgets = *budgets;
   if (backends) options.backends.emplace();
   for (const std::string& name : backends.value_or(std::vector<std::string>()))
-    options.backends->push_back(named<Backend>(
-        "backends", name, {{"gl", Backend::kGl}, {"vulkan", Backend::kVulkan}, {"webgl", Backend::kWebGl}}));
+    options.backends->push_back(named("backends", name, golden::kBackendWords));
   const Savings savings = study_savings(file.scene, options);
   if (report) save_report(savings, *report);
   return {json_text(savings), savings.notices};

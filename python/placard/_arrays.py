@@ -68,7 +68,7 @@ def as_instances(array: NDArray[Any]) -> NDArray[np.void]:
 
 def load_image(path: Path) -> Picture:
     """Reads a PNG, JPEG or TIFF file."""
-    return _native.load_image(path)
+    return _native.load_image(path, False)
 
 
 def save_image(picture: ArrayLike, path: Path) -> None:

@@ -8,7 +8,7 @@ from typing import Any, Literal
 from numpy.typing import ArrayLike
 
 from . import _native
-from ._arrays import Path, load_image, rgba
+from ._arrays import Path, rgba
 from ._scenes import Asset, Scene, as_scene, warn
 
 
@@ -21,7 +21,7 @@ def compare(
     threads: int | None = None,
 ) -> _native.Verdict:
     """Judges whether a correct GPU may draw this picture of the scene."""
-    pixels = load_image(picture) if isinstance(picture, str | os.PathLike) else rgba(picture)
+    pixels = _native.load_image(picture, True) if isinstance(picture, str | os.PathLike) else rgba(picture)
     return _native.compare(as_scene(scene)._native, pixels, os.fspath(profile), frame, threads)
 
 

@@ -1,9 +1,9 @@
 """Drawing on a dask.distributed cluster."""
 
+import threading
 import uuid
 from collections import deque
 from collections.abc import Iterable, Iterator
-from functools import cached_property
 
 import numpy as np
 from distributed import Client, Future, WorkerPlugin, get_worker
@@ -22,15 +22,17 @@ class _Held(WorkerPlugin):
     def __init__(self, scene: Scene, threads: int | None) -> None:
         self.scene = scene
         self.threads = threads
+        self.renderer: Renderer | None = None
 
-    @cached_property
-    def renderer(self) -> Renderer:
-        return Renderer(self.scene, threads=self.threads)
+
+_preparing = threading.Lock()
 
 
 def _draw(name: str, frame: int, region: Region | None) -> Picture:
     held = get_worker().plugins[name]
     assert isinstance(held, _Held)
+    with _preparing:
+        held.renderer = held.renderer or Renderer(held.scene, threads=held.threads)
     return held.renderer.render(frame, region=region)
 
 

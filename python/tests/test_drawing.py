@@ -138,3 +138,9 @@ def test_pictures_encode_to_memory(tmp_path, leaf):
     (tmp_path / "a.jpg").write_bytes(placard.encode_jpeg(leaf))
     assert abs(placard.load_image(tmp_path / "a.jpg").astype(int) - leaf)[..., :3].max() < 8
     assert len(placard.encode_jpeg(leaf, 10)) < len(placard.encode_jpeg(leaf))
+
+
+def test_a_camera_is_fitted_to_the_instances_that_were_set(forest):
+    renderer = placard.Renderer(forest)
+    renderer.set_instances(0, np.array([[5000.0, 0, 0]]))
+    assert (renderer.frame({"fit": {}}).ids == 0).mean() > 0.02

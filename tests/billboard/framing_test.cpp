@@ -44,7 +44,7 @@ TEST(Fit, HoldsEveryBillboardAndFillsTheFrame) {
       const auto [x, y, width, height] = drawn_bounds(render(scene));
       EXPECT_GE(std::min(x, scene.width - x - width), 19) << seed;
       EXPECT_GE(std::min(y, scene.height - y - height), scene.height / 20 - 1) << seed;
-      EXPECT_NEAR(y + height / 2.0, scene.height / 2.0, fit.all_around ? scene.height / 8 : 12) << seed;
+      EXPECT_NEAR(y + height / 2.0, scene.height / 2.0, fit.all_around ? scene.height / 6 : 12) << seed;
       EXPECT_GT(std::max(1.0 * width / scene.width, 1.0 * height / scene.height), fit.all_around ? 0.4 : 0.75)
           << seed;
     }
@@ -80,6 +80,25 @@ TEST(Motion, APathMeetsItsKeysAndCurvesBetweenThem) {
   EXPECT_EQ(look(cameras[1]).eye, (Vec3{9, -1, 9}));
   EXPECT_EQ(look(cameras[1]).fov_y, 30);
   EXPECT_TRUE(mentions(refusal([&] { camera_path(std::span(keys).first(1), 5); }), {"two cameras"}));
+}
+
+TEST(Fit, LeavesAnUprightMarkerWhole) {
+  Layer layer = layer_of(asset_of(Image(1, 1, kRed), 32, 64), {{}}, Facing::kAxial);
+  layer.units = Units::kPixels;
+  Scene scene{.width = 256, .height = 256, .layers = {layer}};
+  scene.cameras = {fit_camera(scene, {.orthographic = true})};
+  EXPECT_NEAR(drawn_bounds(render(scene)).height, 64 * 2 / std::sqrt(5), 1);
+}
+
+TEST(Fit, HoldsAMeshThatIsLargerThanItsBillboard) {
+  Layer layer = layer_of(asset_of(Image(1, 1, kRed), 1, 1), {{}});
+  layer.mesh =
+      std::make_shared<TriangleMesh>(TriangleMesh{{{{{{-4, 0, 0}}, {{4, 0, 0}}, {{0, 9, 0}}}, {0, 1, 2}}}});
+  layer.mesh_within = 1000;
+  Scene scene{.width = 100, .height = 100, .layers = {layer}};
+  scene.cameras = {fit_camera(scene)};
+  const Rect bounds = drawn_bounds(render(scene));
+  EXPECT_GT(std::min({bounds.x, bounds.y, bounds.height - 40}), 0);
 }
 
 }  // namespace

@@ -99,5 +99,14 @@ TEST(Scatter, FillsItsRangesAndGrowsAtTheEnd) {
   EXPECT_EQ(scatter(spread).back(), instances[9]);
 }
 
+TEST(Renderer, TakesThousandsOfWideImagesBesideTallOnes) {
+  Asset asset = asset_of(Image(512, 512, kRed), 4, 4);
+  asset.prepare = Prepare::kRaw;
+  asset.images.clear();
+  for (int k = 0; k < 12300; ++k)
+    asset.images.insert(asset.images.end(), {{0, 0, 1, 1.0 / 512}, {0, 0, 1.0 / 512, 1}});
+  EXPECT_EQ(render(pixel_scene(4, 4, {layer_of(asset, {{{2, 0, 0}}})})), Image(4, 4, kRed));
+}
+
 }  // namespace
 }  // namespace placard::test

@@ -171,13 +171,13 @@ TEST_F(Cli, BenchTimesEveryCameraBesideThePeer) {
   ASSERT_EQ(run("bench three.json --seconds 0 --json"), 0) << err;
   const auto report = nlohmann::json::parse(out);
   EXPECT_EQ(report.at("placard").at("samples_ms").size(), 3U);
-  EXPECT_EQ(report.at("peers").size(), PLACARD_HAS_OPENGL) << err;
+  EXPECT_EQ(report.at("peers").size(), PLACARD_HAS_OPENGL + PLACARD_HAS_VULKAN) << err;
 }
 
 TEST_F(Cli, BenchWithoutADriverSaysWhatIsMissing) {
   ASSERT_EQ(run("bench one.json --seconds 0", "__EGL_VENDOR_LIBRARY_FILENAMES=/nonexistent"), 0) << err;
   EXPECT_TRUE(mentions(out, {"Placard"}));
-  EXPECT_TRUE(mentions(err, {"no peer was timed", "OpenGL"}));
+  EXPECT_TRUE(mentions(err, {"OpenGL was not timed"}));
 }
 
 }  // namespace

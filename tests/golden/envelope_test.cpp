@@ -141,5 +141,20 @@ TEST(Envelope, HoldsPlacardsOwnPicture) {
   });
 }
 
+TEST(Envelope, AllowsTheEarlierOfTwoStackedFramesOfASheet) {
+  Asset sheet;
+  sheet.texture = std::make_shared<Image>(painted(40, 30, [](int x, int) { return x < 10 ? kRed : kBlue; }));
+  sheet.images = {{0, 0, 0.25, 1.0 / 3}, {0.25, 0, 0.75, 1}};
+  sheet.frames = {"small", "large"};
+  Layer layer = layer_of(sheet, {{.position = {20, 0, 0}, .image = 0}, {.position = {20, 0, 0}, .image = 1}});
+  layer.units = Units::kPixels;
+  const Scene scene = pixel_scene(40, 30, {layer});
+  ASSERT_EQ(render(scene).at(20, 25), kRed);
+  const Verdict verdict = with_pixel(scene, 20, 25, kGreen);
+  ASSERT_TRUE(verdict.worst);
+  EXPECT_TRUE(std::any_of(verdict.worst->allowed.begin(), verdict.worst->allowed.end(),
+                          [](const AllowedRange& range) { return range.high.r == 255; }));
+}
+
 }  // namespace
 }  // namespace placard::test

@@ -1,7 +1,6 @@
 #pragma once
 
 #include <filesystem>
-#include <functional>
 
 #include "placard/backend.h"
 #include "placard/cutout.h"
@@ -13,7 +12,7 @@ struct SavingsOptions {
   std::vector<int> budgets{4, 6, 8, 12, 16, 32};
   CutoutOptions meshes{};  ///< Its budget, cutoff and alpha mode are the study's and each layer's.
   std::size_t frame = 0;
-  double seconds = 0.2;  ///< The least for which each frame is timed.
+  double seconds = 0.2;  ///< Each frame is timed for about this long, or 200 times.
   /// By default, each that has a driver; but WebGL is then left out of the sweep, and of scenes of over
   /// 50,000 instances.
   std::optional<std::vector<Backend>> backends{};
@@ -21,7 +20,7 @@ struct SavingsOptions {
   bool sweep = true;
   std::uint64_t seed = 1;  ///< Places the sweep's billboards.
   std::vector<std::string> layer_names{};
-  std::function<void(const std::string& step, double share_done)> on_progress{};
+  Progress on_progress{};
 };
 
 struct Timing {
@@ -46,7 +45,6 @@ struct SavingsRow {
 /// One mesh, drawn at each size of the sweep.
 struct SweepRow {
   std::string name;
-  int vertices = 0;
   std::vector<std::vector<Timing>> timings{};  ///< For each renderer, and then each size.
   /// For each renderer, the height in pixels from which on it beats the quad. None, if it does not at the
   /// largest.
@@ -65,7 +63,6 @@ struct StudiedAsset {
   double needed_area = 0;
   struct Mesh {
     std::string name;
-    int vertices = 0;
     double area = 0;
     CutoutMesh first;  ///< The first image's.
   };
@@ -87,7 +84,7 @@ struct Savings {
 };
 
 /// The triangles that a back end draws for the first camera, after culling.
-std::uint64_t triangles_in_view(const Scene& scene);
+std::uint64_t triangles_in_view(Scene scene);
 
 /// Counts and times one frame of a scene with quads and with cutouts.
 Savings study_savings(const Scene& scene, SavingsOptions options = {});

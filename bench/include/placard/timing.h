@@ -4,7 +4,7 @@
 #include <string>
 #include <vector>
 
-#include "placard/opengl.h"
+#include "placard/backend.h"
 #include "placard/renderer.h"
 
 namespace placard {
@@ -24,17 +24,17 @@ FrameTimes time_frames(const std::function<void(const Camera&)>& draw, const Sce
 /// Times everything from a camera to finished pixels.
 FrameTimes time_frames(Renderer& renderer, const Scene& scene, double seconds);
 
-/// Times only the driver's drawing: culling, sorting, uploading, compiling and reading back are free.
-FrameTimes time_frames(GlRenderer& renderer, const Scene& scene, double seconds);
+struct PeerTimes {
+  std::string driver;
+  std::string method;  ///< Such as "batched quads".
+  FrameTimes times;
+};
 
-/// Tries instanced and batched drawing, each with the scene's cutouts and with quads,
-/// and returns the fastest.
-GlOptions fastest_gl_options(const Scene& scene);
+/// Times a back end at its best: instanced or batched, with the scene's cutouts or with quads. Culling,
+/// sorting, uploading, compiling and reading back are free.
+PeerTimes time_peer(const Scene& scene, const BackendOptions& backend, double seconds);
 
-/// Such as "batched quads".
-std::string describe(const GlOptions& options);
-
-/// Gives Mesa's software drivers this many threads. It has no effect once the first GlRenderer exists.
+/// Gives Mesa's software drivers this many threads. It has no effect once one has been used.
 void set_peer_threads(int threads);
 
 }  // namespace placard

@@ -11,8 +11,9 @@
 
 namespace placard {
 
-/// An image's place in its texture, with (0, 0) at the bottom left and (1, 1) at the top right. Billboard (u,
-/// v) reads (x + z u, y + w v). Where w < 0 the image lies rotated, and it reads (x - z v, y - w u).
+/// An image's place in its texture, with (0, 0) at the bottom left and (1, 1) at the top right.
+/// Billboard (u, v) reads (x + z u, y + w v). Where w < 0 the image lies rotated, and it reads (x - z v, y -
+/// w u).
 struct AtlasRect {
   double x = 0;
   double y = 0;

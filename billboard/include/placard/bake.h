@@ -6,6 +6,7 @@
 
 #include "placard/asset.h"
 #include "placard/mesh.h"
+#include "placard/progress.h"
 
 namespace placard {
 
@@ -17,6 +18,7 @@ struct BakeOptions {
   int supersample = 4;  ///< Samples along each side of a texel.
   int vertices = 8;     ///< Of the cutout, or 0 for none.
   std::optional<int> threads{};
+  Progress on_progress{};
 };
 
 struct Baked {

@@ -6,6 +6,7 @@
 #include <vector>
 
 #include "placard/asset.h"
+#include "placard/progress.h"
 
 namespace placard {
 
@@ -32,6 +33,7 @@ struct CutoutOptions {
   bool per_image = false;
   CutoutUse use{};
   std::optional<int> threads{};
+  Progress on_progress{};
 };
 
 struct Cutout {

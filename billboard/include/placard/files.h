@@ -3,6 +3,7 @@
 #include <cstdint>
 #include <filesystem>
 #include <optional>
+#include <stop_token>
 #include <string>
 #include <string_view>
 #include <vector>
@@ -23,10 +24,11 @@ Scene load_scene(const std::filesystem::path& path, Notices* notices = nullptr,
 
 /// Bounds for a scene from someone else.
 struct Limits {
-  std::optional<std::filesystem::path>
-      folder{};                           ///< Only plain files under it are read, wherever links lead.
+  /// Only plain files under it are read, wherever links lead.
+  std::optional<std::filesystem::path> folder{};
   std::optional<std::uint64_t> bytes{};   ///< The memory to load the scene and to draw it.
   std::optional<std::uint64_t> pixels{};  ///< The samples in all its frames.
+  std::stop_token stop{};                 ///< Once it is asked to stop, loading throws Cancelled.
 };
 
 /// A scene that would pass a limit is refused before it does.

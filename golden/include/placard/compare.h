@@ -5,6 +5,7 @@
 #include <vector>
 
 #include "placard/profile.h"
+#include "placard/progress.h"
 
 namespace placard {
 
@@ -65,6 +66,7 @@ struct CompareOptions {
   std::size_t frame = 0;
   std::optional<int> threads{};
   bool diagnose = true;
+  Progress on_progress{};
 };
 
 /// Throws InputError unless the picture has the scene's size.

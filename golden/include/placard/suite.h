@@ -1,6 +1,7 @@
 #pragma once
 
 #include <filesystem>
+#include <set>
 #include <string>
 #include <vector>
 
@@ -19,6 +20,7 @@ struct SuiteScene {
 struct Suite {
   std::filesystem::path folder;
   std::vector<SuiteScene> scenes;
+  std::set<std::filesystem::path> sources{};  ///< The files that they were read from.
 
   [[nodiscard]] std::filesystem::path golden_path(const SuiteScene& scene) const;
 };

@@ -27,17 +27,16 @@ struct Winners {
 /// What a frame is drawn over. Either view may be left absent, or be the very memory that is drawn into.
 struct Backdrop {
   PixelView<const Color> color{};  ///< In place of the scene's background.
-  PixelView<const float>
-      depth{};  ///< View depths, which hide all that is no nearer. Infinity and NaN hide nothing.
+  /// View depths, which hide all that is no nearer. Infinity and NaN hide nothing.
+  PixelView<const float> depth{};
 
   [[nodiscard]] Backdrop part(const Rect& rect) const { return {color.part(rect), depth.part(rect)}; }
 };
 
 /// The work that a GPU would be given for one frame.
 struct FragmentCounts {
-  std::uint64_t fragments = 0;  ///< Pixels covered by the geometry, before any depth or alpha test.
-  std::uint64_t alpha_passed =
-      0;  ///< Those that pass the alpha test; when blended, those with alpha above 0.
+  std::uint64_t fragments = 0;     ///< Pixels covered by the geometry, before any depth or alpha test.
+  std::uint64_t alpha_passed = 0;  ///< Those that pass the alpha test or, if blended, have any alpha.
   std::uint64_t shaded_lanes = 0;  ///< Four for each aligned 2x2 block that a triangle touches.
 
   /// The fragments that pass a depth test made before shading, when tested billboards are drawn from near to

@@ -62,6 +62,8 @@ TEST(Csv, OtherColumnsArePassedOverWithANotice) {
   EXPECT_EQ(read("x,y,z,species,r,a\n1,2,3,oak,0.4,9\n", &notices),
             (std::vector<Instance>{{.position = {1, 2, 3}, .tint = {255, 255, 255, 9}}}));
   ASSERT_EQ(notices.size(), 1U);
+  read("x,y,z,H\xf6he\n1,2,3,4\n", &notices);
+  EXPECT_TRUE(mentions(notices.at(1), {"H\ufffdhe"}));
   EXPECT_TRUE(mentions(notices[0], {"trees.csv", "\"species\"", "\"r\" (a tint needs r, g and b"}));
 }
 
@@ -87,6 +89,9 @@ TEST(Csv, AmbiguousMarksAreNotGuessed) {
   EXPECT_TRUE(mentions(refused("x,y,z\n\"1,234\",0,5\n"), {"line 2", "decimals or thousands"}));
   EXPECT_TRUE(mentions(refused("x;y;z\n1.234;0;5\n2,5;0;5\n"), {"line 3", "line 2", "one decimal mark"}));
   EXPECT_TRUE(mentions(refused("x;y;z\n1.234;0;5\n"), {"line 2", "decimals or thousands"}));
+  EXPECT_TRUE(
+      mentions(refused("x\ty\tz\n1.500\t0\t5\n1.234.567\t0\t5\n"), {"line 2", "line 3", "thousands"}));
+  EXPECT_TRUE(mentions(refused("x;y;z\n1,234,567;0;5\n1,500;0;5\n"), {"line 3", "line 2", "thousands"}));
   EXPECT_EQ(read("x;y;z\n1,234;0;5\n").at(0).position.x, 1.234);
 }
 

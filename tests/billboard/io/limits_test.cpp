@@ -88,5 +88,12 @@ TEST_F(Confined, APngCannotInflatePastWhatItsHeaderNeeds) {
   EXPECT_TRUE(mentions(refusal([&] { load_image(folder / "job/swollen.png"); }), {"swollen.png", "damaged"}));
 }
 
+TEST_F(Confined, LoadingStopsWhenAsked) {
+  const std::stop_source source;
+  source.request_stop();
+  EXPECT_THROW(load(R"("asset": "leaf.png", "instances": "rows.csv")", {.stop = source.get_token()}),
+               Cancelled);
+}
+
 }  // namespace
 }  // namespace placard::test

@@ -107,5 +107,11 @@ TEST_F(OwnTable, OrbitsAndPathsInAListGiveTheirFramesInTurn) {
   EXPECT_NEAR(std::get<LookAt>(scene.cameras[1]).target.z, -5.5, 1e-6);
 }
 
+TEST_F(OwnTable, WordsThatEndLikeDecimalsMatchInAnyCase) {
+  const Scene scene = load("e,n,kind\n1,1,V1.0\n2,2,7\n", R"("east": "e", "north": "n", "asset": "kind")",
+                           R"("assets": {"*": "red.png", "7.0": "two.png", "v1.0": "two.png"})");
+  EXPECT_EQ(scene.layers.at(1).instances.size(), 2U);
+}
+
 }  // namespace
 }  // namespace placard::test

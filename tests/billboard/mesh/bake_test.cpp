@@ -110,5 +110,11 @@ TEST_F(BakeCommand, WritesAnAssetAndAContactSheet) {
   EXPECT_TRUE(mentions(err, {"placard bake"}));
 }
 
+TEST(Bake, ManyViewsFitOnAContactSheet) {
+  const TriangleMesh mesh{{{{{{-1, 0, 0}}, {{1, 0, 1}}, {{0, 0.1, -1}}}, {0, 1, 2}}}};
+  const Baked baked = bake(mesh, {.views = 121, .size = 16, .vertices = 0});
+  EXPECT_NEAR(contact_sheet(mesh, baked).width(), 11 * 504, 1);
+}
+
 }  // namespace
 }  // namespace placard::test

@@ -87,7 +87,7 @@ TEST_F(MeshFile, GltfHasStripsMirrorsColoursSparseDataAndTextureTransforms) {
 }
 
 TEST_F(MeshFile, AGlbHoldsItsOwnData) {
-  const Vec3 expected = load_gltf().parts[0].vertices[3].position;
+  const Vec3 expected = load_gltf().parts[0].vertices.at(2).position;
   gltf["buffers"][0].erase("uri");
   std::string text = gltf.dump();
   text.resize((text.size() + 3) / 4 * 4, ' ');
@@ -95,7 +95,7 @@ TEST_F(MeshFile, AGlbHoldsItsOwnData) {
   const std::string glb = "glTF" + bytes_of<std::uint32_t>({2, size + 96, size}) + "JSON" + text +
                           bytes_of<std::uint32_t>({68, 0x4e4942}) + buffer;
   folder.write("MESH.GLB", glb);
-  EXPECT_EQ(load_mesh(folder / "MESH.GLB").parts[0].vertices[3].position, expected);
+  EXPECT_EQ(load_mesh(folder / "MESH.GLB").parts[0].vertices.at(2).position, expected);
   folder.write("cut.glb", glb.substr(0, glb.size() - 9));
   EXPECT_TRUE(mentions(refusal([&] { load_mesh(folder / "cut.glb"); }), {"cut.glb", "truncated"}));
 }
@@ -188,6 +188,23 @@ TEST_F(MeshFile, AScenesKeysReachTheRenderer) {
   EXPECT_EQ(scene.layers[0].mesh->parts[0].vertices[0].position.x, 100);
   EXPECT_EQ(scene.layers[1].mesh->parts[0].vertices[0].position.x, -1);
   EXPECT_TRUE(mentions(notices.at(0), {"centred"}));
+}
+
+TEST_F(MeshFile, ObjMaterialsMayHaveSpacesAndNumbersInTheirNames) {
+  folder.write("m.mtl",
+               "newmtl Material #1\nKd 1 0 0 #1st\nnewmtl Material #2\nKd 0 1 0\nnewmtl Oak leaves # "
+               "late\nKd 0 0 1\n");
+  const TriangleMesh mesh = load_obj(
+      "mtllib m.mtl\nv 0 0 0\nv 1 0 0\nv 0 1 0 #3\nusemtl Material #2\nf 1 2 3\nusemtl Oak leaves\nf 1 2 "
+      "3\nusemtl Material #1\nf 1 2 3\n");
+  ASSERT_EQ(mesh.parts.size(), 3U);
+  EXPECT_EQ((std::array{mesh.parts[0].color, mesh.parts[1].color, mesh.parts[2].color}),
+            (std::array{kGreen, kBlue, kRed}));
+  EXPECT_TRUE(notices.empty());
+}
+
+TEST_F(MeshFile, AGltfPrimitiveTakesOnlyTheVerticesThatItUses) {
+  EXPECT_EQ(load_gltf().parts.at(0).vertices.size(), 3U);
 }
 
 }  // namespace

@@ -1,53 +1,18 @@
-// placard-benchmarks FOLDER: times the workloads in a folder, such as `placard-scenes workloads` writes.
-
-#include <benchmark/benchmark.h>
-
 #include <cstring>
-#include <iostream>
-#include <map>
 #include <numeric>
 
+#include "bench/cases/cases.h"
 #include "bench/scenes/scenes.h"
 #include "billboard/instance_batch.h"
 #include "billboard/io/names.h"
 #include "billboard/vectors.h"
-#include "placard/bake.h"
-#include "placard/conform.h"
-#include "placard/files.h"
+#include "placard/compare.h"
+#include "placard/opengl.h"
 #include "placard/savings.h"
-#include "placard/timing.h"
 #include "raster/workers.h"
 
-namespace placard {
+namespace placard::cases {
 namespace {
-
-constexpr double kSeconds = 1;
-
-using Timer = std::function<FrameTimes(const Scene&, benchmark::State&)>;
-
-using Change = std::function<void(Scene&)>;
-
-/// One iteration is a pass over the cameras, and its time is their median frame's.
-void add(const std::string& name, const std::filesystem::path& path, const Timer& timer,
-         const Change& change = {}) {
-  const auto run = [=](benchmark::State& state) {
-    Scene scene = load_scene(path);
-    if (change) change(scene);
-    while (state.KeepRunning()) state.SetIterationTime(timer(scene, state).median() / 1000);
-  };
-  benchmark::RegisterBenchmark(name.c_str(), run)
-      ->UseManualTime()
-      ->Iterations(1)
-      ->Unit(benchmark::kMillisecond);
-}
-
-Timer placard_timer(const RenderOptions& options = {}) {
-  return [=](const Scene& scene, benchmark::State& state) {
-    Renderer renderer(scene, options);
-    state.SetLabel(std::string(name_of(renderer.isa())));
-    return time_frames(renderer, scene, kSeconds);
-  };
-}
 
 /// A region of one pixel does all of a frame's work outside its tiles, and a little inside one.
 FrameTimes time_one_pixel(const Scene& scene, benchmark::State& /*state*/) {
@@ -58,13 +23,6 @@ FrameTimes time_one_pixel(const Scene& scene, benchmark::State& /*state*/) {
         renderer.render(camera, pixel.view(), Rect{0, 0, 1, 1});
       },
       scene, kSeconds / 10);
-}
-
-FrameTimes time_peer(const Scene& scene, benchmark::State& state) {
-  const GlOptions best = fastest_gl_options(scene);
-  GlRenderer renderer(scene, best);
-  state.SetLabel(describe(best) + " on " + GlRenderer::driver());
-  return time_frames(renderer, scene, kSeconds);
 }
 
 /// The least that any renderer must do: write the frame, and read every instance once.
@@ -159,13 +117,14 @@ Timer counted(const Timer& timer) {
 FrameTimes time_peer_as_given(const Scene& scene, benchmark::State& state) {
   GlRenderer renderer(scene, {.instanced = false});
   state.SetLabel(GlRenderer::driver());
-  return time_frames(renderer, scene, kSeconds);
+  renderer.prepare(scene.cameras[0]);
+  return time_frames([&](const Camera& /*camera*/) { renderer.draw(); }, scene, kSeconds);
 }
 
-/// The asset's own mesh, which is drawn at every size, or the quad; over a few of the cameras.
+/// The asset's own mesh, which is drawn at every size, or the quad; for the first camera.
 Change with_geometry(Geometry geometry) {
   return [=](Scene& scene) {
-    scene.cameras.resize(std::min<std::size_t>(scene.cameras.size(), 4));
+    scene.cameras.resize(1);
     for (Layer& layer : scene.layers) layer.geometry = geometry;
   };
 }
@@ -194,39 +153,15 @@ FrameTimes time_compare(const Scene& scene, benchmark::State& state) {
       kSeconds);
 }
 
-/// All of a run but the drawing: loading, checking the goldens, and judging.
-void time_suite(benchmark::State& state) {
-  std::map<std::string, Image> pictures;
-  for (SceneResult& result : conform(load_suite(), BackendOptions()).scenes)
-    pictures[result.name] = std::move(result.picture);
-  while (state.KeepRunning()) {
-    if (!conform(load_suite(), "", [&](const SuiteScene& entry) { return pictures.at(entry.name); }).ok())
-      state.SkipWithError("the peer fails the suite");
-  }
-}
+}  // namespace
 
-/// The oak and the spruce as one mesh, of about 120,000 triangles.
-void time_bake(benchmark::State& state, const std::filesystem::path& folder) {
-  const TriangleMesh mesh{
-      {load_mesh(folder / "oak.obj").parts[0], load_mesh(folder / "spruce.obj").parts[0]}};
-  while (state.KeepRunning()) benchmark::DoNotOptimize(bake(mesh));
-}
-
-void add_all(const std::filesystem::path& folder) {
-  benchmark::RegisterBenchmark("suite/judging", time_suite)->UseRealTime()->Unit(benchmark::kMillisecond);
-  benchmark::RegisterBenchmark("bake", time_bake, folder)->UseRealTime()->Unit(benchmark::kMillisecond);
-  for (const std::string_view workload : scenes::kShadedWorkloads) {
-    const std::string name(workload);
-    add(name + "/placard", folder / (name + ".json"), placard_timer());
-    add(name + "/opengl", folder / (name + ".json"), time_peer);
-  }
+void add_workloads(const std::filesystem::path& folder) {
   for (const std::string_view workload : scenes::kWorkloads) {
     const std::string name(workload);
     const std::filesystem::path path = folder / (name + ".json");
-    add(name + "/placard", path, placard_timer());
-    add(name + "/opengl", path, time_peer);
+    add_beside_peers(name, folder, placard_timer());
     add(name + "/clean", path, placard_timer(), prepare_clean);
-    add(name + "/clean_opengl", path, time_peer, prepare_clean);
+    add(name + "/clean_llvmpipe", path, peer_timer(), prepare_clean);
     add(name + "/compare", path, time_compare);
     for (const auto& [word, geometry] : io::kGeometries) {
       const std::string prefix = name + "/" + std::string(word);
@@ -249,21 +184,4 @@ void add_all(const std::filesystem::path& folder) {
   }
 }
 
-}  // namespace
-}  // namespace placard
-
-int main(int argc, char** argv) try {
-  benchmark::Initialize(&argc, argv);
-  if (argc != 2) {
-    std::cerr << "usage: placard-benchmarks FOLDER [--benchmark_...]\n";
-    return 2;
-  }
-  placard::set_peer_threads(placard::raster::default_thread_count());
-  placard::add_all(argv[1]);
-  benchmark::RunSpecifiedBenchmarks();
-  benchmark::Shutdown();
-  return 0;
-} catch (const std::exception& error) {
-  std::cerr << "placard-benchmarks: " << error.what() << "\n";
-  return 1;
-}
+}  // namespace placard::cases

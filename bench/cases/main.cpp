@@ -1,0 +1,26 @@
+// placard-benchmarks SET FOLDER: times a set of scenes that `placard-scenes SET FOLDER` wrote.
+
+#include <iostream>
+#include <map>
+
+#include "bench/cases/cases.h"
+#include "raster/cpus.h"
+
+int main(int argc, char** argv) try {
+  using namespace placard::cases;
+  benchmark::Initialize(&argc, argv);
+  const std::map<std::string, decltype(&add_jobs)> sets{
+      {"workloads", add_workloads}, {"breadth", add_breadth}, {"jobs", add_jobs}};
+  if (argc != 3 || !sets.contains(argv[1])) {
+    std::cerr << "usage: placard-benchmarks workloads|breadth|jobs FOLDER [--benchmark_...]\n";
+    return 2;
+  }
+  placard::set_peer_threads(placard::raster::default_thread_count());
+  sets.at(argv[1])(argv[2]);
+  benchmark::RunSpecifiedBenchmarks();
+  benchmark::Shutdown();
+  return 0;
+} catch (const std::exception& error) {
+  std::cerr << "placard-benchmarks: " << error.what() << "\n";
+  return 1;
+}

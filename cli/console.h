@@ -1,0 +1,25 @@
+#pragma once
+
+#include <optional>
+#include <string>
+#include <string_view>
+#include <thread>
+
+namespace placard::cli {
+
+/// To standard error.
+void print_message(std::string_view message);
+/// To standard output, checked.
+void print_result(std::string_view bytes);
+
+/// Says what the program is doing now, and how far it has come if that is known. Any thread may call it.
+void show_progress(const std::string& step, std::optional<double> share_done = {});
+
+/// While the thread lives, a slow command keeps its progress on one line of standard error, if that is a
+/// terminal.
+std::jthread start_progress_line();
+
+/// Returns false, at once, if asked to stop.
+bool sleep_for(double seconds, const std::stop_token& stop);
+
+}  // namespace placard::cli
