@@ -1,5 +1,7 @@
 #include "bench/cases/cases.h"
 
+#include <fmt/core.h>
+
 #include "bench/peers.h"
 #include "placard/files.h"
 
@@ -41,7 +43,12 @@ Timer peer_timer(const BackendOptions& backend) {
 void add_beside_peers(const std::string& name, const std::filesystem::path& folder, const Timer& own) {
   const std::filesystem::path path = folder / (name + ".json");
   add(name + "/placard", path, own);
-  for (const auto& [peer, backend] : kPeers) add(name + "/" + peer, path, peer_timer(backend));
+  for (const auto& [peer, backend] : kPeers) {
+    // SwiftShader is several times as slow as the others, and would take most of a run.
+    const Change first_camera = [](Scene& scene) { scene.cameras.resize(1); };
+    add(fmt::format("{}/{}", name, peer), path, peer_timer(backend),
+        peer == "SwiftShader" ? first_camera : Change());
+  }
 }
 
 }  // namespace placard::cases
