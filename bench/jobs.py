@@ -19,7 +19,7 @@ PROGRAMS = Path(sys.argv[1]).resolve()
 SIZES = (1, 10)
 REPEATS = 3
 
-# For each job, the program's arguments and the same in Python. Both take the input's name without its extension.
+# For each job, the program's arguments and the same in Python. Both take the input's stem.
 JOBS: dict[str, tuple[str, Callable[[str], object]]] = {
     "load": (
         "render {0}.json -o {0}_out.png",
@@ -31,7 +31,10 @@ JOBS: dict[str, tuple[str, Callable[[str], object]]] = {
         "savings {0}.json --seconds 0.01 --backend none --no-sweep",
         lambda stem: placard.savings(f"{stem}.json", seconds=0.01, backends=[], sweep=False),
     ),
-    "bake": ("bake {0}.obj -o {0}_out.json", lambda stem: placard.bake(f"{stem}.obj").save(f"{stem}_out.json")),
+    "bake": (
+        "bake {0}.obj -o {0}_out.json",
+        lambda stem: placard.bake(f"{stem}.obj").save(f"{stem}_out.json"),
+    ),
 }
 
 
@@ -78,7 +81,9 @@ def print_thumbnails() -> None:
     for prepare in ("clean", "raw"):
         own = milliseconds(partial(run, "placard", f"render thumbnail_{prepare}.json -o out.png"), 41)
         peer = milliseconds(partial(run, "placard-peer", f"thumbnail_{prepare}.json out.png"), 41)
-        print(f"| A thumbnail, `{prepare}` | {own:.1f} ms; llvmpipe {peer:.1f} ms, {peer / own:.1f} times it |")
+        print(
+            f"| A thumbnail, `{prepare}` | {own:.1f} ms; llvmpipe {peer:.1f} ms, {peer / own:.1f} times it |"
+        )
 
 
 def print_python_frames() -> None:
@@ -94,7 +99,11 @@ def print_python_frames() -> None:
 
 
 def print_peak_memory() -> None:
-    for name, scene in (("1 million rows", "load_1"), ("10 million rows", "load_10"), ("1 million stacked", "stacked")):
+    for name, scene in (
+        ("1 million rows", "load_1"),
+        ("10 million rows", "load_10"),
+        ("1 million stacked", "stacked"),
+    ):
         command = [str(PROGRAMS / "placard"), "render", f"{scene}.json", "-o", "out.png"]
         kibibytes = subprocess.check_output(["time", "--format=%M", "--output=/dev/stdout", *command])
         print(f"| Peak memory, {name} | {int(kibibytes) / 1024:.0f} MiB |")

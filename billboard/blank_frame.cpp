@@ -99,9 +99,9 @@ std::string explain_blank_frame(std::span<const PreparedLayer> layers, const Vie
     parts.push_back(fmt::format("{} {}", subject, words[fate]));
   }
   if (meshes > 0) {
-    parts.push_back(fragments > 0 ? "the meshes' fragments, if any, were all discarded for their alpha"
-                                  : "no mesh covers a pixel: each is outside the view or its near and far "
-                                    "planes, too small, or one-sided and seen from behind");
+    parts.emplace_back(fragments > 0 ? "the meshes' fragments, if any, were all discarded for their alpha"
+                                     : "no mesh covers a pixel: each is outside the view or its near and far "
+                                       "planes, too small, or one-sided and seen from behind");
   }
   return fmt::format("{}", fmt::join(parts, "; "));
 }

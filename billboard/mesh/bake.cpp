@@ -172,7 +172,8 @@ void spread_colors(const ImageView& cell, bool make_opaque) {
 Baked bake(const TriangleMesh& mesh, const BakeOptions& options) {
   check_range("views", options.views, 1, kMostBakedViews);
   check_range("supersample", options.supersample, 1, kMaxSupersample);
-  check_range("size", options.size, 16, kMaxImageSide / kMaxSupersample);
+  constexpr int kLargestSize = kMaxImageSide / kMaxSupersample;
+  check_range("size", options.size, 16, kLargestSize);
   if (options.vertices != 0)
     check_range("vertices", options.vertices, kLeastCutoutVertices, kMostCutoutVertices);
   billboard::validate(mesh);

@@ -170,10 +170,10 @@ class Flattener {
   TriangleMesh flatten() {
     std::vector<std::pair<int, Transform>> waiting;
     const auto wait_for = [&](const std::vector<int>& nodes, const Transform& parent) {
-      for (auto node = nodes.rbegin(); node != nodes.rend(); ++node) {
-        item_of(model_.nodes, *node, "nodes");
-        waiting.emplace_back(*node, parent);
-      }
+      std::for_each(nodes.rbegin(), nodes.rend(), [&](int node) {
+        item_of(model_.nodes, node, "nodes");
+        waiting.emplace_back(node, parent);
+      });
     };
     wait_for(roots(), {});
     std::vector<bool> reached(model_.nodes.size());

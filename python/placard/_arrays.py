@@ -40,9 +40,10 @@ def instances(
     image: ArrayLike = -1,
     tint: ArrayLike = (255, 255, 255),
 ) -> NDArray[np.void]:
-    """Instances at (N, 3) positions. Each other argument is one value, or one for each; a tint is RGB or RGBA.
+    """Instances at (N, 3) positions. Each other argument is one value, or one for each.
 
-    The result's fields, which may be changed in place, are position, yaw, roll, scale_x, scale_y, image and tint.
+    A tint is RGB or RGBA. The result's fields, which may be changed in place, are position, yaw, roll,
+    scale_x, scale_y, image and tint.
     """
     points = np.asarray(position)
     colors = _whole("tint", tint, 0, 255)

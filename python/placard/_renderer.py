@@ -34,7 +34,7 @@ class Renderer:
         planned_pixels: int | None = None,
         cancel: _native.Cancel | None = None,
     ) -> None:
-        """With `planned_pixels`, the total in all frames to come, preparing that would not pay is left out."""
+        """With `planned_pixels`, the total of the frames to come, only preparing that pays is done."""
         self.scene = as_scene(scene)
         self._native = _native.Renderer(self.scene._native, threads, planned_pixels, cancel)
 
@@ -52,8 +52,8 @@ class Renderer:
     ) -> Picture:
         """Draws one of the scene's frames by number, or from a camera's keys, into `out` or a new array.
 
-        `depth` and `ids` are filled if they are given. `over` and `over_depth` are a picture and its view depths
-        to draw over, and may be `out` and `depth` themselves.
+        `depth` and `ids` are filled if they are given. `over` and `over_depth` are a picture and its view
+        depths to draw over, and may be `out` and `depth` themselves.
         """
         if out is None:
             out = np.empty((*self._native.shape_of(region), 4), np.uint8)
@@ -71,7 +71,7 @@ class Renderer:
         return Frame(self.render(camera, region=region, depth=depth, ids=ids, cancel=cancel), depth, ids)
 
     def set_instances(self, layer: int, instances: NDArray[Any]) -> None:
-        """Replaces a layer's instances, in this renderer alone, from `placard.instances` or (N, 3) positions."""
+        """Replaces a layer's instances, in this renderer alone, with an array as `Scene` takes."""
         self._native.set_instances(layer, as_instances(instances))
 
 

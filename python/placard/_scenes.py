@@ -68,7 +68,7 @@ class Asset:
 
     @classmethod
     def load(cls, path: Path, **keys: Any) -> Asset:
-        """Reads an asset file, a Unity .asset, a sprite sheet or a bare image. Any keys replace the file's."""
+        """Reads an asset file, a Unity .asset, a sprite sheet or a bare image. Keys replace the file's."""
         return cls._of(_native.Asset(*to_json({"from": path, **keys} if keys else path)))
 
     def save(self, path: Path) -> None:
@@ -132,7 +132,7 @@ class Scene:
         max_memory: int | None = None,
         max_pixels: int | None = None,
     ) -> Scene:
-        """Reads a scene file. For one from someone else, give its folder and its budgets in bytes and pixels."""
+        """Reads a scene file. For one from someone else, give a folder, and budgets in bytes and pixels."""
         scene = cls.__new__(cls)
         scene._native = _native.Scene.load(path, confine, max_memory, max_pixels)
         warn(scene._native.notices)

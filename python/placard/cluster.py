@@ -47,7 +47,7 @@ def _regions(width: int, height: int, side: int) -> list[Region]:
 
 
 def _in_order(client: Client, name: str, jobs: Iterable[tuple[int, Region | None]]) -> Iterator[Picture]:
-    """Only a few jobs for each worker thread are ever waiting, so a long film takes no more memory than a short."""
+    """Only a few jobs for each worker thread ever wait, so a long film takes no more memory than a short."""
     window = 3 * max(sum(client.nthreads().values()), 1)
     waiting: deque[Future[Picture]] = deque()
     try:

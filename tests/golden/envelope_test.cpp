@@ -20,11 +20,6 @@ Verdict with_pixel(const Scene& scene, int x, int y, Color color, const std::str
   return compare(scene, picture, {load_profile(profile)});
 }
 
-Color opaque_grey(int level) {
-  const auto byte = static_cast<std::uint8_t>(level);
-  return {byte, byte, byte, 255};
-}
-
 TEST(Envelope, GradesByHowFarAPixelStrays) {
   // Pixel 50 is 130.05. `desktop` adds 255/256 for the place in the texel, 2 for filtering and 0.6 for
   // output, and `spec` 255/16, 0.32 for snapping, 2 and 1.
@@ -36,17 +31,17 @@ TEST(Envelope, GradesByHowFarAPixelStrays) {
                                      {149, Grade::kWithinSpec},
                                      {150, Grade::kWrong},
                                      {110, Grade::kWrong}}) {
-    const Verdict verdict = with_pixel(ramp_scene(), 50, 2, opaque_grey(level));
+    const Verdict verdict = with_pixel(ramp_scene(), 50, 2, grey(level));
     EXPECT_EQ(verdict.grade, grade) << level;
     EXPECT_EQ(verdict.passed, grade <= Grade::kWithinDesktop) << level;
-    const Verdict under_spec = with_pixel(ramp_scene(), 50, 2, opaque_grey(level), "spec");
+    const Verdict under_spec = with_pixel(ramp_scene(), 50, 2, grey(level), "spec");
     EXPECT_EQ(under_spec.grade, grade) << level;
     EXPECT_EQ(under_spec.passed, grade != Grade::kWrong) << level;
   }
 }
 
 TEST(Envelope, LeavesNoRoomWhereTexelsAreEqual) {
-  const Verdict verdict = with_pixel(ramp_scene(), 5, 2, opaque_grey(1));
+  const Verdict verdict = with_pixel(ramp_scene(), 5, 2, grey(1));
   ASSERT_EQ(verdict.offending, 1U);
   EXPECT_EQ(verdict.worst->x, 5);
   EXPECT_EQ(verdict.likely_cause, "");
@@ -88,7 +83,7 @@ TEST(Envelope, FollowsAProfilesConventions) {
   EXPECT_TRUE(compare(scene, Image(4, 4, {0, 0, 255, 7}), unity).passed);
   // Pixel 50 has 0.51 of white's light, which sRGB encodes as 189.
   Image picture = render(ramp_scene());
-  picture.at(50, 2) = opaque_grey(189);
+  picture.at(50, 2) = grey(189);
   const Image offenders = compare(ramp_scene(), picture, unity).offenders;
   EXPECT_EQ(offenders.at(50, 2).a, 0);
   EXPECT_EQ(offenders.at(50, 1).a, 255);
@@ -107,7 +102,7 @@ TEST(Explain, ListsWhatIsNotHidden) {
   scene.layers.push_back(layer_of(asset_of(Image(1, 1, kClear), 200, 8), {{{50, 0, 2}}}));
   scene.layers.push_back(layer_of(asset_of(Image(1, 1, kRed), 200, 8), {{{50, 0, -2}}}));
   const Explanation explanation = explain(scene, 50, 2);
-  EXPECT_EQ(explanation.color, opaque_grey(130));
+  EXPECT_EQ(explanation.color, grey(130));
   ASSERT_EQ(explanation.candidates.size(), 2U);
   EXPECT_EQ(explanation.candidates[0].layer, 1U);
   EXPECT_EQ(explanation.candidates[0].fate, Candidate::Fate::kDiscarded);

@@ -5,11 +5,6 @@
 namespace placard::test {
 namespace {
 
-Color grey(int level) {
-  const auto value = static_cast<std::uint8_t>(level);
-  return {value, value, value, 255};
-}
-
 /// The texture stretched over a whole frame.
 Scene stretched(const Image& texture, int width, int height, Filter filter) {
   Asset asset = asset_of(texture, width, height);

@@ -8,11 +8,6 @@ namespace {
 
 constexpr Color kGrey{200, 200, 200, 255};
 
-Color grey(int level, int alpha = 255) {
-  const auto byte = static_cast<std::uint8_t>(level);
-  return {byte, byte, byte, static_cast<std::uint8_t>(alpha)};
-}
-
 /// A card that fills a frame of 16 by 16 pixels.
 Scene card_scene(Image texture, Instance instance = {}) {
   Asset asset = asset_of(std::move(texture), 16, 16);

@@ -37,6 +37,7 @@ TEST(Service, RenderersRunSideBySideOnSharedAssets) {
   };
   std::array<std::future<std::vector<std::string>>, 4> clients;
   for (auto& client : clients) client = std::async(std::launch::async, draw_all);
+  expected.reserve(scenes.size());
   for (const Scene& scene : scenes) expected.push_back(encode_png(render(scene, {.threads = 1}).view()));
   for (auto& client : clients) EXPECT_TRUE(client.get() == expected);
 }

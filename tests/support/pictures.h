@@ -22,6 +22,11 @@ inline constexpr Color kRed{255, 0, 0, 255};
 inline constexpr Color kGreen{0, 255, 0, 255};
 inline constexpr Color kBlue{0, 0, 255, 255};
 
+inline Color grey(int level, int alpha = 255) {
+  const auto byte = static_cast<std::uint8_t>(level);
+  return {byte, byte, byte, static_cast<std::uint8_t>(alpha)};
+}
+
 Image painted(int width, int height, const std::function<Color(int x, int y)>& paint);
 Image cropped(const Image& image, const Rect& rect);
 Asset asset_of(Image texture, double width, double height);
