@@ -15,9 +15,11 @@ function(placard_library name)
   target_include_directories(placard_${name} PUBLIC $<BUILD_INTERFACE:${CMAKE_CURRENT_SOURCE_DIR}/include>)
 endfunction()
 
+# Its files are joined, since most of their time goes on the same few libraries' headers.
 function(placard_program name)
   add_executable(${name} ${ARGN})
   placard_configure(${name})
+  set_target_properties(${name} PROPERTIES UNITY_BUILD ON UNITY_BUILD_BATCH_SIZE 20)
   target_link_options(${name} PRIVATE LINKER:--as-needed)
 endfunction()
 

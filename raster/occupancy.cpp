@@ -42,7 +42,7 @@ std::vector<Occupancy::Map> plan_maps(const Atlas& atlas) {
     cells += 8.0 * (s.high() - s.low()) * (t.high() - t.low());
   }
   const auto most_cells =
-      static_cast<std::int32_t>(std::min(cells, 0x1p27) / static_cast<double>(atlas.image_count()));
+      static_cast<std::int32_t>(std::min(cells, 0x1p24) / static_cast<double>(atlas.image_count()));
   std::vector<Occupancy::Map> maps;
   std::int32_t next = Occupancy::kEmptyCell + 1;
   for (int map = 0; map < 2 * atlas.level_count(); ++map) {

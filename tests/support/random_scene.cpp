@@ -115,8 +115,11 @@ MeshPart random_part(Dice& dice) {
                 .alpha = static_cast<MeshAlpha>(dice.whole(0, 2)),
                 .cutoff = dice.real(0, 0.5),
                 .double_sided = dice.one_in(2)};
-  if (!dice.one_in(3))
-    part.texture = std::make_shared<Image>(random_texture(dice, dice.pick({1, 16, 37}), dice.pick({4, 32})));
+  if (!dice.one_in(3)) {
+    // Compilers work out a call's arguments in different orders.
+    const int height = dice.pick({4, 32});
+    part.texture = std::make_shared<Image>(random_texture(dice, dice.pick({1, 16, 37}), height));
+  }
   const bool smooth = dice.one_in(2);
   const auto add = [&](const Vec3& position) {
     const auto single = [&](double reach) { return static_cast<float>(dice.real(-reach, reach)); };
