@@ -162,6 +162,17 @@ bool is_blank(const FieldSplitter& row) {
   return true;
 }
 
+bool says_total(std::string_view cell) { return contains(cell, "total") || lower_case(cell) == "sum"; }
+
+/// Such a label could also be a place's name, so the numbers must bear it out.
+bool is_sum_of_the_rest(const Instance& last, const std::vector<std::vector<Instance>>& lists) {
+  Vec3 sum;
+  for (const std::vector<Instance>& list : lists) {
+    for (const Instance& instance : list) sum = sum + instance.position;
+  }
+  return std::abs(sum.x - 2 * last.position.x) < 1e-4 * std::abs(last.position.x);
+}
+
 /// Counting is far quicker than reading, and spares both a growing vector and a long wait for a refusal.
 std::size_t count_line_feeds(const std::filesystem::path& path) {
   if (!std::filesystem::is_regular_file(path)) return 0;
@@ -229,6 +240,8 @@ std::vector<std::vector<Instance>> read_instance_table(const std::filesystem::pa
     RowReader reader(header, layout);
     FieldSplitter row(header.separator);
     std::size_t rows = 0;
+    std::size_t last_kind = 0;
+    std::string last_label;
     for (auto line = lines.next(); line; line = lines.next()) {
       const std::size_t number = lines.number();
       billboard::with_place([&] { return fmt::format("line {}: ", number); },
@@ -244,9 +257,15 @@ std::vector<std::vector<Instance>> read_instance_table(const std::filesystem::pa
                               if (lists[kind].size() == lists[kind].capacity())
                                 make_room(lists[kind], rows, expected);
                               lists[kind].push_back(instance);
+                              last_kind = kind;
+                              last_label = row[0];
                             });
     }
     reader.finish();
+    if (rows > 2 && says_total(last_label) && is_sum_of_the_rest(lists[last_kind].back(), lists)) {
+      lists[last_kind].pop_back();
+      notices.push_back(fmt::format("{}: the last row was passed over, as it holds totals", path.string()));
+    }
     return lists;
   });
 }

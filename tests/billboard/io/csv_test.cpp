@@ -85,6 +85,13 @@ TEST(Csv, ErrorsNameTheFileLineAndCause) {
   EXPECT_TRUE(mentions(refusal([] { read("x,y,z\n1,2,3\n4,5,6", nullptr, 1); }), {"limit"}));
 }
 
+TEST(Csv, ALastRowOfTotalsIsNoInstance) {
+  Notices notices;
+  EXPECT_EQ(read("name,x,y,z\na,1.5,0,2\nb,4,0,1\nTotal,5.5,0,3\n", &notices).size(), 2U);
+  EXPECT_TRUE(mentions(notices.back(), {"totals"}));
+  EXPECT_EQ(read("name,x,y,z\na,1.5,0,2\nb,4,0,1\nTotal,7,0,3\n").size(), 3U);
+}
+
 TEST(Csv, AmbiguousMarksAreNotGuessed) {
   EXPECT_TRUE(mentions(refused("x,y,z\n\"1,234\",0,5\n"), {"line 2", "decimals or thousands"}));
   EXPECT_TRUE(mentions(refused("x;y;z\n1.234;0;5\n2,5;0;5\n"), {"line 3", "line 2", "one decimal mark"}));
