@@ -81,6 +81,10 @@ struct Target {
   }
 };
 
+}  // namespace
+
+namespace billboard {
+
 /// Holds a group of layers' winners, to lay them over what was there before.
 class HeldWinners {
  public:
@@ -117,12 +121,14 @@ struct Scratch {
             reference ? raster::make_reference_painter(srgb) : raster::make_tile_painter(isa, srgb), samples,
             isa, srgb)) {}
 
-  billboard::TileWalk walk;
+  TileWalk walk;
   std::unique_ptr<raster::Painter> painter;
   HeldWinners held;
 };
 
-}  // namespace
+}  // namespace billboard
+
+using billboard::Scratch;
 
 struct Renderer::State {
   State(const Scene& scene, Scene* spent, const RenderOptions& options)

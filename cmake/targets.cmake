@@ -1,9 +1,14 @@
+set(PLACARD_JOINED_FILES 20 CACHE STRING "How many source files are compiled as one; 0 for all of a target's")
+mark_as_advanced(PLACARD_JOINED_FILES)
+
 # Settings for everything that this project compiles.
 function(placard_configure target)
   target_compile_features(${target} PUBLIC cxx_std_20)
   target_include_directories(${target} PRIVATE ${PROJECT_SOURCE_DIR})
   # A fused multiply-add rounds once instead of twice, so pixels would depend on the processor.
   target_compile_options(${target} PRIVATE -ffp-contract=off -fno-math-errno -Wall -Wextra -Wpedantic)
+  # Files are joined, since most of their time goes on the same few libraries' headers.
+  set_target_properties(${target} PROPERTIES UNITY_BUILD ON UNITY_BUILD_BATCH_SIZE ${PLACARD_JOINED_FILES})
 endfunction()
 
 # The library placard::NAME, whose public headers are under include/.
@@ -15,11 +20,9 @@ function(placard_library name)
   target_include_directories(placard_${name} PUBLIC $<BUILD_INTERFACE:${CMAKE_CURRENT_SOURCE_DIR}/include>)
 endfunction()
 
-# Its files are joined, since most of their time goes on the same few libraries' headers.
 function(placard_program name)
   add_executable(${name} ${ARGN})
   placard_configure(${name})
-  set_target_properties(${name} PROPERTIES UNITY_BUILD ON UNITY_BUILD_BATCH_SIZE 20)
   target_link_options(${name} PRIVATE LINKER:--as-needed)
 endfunction()
 
