@@ -32,6 +32,11 @@ void pack(const Image& level, const std::array<Wrap, 2>& wrap, Atlas::TexelPair*
   }
 }
 
+bool is_gray(const Image& level) {
+  return std::all_of(level.pixels().begin(), level.pixels().end(),
+                     [](Color texel) { return texel.r == texel.g && texel.g == texel.b; });
+}
+
 /// One byte of each colour's light.
 Image light_bytes(Image level, int shift) {
   const auto& lights = lights_of_levels();
@@ -61,6 +66,7 @@ Atlas::Atlas(const TextureSet& set)
   for (const MipChain& chain : set.textures) {
     const Image& base = chain[0];
     for (const Image& level : chain) {
+      gray_ = gray_ && is_gray(level);
       if (set.srgb) {
         pack(light_bytes(level, 8), wrap_, &pairs_[next]);
         pack(light_bytes(level, 0), wrap_, low_pairs_ + next);

@@ -82,6 +82,8 @@ class Atlas {
   [[nodiscard]] const std::vector<Axis>& t_axes() const { return t_axes_; }
   /// Whether some image reaches outside its texture.
   [[nodiscard]] bool overhangs() const { return overhangs_; }
+  /// Whether every texel's red, green and blue are equal, as in art that is made to be tinted.
+  [[nodiscard]] bool gray() const { return gray_; }
   [[nodiscard]] const std::vector<Level>& levels() const { return levels_; }
   [[nodiscard]] const std::vector<Size>& sizes() const { return sizes_; }
   [[nodiscard]] const TexelPair* pairs() const { return pairs_.get(); }
@@ -97,6 +99,7 @@ class Atlas {
  private:
   int level_count_ = 0;
   bool overhangs_ = false;
+  bool gray_ = true;
   std::array<Wrap, 2> wrap_;
   std::vector<Axis> s_axes_, t_axes_;
   std::vector<Level> levels_;

@@ -88,7 +88,8 @@ class Sampler {
         levels_(atlas_->levels().data()),
         pairs_(pairs),
         wrap_(atlas_->wrap()),
-        nearest_(material.filter == Filter::kNearest) {}
+        nearest_(material.filter == Filter::kNearest),
+        gray_(atlas_->gray() && pairs != atlas_->normal_pairs()) {}
 
   /// All the steps that come before reading.
   HWY_INLINE void find(Ints address, Floats s, Floats t, Lookup& out) const {
@@ -135,22 +136,31 @@ class Sampler {
   template <bool kTwoLevels>
   HWY_NOINLINE void read_all(const Lookup* lookups, int count, Sample* samples) const {
     const Sampler copy = *this;  // In registers, where the stores below cannot reach it.
-    for (int k = 0; k < count; ++k)
-      samples[k] = kTwoLevels ? copy.read(lookups[k]) : copy.read(lookups[k].fine);
+    const auto read_each = [&](auto gray) HWY_ATTR {
+      for (int k = 0; k < count; ++k)
+        samples[k] = kTwoLevels ? copy.read<gray>(lookups[k]) : copy.read<gray>(lookups[k].fine);
+    };
+    gray_ ? read_each(std::true_type()) : read_each(std::false_type());
   }
 
+  /// With `kGray`, blue stands for red and green too.
+  template <bool kGray = false>
   [[nodiscard]] HWY_INLINE Sample read(const Lookup& lookup) const {
-    const Sample fine = read(lookup.fine);
-    const Sample coarse = read(lookup.coarse);
+    const Sample fine = read<kGray>(lookup.fine);
+    const Sample coarse = read<kGray>(lookup.coarse);
     return {fine.r + coarse.r, fine.g + coarse.g, fine.b + coarse.b, fine.a + coarse.a};
   }
 
+  template <bool kGray>
   [[nodiscard]] HWY_INLINE Sample read(const Footprint& at) const {
     const Words texels = load_words(pairs_, at.pair.data());
-    return {dot_halves(even_bytes(texels.w0), at.left) + dot_halves(even_bytes(texels.w2), at.right),
-            dot_halves(odd_bytes(texels.w0), at.left) + dot_halves(odd_bytes(texels.w2), at.right),
-            dot_halves(even_bytes(texels.w1), at.left) + dot_halves(even_bytes(texels.w3), at.right),
-            dot_halves(odd_bytes(texels.w1), at.left) + dot_halves(odd_bytes(texels.w3), at.right)};
+    const auto weighed = [&](Ints left, Ints right)
+                             HWY_ATTR { return dot_halves(left, at.left) + dot_halves(right, at.right); };
+    const Ints blue = weighed(even_bytes(texels.w1), even_bytes(texels.w3));
+    const Ints alpha = weighed(odd_bytes(texels.w1), odd_bytes(texels.w3));
+    if (kGray) return {blue, blue, blue, alpha};
+    return {weighed(even_bytes(texels.w0), even_bytes(texels.w2)),
+            weighed(odd_bytes(texels.w0), odd_bytes(texels.w2)), blue, alpha};
   }
 
  private:
@@ -169,6 +179,7 @@ class Sampler {
   const Atlas::TexelPair* pairs_;
   std::array<Wrap, 2> wrap_;
   bool nearest_;
+  bool gray_;
 };
 
 }  // namespace placard::raster::HWY_NAMESPACE

@@ -80,6 +80,21 @@ TEST(Identities, ShadedScenesMatchTheReference) {
       100, [](const Scene& scene, Dice& dice) { return matches_reference(with_shading(scene, dice), dice); });
 }
 
+TEST(Identities, GrayArtMatchesTheReference) {
+  for_random_scenes(40, [](const Scene& plain, Dice& dice) {
+    const Scene scene = dice.one_in(2) ? plain : with_shading(plain, dice);
+    const auto make_gray = [&](Asset& asset, Layer& /*layer*/) {
+      Image texture = *asset.texture;
+      // One channel that differs must be enough to keep all three.
+      const bool keeps_red = dice.one_in(6);
+      for (Color& texel : texture.pixels())
+        texel = {keeps_red ? texel.r : texel.b, texel.b, texel.b, texel.a};
+      asset.texture = std::make_shared<Image>(std::move(texture));
+    };
+    return matches_reference(with_each_asset(scene, make_gray), dice);
+  });
+}
+
 TEST(Identities, MeshesMatchTheReference) {
   for_random_scenes(80, [](const Scene& scene, Dice& dice) {
     return matches_reference(with_everything(scene, dice), dice);
