@@ -163,13 +163,29 @@ class BlockFill {
     const Surface surface = Surface::of(call.quads, quad.read);
     for (int k = 0; k < *count; ++k)
       patches_.points[k] = kParallel ? surface.at(offsets_[k], splat(1.0F)) : surface.at(offsets_[k]);
-    // Looking up each pixel's cell pays where it saves reading two levels,
-    // and the alpha test idles many patches.
-    const bool by_cell =
-        call.material.occupancy && !call.material.blended() && call.quads.deepest_lod[quad.read.lane] > 0;
-    return by_cell ? drop_empty_patches(surface, MapLanes::of(call.maps, quad.read), *call.material.occupancy,
-                                        *count)
-                   : *count;
+    return reads_every_cell(quad) ? drop_empty_patches(surface, MapLanes::of(call.maps, quad.read),
+                                                       *call.material.occupancy, *count)
+                                  : *count;
+  }
+
+  /// Looking up each pixel's cell pays where it saves reading two levels,
+  /// and the alpha test idles many patches.
+  static HWY_INLINE bool reads_every_cell(const Quad& quad) {
+    const Material& material = quad.call.material;
+    return material.occupancy && !material.blended() && quad.call.quads.deepest_lod[quad.read.lane] > 0;
+  }
+
+  HWY_INLINE void find_cells(const Surface& surface, const MapLanes& map, int k) {
+    store(select(patches_.open(k), map.cell_of(surface, patches_.points[k]), splat(Occupancy::kEmptyCell)),
+          &cells_[k * kLanes]);
+  }
+
+  /// Those that any of a patch's cells has.
+  [[nodiscard]] HWY_INLINE std::uint8_t flags_of_cells(const std::uint8_t* cells, int k) const {
+    std::uint8_t flags = 0;
+    for (int lane = 0; lane < kLanes; ++lane)
+      flags |= cells[static_cast<unsigned>(cells_[k * kLanes + lane])];
+    return flags;
   }
 
   /// Unless it is to break ties, it returns nothing on meeting one.
@@ -221,16 +237,11 @@ class BlockFill {
 
   HWY_INLINE int drop_empty_patches(const Surface& surface, const MapLanes& map, const Occupancy& occupancy,
                                     int count) {
-    for (int k = 0; k < count; ++k) {
-      store(select(patches_.open(k), map.cell_of(surface, patches_.points[k]), splat(Occupancy::kEmptyCell)),
-            &cells_[k * kLanes]);
-    }
+    for (int k = 0; k < count; ++k) find_cells(surface, map, k);
     const std::uint8_t* cells = occupancy.cells.data();
     std::uint32_t showing = 0;
     for (int k = count - 1; k >= 0; --k) {
-      std::uint8_t flags = 0;
-      for (int lane = 0; lane < kLanes; ++lane)
-        flags |= cells[static_cast<unsigned>(cells_[k * kLanes + lane])];
+      const std::uint8_t flags = flags_of_cells(cells, k);
       cells_[k * kLanes] = flags;
       showing = 2 * showing + (flags & Occupancy::kMayShow) / Occupancy::kMayShow;
     }
@@ -248,22 +259,60 @@ class BlockFill {
   /// Takes out the pixels beyond the quad's edges, its cutout, and the near and far planes.
   HWY_INLINE void trim(const Quad& quad, int count) {
     const DrawCall& call = quad.call;
-    const Ints exempt = splat(call.clipped && !call.material.triangles ? 0 : kNoEdgeTest);
-    std::uint32_t tested = 0;
+    const std::uint32_t doubtful = without(call.clipped && !call.material.triangles ? 0 : kNoEdgeTest, count);
+    if (doubtful == 0) return;
+    for_each_bit(
+        call.clipped || call.material.triangles ? doubtful : near_edges(quad, doubtful), [&](int k) HWY_ATTR {
+          patches_.keep(
+              k, hn::And(call.range.contains(patches_.nearness[k]), within_edges(quad, patches_.pixel(k))));
+        });
+    if (call.quads.deepest_lod[quad.read.lane] >= cutout_lod_limit(call.material)) return;
+    std::uint32_t cut = doubtful & without(kNoCutoutTest, count);
+    if (call.material.occupancy && !reads_every_cell(quad)) cut = near_outline(quad, cut);
+    for_each_bit(cut, [&](int k) HWY_ATTR {
+      const TexturePoint& point = patches_.points[k];
+      patches_.keep(k,
+                    inside(call.material.cutout->of(call.quads.paint.image[quad.read.lane]).outline,
+                           uv_of(*call.material.atlas, quad.read(call.quads.paint.image), point.s, point.t)));
+    });
+  }
+
+  /// A bit for each patch that lacks the flag.
+  [[nodiscard]] HWY_INLINE std::uint32_t without(int flag, int count) const {
+    std::uint32_t found = 0;
     for (int k = 0; k < count; k += kLanes)
-      tested |= lane_bits(kI, (load(&patches_.pixels[k]) & exempt) == splat(0)) << k;
-    for (tested &= ~0U >> (32 - count); tested != 0; tested &= tested - 1) {
-      const int k = std::countr_zero(tested);
-      Mask kept = hn::And(call.range.contains(patches_.nearness[k]), within_edges(quad, patches_.pixel(k)));
-      if ((patches_.pixels[k] & kNoCutoutTest) == 0 &&
-          call.quads.deepest_lod[quad.read.lane] < cutout_lod_limit(call.material)) {
-        const TexturePoint& point = patches_.points[k];
-        const UvLanes uv = uv_of(*call.material.atlas, quad.read(call.quads.paint.image), point.s, point.t);
-        kept = hn::And(kept,
-                       inside(call.material.cutout->of(call.quads.paint.image[quad.read.lane]).outline, uv));
-      }
-      patches_.nearness[k] = hn::IfThenElse(kept, patches_.nearness[k], splat(kNothingDrawn));
-    }
+      found |= lane_bits(kI, (load(&patches_.pixels[k]) & splat(flag)) == splat(0)) << k;
+    return found & ~0U >> (32 - count);
+  }
+
+  /// Those of the patches with a pixel within a step of the image's border. A step is far more than snapping
+  /// can move a whole card's edge.
+  [[nodiscard]] HWY_INLINE std::uint32_t near_edges(const Quad& quad, std::uint32_t patches) const {
+    const Quads& quads = quad.call.quads;
+    const auto read = quad.read;
+    const Span<Floats> s{read(quads.s_low) + read(quads.s_step), read(quads.s_high) - read(quads.s_step)};
+    const Span<Floats> t{read(quads.t_low) + read(quads.t_step), read(quads.t_high) - read(quads.t_step)};
+    std::uint32_t found = 0;
+    for_each_bit(patches, [&](int k) HWY_ATTR {
+      const TexturePoint& point = patches_.points[k];
+      const Mask inner =
+          hn::And(hn::And(point.s > s.begin, point.s < s.end), hn::And(point.t > t.begin, point.t < t.end));
+      found |= (any(hn::AndNot(inner, patches_.open(k))) ? 1U : 0U) << k;
+    });
+    return found;
+  }
+
+  /// Those of the patches with a pixel whose own cell may be cut.
+  HWY_INLINE std::uint32_t near_outline(const Quad& quad, std::uint32_t patches) {
+    const Surface surface = Surface::of(quad.call.quads, quad.read);
+    const MapLanes map = MapLanes::of(quad.call.maps, quad.read);
+    for_each_bit(patches, [&](int k) HWY_ATTR { find_cells(surface, map, k); });
+    const std::uint8_t* cells = quad.call.material.occupancy->cells.data();
+    std::uint32_t found = 0;
+    for_each_bit(patches, [&](int k) HWY_ATTR {
+      found |= ((flags_of_cells(cells, k) & Occupancy::kMayBeCut) != 0 ? 1U : 0U) << k;
+    });
+    return found;
   }
 
   HWY_INLINE Mask within_edges(const Quad& quad, std::size_t pixel) {

@@ -89,6 +89,12 @@ HWY_INLINE std::uint32_t lane_bits([[maybe_unused]] D d, hn::Mask<D> mask) {
 #endif
 }
 
+/// Calls `visit` with the number of each set bit, from the lowest.
+template <class Visit>
+HWY_INLINE void for_each_bit(std::uint32_t bits, const Visit& visit) {
+  for (; bits != 0; bits &= bits - 1) visit(std::countr_zero(bits));
+}
+
 /// Lanes 0 to count - 1.
 HWY_INLINE Mask first_lanes(int count) { return less(hn::Iota(kI, 0), splat(count)); }
 

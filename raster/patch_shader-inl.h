@@ -25,6 +25,9 @@ struct Patches {
     return static_cast<unsigned>(pixels[k]) % kTilePixels;
   }
   [[nodiscard]] HWY_INLINE Mask open(int k) const { return nearness[k] > splat(kNothingDrawn); }
+  HWY_INLINE void keep(int k, Mask kept) {
+    nearness[k] = hn::IfThenElse(kept, nearness[k], splat(kNothingDrawn));
+  }
 };
 
 class PatchShader {
@@ -40,11 +43,10 @@ class PatchShader {
     } else {
       sample_and_shade(call, read, patches, count);
     }
-    std::uint32_t covered = call.material.blended()   ? blend(call, read, patches, count)
-                            : call.material.triangles ? test<true>(call, read, patches, count)
-                                                      : test<false>(call, read, patches, count);
-    for (; covered != 0; covered &= covered - 1)
-      tile_.raise_floor(patches.pixel(std::countr_zero(covered)) / kBlockPixels);
+    const std::uint32_t covered = call.material.blended()   ? blend(call, read, patches, count)
+                                  : call.material.triangles ? test<true>(call, read, patches, count)
+                                                            : test<false>(call, read, patches, count);
+    for_each_bit(covered, [&](int k) HWY_ATTR { tile_.raise_floor(patches.pixel(k) / kBlockPixels); });
   }
 
  private:
@@ -181,12 +183,12 @@ class PatchShader {
       closing = 2 * closing + (any(hn::And(open, veil.closed())) ? 1 : 0);
     }
     tile.drew = tile.drew || any(most_alpha > splat(0.0F));
-    for (std::uint32_t rest = closing; rest != 0; rest &= rest - 1) {
-      const std::size_t pixel = patches.pixel(std::countr_zero(rest));
+    for_each_bit(closing, [&](int k) HWY_ATTR {
+      const std::size_t pixel = patches.pixel(k);
       float* nearness = &tile.nearness[pixel];
       store(hn::IfThenElse(tile.veils[pixel / kLanes].closed(), splat(TileBuffers::kClosed), load(nearness)),
             nearness);
-    }
+    });
     return closing;
   }
 

@@ -82,7 +82,6 @@ class SpeckFill {
     if (count == 0) return;
     repeat_last(listed_.data(), count);
     find_the_rest(call, first, count);
-    apply_cutout(call, first, count);
     if (call.material.shaded()) find_shading(call, first, count);
     waiting_.count += count;
     if (waiting_.count >= SpeckFragments::kEnough) drain(call.material);
@@ -191,6 +190,11 @@ class SpeckFill {
   HWY_INLINE void find_the_rest(const DrawCall& call, std::size_t first, int count) {
     const Quads& quads = call.quads;
     const int at = waiting_.count;
+    const ManyQuads own{first};
+    const Ints uncut = splat(SpeckFragments::kUncut);
+    Column<std::int32_t> cut_images;
+    store(select(less(own(quads.lod), splat(cutout_lod_limit(call.material))), own(quads.paint.image), uncut),
+          &cut_images[first]);
     for (int i = 0; i < count; i += kLanes) {
       const QuadOfFragment read{first, load(&listed_[i])};
       const Floats nearness = DepthPlane::of(quads, read).at(read.offset());
@@ -200,6 +204,8 @@ class SpeckFill {
       store(level_address(read(quads.first_level), read(quads.lod)), &waiting_.level_address[at + i]);
       store(read(quads.paint.tint), &waiting_.tint[at + i]);
       store(read(quads.paint.order), &waiting_.order[at + i]);
+      store(select(less(read.code, splat(kNeedsCutoutTest)), uncut, read(cut_images)),
+            &waiting_.cut_image[at + i]);
     }
   }
 
@@ -218,21 +224,6 @@ class SpeckFill {
         waiting_.set(at, OtherView::of(quads, read, *material.atlas, load(&waiting_.s[at]),
                                        load(&waiting_.t[at]), read(quads.lod)));
       }
-    }
-  }
-
-  HWY_INLINE void apply_cutout(const DrawCall& call, std::size_t first, int count) {
-    const Material& material = call.material;
-    for (int i = 0; i < count && material.cutout; i += kLanes) {
-      const QuadOfFragment read{first, load(&listed_[i])};
-      if (!any(less(splat(kNeedsCutoutTest - 1), read.code))) continue;
-      const int at = waiting_.count + i;
-      const Ints images = read(call.quads.paint.image);
-      const Mask in_mesh =
-          inside(*material.cutout, images,
-                 uv_of(*material.atlas, images, load(&waiting_.s[at]), load(&waiting_.t[at])));
-      const Mask cut = hn::AndNot(in_mesh, less(read(call.quads.lod), splat(cutout_lod_limit(material))));
-      store(hn::IfThenElse(cut, splat(kNothingDrawn), load(&waiting_.nearness[at])), &waiting_.nearness[at]);
     }
   }
 

@@ -23,10 +23,12 @@ inline constexpr int kSpeckSide = 10;
 struct SpeckFragments {
   static constexpr int kEnough = 192;
   static constexpr int kCapacity = kEnough + kLanes * kSpeckSide * kSpeckSide;
+  static constexpr int kUncut = -1;
 
   Padded<std::int32_t, kCapacity> pixel, level_address, tint, order;
   Padded<float, kCapacity> s, t;
-  Padded<float, kCapacity> nearness;  ///< kNothingDrawn for one that was clipped or cut out.
+  Padded<float, kCapacity> nearness;          ///< kNothingDrawn for one that was clipped.
+  Padded<std::int32_t, kCapacity> cut_image;  ///< The image whose cutout has yet to be tested, or kUncut.
   int count;
 
   // These are filled only where the material needs them.
@@ -65,15 +67,23 @@ class SpeckShader {
 
     const Floats least_alpha = splat(material.least_alpha());
     int passed = 0;
+    int doubtful = 0;
     for (int i = 0; i < count; i += kLanes) {
       const Sample& sample = samples_[i / kLanes];
       const Tint tint = Tint::of(load(&fragments.tint[i]));
       const Mask kept = hn::And(load(&fragments.nearness[i]) > splat(kNothingDrawn), first_lanes(count - i));
-      const Packer pack(hn::And(tint.alpha(sample) >= least_alpha, kept));
-      store(pack.lanes() + splat(i), &passed_[passed]);
+      const std::uint32_t shows = lane_bits(kF, hn::And(tint.alpha(sample) >= least_alpha, kept));
+      const std::uint32_t uncut =
+          lane_bits(kI, load(&fragments.cut_image[i]) == splat(SpeckFragments::kUncut));
+      const Packer sure(shows & uncut);
+      const Packer unsure(shows & ~uncut);
+      store(sure.lanes() + splat(i), &passed_[passed]);
+      store(unsure.lanes() + splat(i), &doubtful_[doubtful]);
       store(tint.opaque(sample), &colors_[i]);
-      passed += pack.count();
+      passed += sure.count();
+      doubtful += unsure.count();
     }
+    if (doubtful > 0) passed = add_those_in_cutout(material, fragments, doubtful, passed);
     material.triangles ? write<true>(fragments, passed) : write<false>(fragments, passed);
   }
 
@@ -120,6 +130,22 @@ class SpeckShader {
     sampler.read_all<true>(lookups_.data(), (count + kLanes - 1) / kLanes, samples_.data());
   }
 
+  /// This test comes last, since alpha rejects nearly all that it would.
+  HWY_INLINE int add_those_in_cutout(const Material& material, const SpeckFragments& fragments, int doubtful,
+                                     int passed) {
+    repeat_last(doubtful_.data(), doubtful);
+    for (int i = 0; i < doubtful; i += kLanes) {
+      const Ints index = load(&doubtful_[i]);
+      const Ints images = hn::GatherIndex(kI, fragments.cut_image.data(), index);
+      const UvLanes point = uv_of(*material.atlas, images, hn::GatherIndex(kF, fragments.s.data(), index),
+                                  hn::GatherIndex(kF, fragments.t.data(), index));
+      const Packer pack(hn::And(inside(*material.cutout, images, point), first_lanes(doubtful - i)));
+      store(pack(index), &passed_[passed]);
+      passed += pack.count();
+    }
+    return passed;
+  }
+
   /// Fragments of one vector may share a pixel, so they are written one at a time.
   template <bool kTriangles>
   HWY_INLINE void write(const SpeckFragments& fragments, int passed) {
@@ -149,7 +175,7 @@ class SpeckShader {
     written_since_floors_ = 0;
   }
 
-  Padded<std::int32_t, SpeckFragments::kCapacity> passed_{}, colors_{};
+  Padded<std::int32_t, SpeckFragments::kCapacity> passed_{}, doubtful_{}, colors_{};
   std::array<Lookup, SpeckFragments::kCapacity / kLanes> lookups_{};
   std::array<Sample, SpeckFragments::kCapacity / kLanes> samples_{};
   Shader shader_;

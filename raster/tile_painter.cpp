@@ -43,7 +43,7 @@ class TilePainter final : public Painter {
       larger |= specks_.draw(call, first) << first;
     if (larger == 0) return;
     tile_.prepare(material.blended());
-    for (; larger != 0; larger &= larger - 1) blocks_.draw(call, std::countr_zero(larger));
+    for_each_bit(larger, [&](int lane) HWY_ATTR { blocks_.draw(call, lane); });
   }
 
   void read_winners(const Winners& out) override {
