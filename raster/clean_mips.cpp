@@ -190,14 +190,16 @@ int gain_for_coverage(CoverageMeter meter, double target) {
   const bool raise = short_of.coverage < target;
   meter.narrow(raise);
   const int far_end = raise ? 255 * kUnitGain : 1;
-  Trial reaching{far_end, meter.coverage(far_end)};
+  Trial reaching{far_end, 0};
   while (std::abs(reaching.gain - short_of.gain) > 1) {
-    const int middle = (short_of.gain + reaching.gain) / 2;
+    // Coverage only grows with gain, so any order finds the same one. It is seldom above twice the unit.
+    const int middle = std::min((short_of.gain + reaching.gain) / 2, 2 * short_of.gain);
     const double coverage = meter.coverage(middle);
     const bool reaches = raise ? coverage >= target : coverage <= target;
     (reaches ? reaching : short_of) = {middle, coverage};
     meter.narrow(raise != reaches);
   }
+  if (reaching.gain == far_end) reaching.coverage = meter.coverage(far_end);
   return std::abs(reaching.coverage - target) < std::abs(short_of.coverage - target) ? reaching.gain
                                                                                      : short_of.gain;
 }
