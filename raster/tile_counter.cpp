@@ -108,8 +108,9 @@ class TileCounter final : public Counter {
       counts_.after_depth += hn::CountTrue(
           kF, hn::And(in_mesh, test_depth(x, y, depth.at(offset), read(quads.paint.order), writes)));
       if (overdraw_.pixels == nullptr) return;
-      for (std::uint32_t lanes = lane_bits(kF, in_mesh); lanes != 0; lanes &= lanes - 1)
-        ++overdraw_.row((y - area_.top) / samples_)[(x - area_.left + std::countr_zero(lanes)) / samples_];
+      for_each_bit(lane_bits(kF, in_mesh), [&](int column) HWY_ATTR {
+        ++overdraw_.row((y - area_.top) / samples_)[(x - area_.left + column) / samples_];
+      });
     };
 
     for (int top = box.top & ~1; top < box.bottom; top += 2) {

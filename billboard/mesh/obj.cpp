@@ -119,9 +119,10 @@ class Screened {
                            const std::string lowered = lower_case(keyword);
                            if (lowered == "kd" || lowered == "d")
                              check_numbers(line, keyword, rest, lowered == "d" ? 1 : 3);
-                           if (lowered == "newmtl") spend(3.0 * sizeof(tinyobj::material_t), "its materials");
-                           if (lowered == "newmtl")
+                           if (lowered == "newmtl") {
+                             spend(3.0 * sizeof(tinyobj::material_t), "its materials");
                              materials += fmt::format("newmtl {}\nKd 1 1 1\n", number_of(rest));
+                           }
                            for (const std::string_view known : {"Kd", "d", "map_Kd", "map_d"}) {
                              if (lowered == lower_case(known))
                                materials += fmt::format("{} {}\n", known, rest);
