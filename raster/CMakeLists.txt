@@ -2,6 +2,7 @@ placard_library(raster
   atlas.cpp
   byte_grid.cpp
   clean_mips.cpp
+  coverage.cpp
   cpus.cpp
   image.cpp
   isa.cpp

@@ -1,13 +1,9 @@
-// Keeping coverage follows Castano, "Computing Alpha Mipmaps" (2010), but measures it through the bilinear
-// filter: a lone texel just over the cutoff counts as a whole texel, yet covers almost nothing when drawn.
-
 #include <algorithm>
 #include <array>
-#include <bit>
-#include <cmath>
 #include <cstdint>
 #include <utility>
 
+#include "raster/coverage.h"
 #include "raster/mips.h"
 #include "raster/srgb.h"
 
@@ -108,102 +104,6 @@ void spread_color(Image& level, const Image& coarser) {
   }
 }
 
-constexpr int kUnitGain = 256;
-
-std::uint8_t amplified(int alpha, int gain) {
-  return static_cast<std::uint8_t>(std::min(255, (alpha * gain + kUnitGain / 2) / kUnitGain));
-}
-
-/// Bilinear probes spread evenly over one level's alpha.
-class CoverageMeter {
- public:
-  CoverageMeter(const Image& level, double cutoff)
-      : total_(std::clamp<std::int64_t>(4 * std::ssize(level.pixels()), 1024, 16384)),
-        threshold_(static_cast<int>(std::lround(cutoff * (255 * 65536)))) {
-    for (std::uint32_t k = 0; k < total_; ++k) {
-      // Steps of 2^32 over the plastic number and its square never line up with the texel grid.
-      const Tap x = tap(k * 3242174889U, level.width());
-      const Tap y = tap(k * 2447445414U, level.height());
-      const Probe probe{{level.at(x.low, y.low).a, level.at(x.high, y.low).a, level.at(x.low, y.high).a,
-                         level.at(x.high, y.high).a},
-                        x.fraction,
-                        y.fraction};
-      if (std::bit_cast<std::uint32_t>(probe.alpha) != 0) probes_.push_back(probe);
-    }
-  }
-
-  /// The share of probes that pass once alpha is scaled by gain / kUnitGain.
-  double coverage(int gain) {
-    failing_.resize(probes_.size());
-    passing_.resize(probes_.size());
-    std::size_t passed = 0;
-    for (std::size_t k = 0; k < probes_.size(); ++k) {
-      const Probe probe = probes_[k];
-      const auto row = [&](int first) {
-        return amplified(probe.alpha[first], gain) * (256 - probe.x) +
-               amplified(probe.alpha[first + 1], gain) * probe.x;
-      };
-      passing_[passed] = failing_[k - passed] = probe;
-      passed += row(0) * (256 - probe.y) + row(2) * probe.y >= threshold_ ? 1 : 0;
-    }
-    passing_.resize(passed);
-    failing_.resize(probes_.size() - passed);
-    return static_cast<double>(settled_ + passed) / static_cast<double>(total_);
-  }
-
-  /// Promises that later gains are all above the last, or all below it. The probes that this settles are
-  /// dropped.
-  void narrow(bool upward) {
-    if (upward) settled_ += passing_.size();
-    probes_.swap(upward ? failing_ : passing_);
-  }
-
- private:
-  struct Tap {
-    int low, high;
-    std::uint8_t fraction;
-  };
-  struct Probe {
-    std::array<std::uint8_t, 4> alpha;
-    std::uint8_t x, y;
-  };
-
-  static Tap tap(std::uint32_t position, int side) {
-    const int fixed = std::max(static_cast<int>(std::int64_t{position} * side >> 24) - 128, 0);
-    return {fixed >> 8, std::min((fixed >> 8) + 1, side - 1), static_cast<std::uint8_t>(fixed & 255)};
-  }
-
-  std::int64_t total_;
-  int threshold_;
-  std::vector<Probe> probes_, passing_, failing_;
-  std::size_t settled_ = 0;  ///< Probes that pass at every gain still to come.
-};
-
-int gain_for_coverage(CoverageMeter meter, double target) {
-  struct Trial {
-    int gain;
-    double coverage;
-  };
-  Trial short_of{kUnitGain, meter.coverage(kUnitGain)};
-  if (short_of.coverage == target) return kUnitGain;
-  // Bisect between the plain level and the far end for the first gain that reaches the target.
-  const bool raise = short_of.coverage < target;
-  meter.narrow(raise);
-  const int far_end = raise ? 255 * kUnitGain : 1;
-  Trial reaching{far_end, 0};
-  while (std::abs(reaching.gain - short_of.gain) > 1) {
-    // Coverage only grows with gain, so any order finds the same one. It is seldom above twice the unit.
-    const int middle = std::min((short_of.gain + reaching.gain) / 2, 2 * short_of.gain);
-    const double coverage = meter.coverage(middle);
-    const bool reaches = raise ? coverage >= target : coverage <= target;
-    (reaches ? reaching : short_of) = {middle, coverage};
-    meter.narrow(raise != reaches);
-  }
-  if (reaching.gain == far_end) reaching.coverage = meter.coverage(far_end);
-  return std::abs(reaching.coverage - target) < std::abs(short_of.coverage - target) ? reaching.gain
-                                                                                     : short_of.gain;
-}
-
 }  // namespace
 
 MipChain clean_mips(Image base, std::optional<double> cutoff, bool srgb) {
@@ -215,13 +115,7 @@ MipChain clean_mips(Image base, std::optional<double> cutoff, bool srgb) {
   if (levels.size() == 1 && levels[0].at(0, 0).a == 0) levels[0].at(0, 0) = {};
   for (std::size_t level = levels.size() - 1; level-- > 0;) spread_color(levels[level], levels[level + 1]);
 
-  if (cutoff && *cutoff > 0) {
-    const double target = CoverageMeter(levels[0], *cutoff).coverage(kUnitGain);
-    for (std::size_t level = 1; level < levels.size(); ++level) {
-      const int gain = gain_for_coverage(CoverageMeter(levels[level], *cutoff), target);
-      for (Color& texel : levels[level].pixels()) texel.a = amplified(texel.a, gain);
-    }
-  }
+  if (cutoff && *cutoff > 0) keep_coverage(levels, *cutoff);
   return levels;
 }
 

@@ -52,5 +52,18 @@ TEST(Clean, KeepsImagesApartWhereRawBleeds) {
   EXPECT_EQ(right_edge(), (Color{159, 0, 96, 255}));
 }
 
+TEST(Clean, ANetKeepsItsCoverageAtEverySize) {
+  for (const int pitch : {4, 8, 16}) {
+    const Image net =
+        painted(256, 256, [&](int x, int y) { return x % pitch == 0 || y % pitch == 0 ? kGreen : kClear; });
+    const double share = (2.0 * pitch - 1) / (pitch * pitch);
+    for (const int side : {256, 180, 128, 90, 64, 45, 32, 16}) {
+      const Image frame =
+          render(pixel_scene(256, 256, {layer_of(asset_of(net, side, side), {{{128, 0, 0}}})}));
+      EXPECT_NEAR(drawn_count(frame) / (1.0 * side * side), share, 0.08) << pitch << " at " << side;
+    }
+  }
+}
+
 }  // namespace
 }  // namespace placard::test
