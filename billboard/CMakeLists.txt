@@ -1,6 +1,7 @@
 placard_library(billboard
   atlas_grid.cpp
   blank_frame.cpp
+  blending.cpp
   box_tree.cpp
   cutout/audit.cpp
   cutout/contours.cpp
@@ -10,11 +11,15 @@ placard_library(billboard
   cutout/layout.cpp
   cutout/lines.cpp
   cutout/mask.cpp
+  cutout/record.cpp
   cutout/triangulate.cpp
   false_color.cpp
   footprint.cpp
+  framing/centring.cpp
   framing/fit.cpp
+  framing/longitudes.cpp
   framing/mercator.cpp
+  framing/mesh_points.cpp
   framing/motion.cpp
   instance_tree.cpp
   io/asset_file.cpp
@@ -24,33 +29,53 @@ placard_library(billboard
   io/confinement.cpp
   io/csv_numbers.cpp
   io/csv_rows.cpp
+  io/draft.cpp
+  io/file_kinds.cpp
+  io/find_file.cpp
   io/folders.cpp
   io/frame_index.cpp
+  io/gdx_atlas.cpp
   io/image_file.cpp
   io/instance_file.cpp
   io/instance_table.cpp
   io/json_file.cpp
   io/json_node.cpp
   io/json_writer.cpp
+  io/legend.cpp
+  io/orientation.cpp
+  io/outputs.cpp
   io/plane_file.cpp
   io/platform.cpp
+  io/read_log.cpp
   io/scene_file.cpp
   io/scene_writer.cpp
+  io/sheet.cpp
   io/sheet_file.cpp
+  io/signatures.cpp
   io/stb.cpp
   io/table_header.cpp
+  io/table_row.cpp
+  io/table_totals.cpp
   io/text.cpp
+  io/text_lines.cpp
   io/tiff.cpp
+  layer_probe.cpp
   materials.cpp
   mesh/bake.cpp
   mesh/file.cpp
   mesh/geometry.cpp
   mesh/gltf.cpp
   mesh/gltf_data.cpp
+  mesh/gltf_material.cpp
+  mesh/gltf_values.cpp
+  mesh/gltf_vertices.cpp
+  mesh/mtl.cpp
   mesh/obj.cpp
+  mesh/polygon.cpp
   mesh/pose.cpp
   mesh/prepare.cpp
   mesh/walk.cpp
+  mesh/wavefront.cpp
   place.cpp
   prepared_scene.cpp
   reference.cpp
@@ -58,9 +83,11 @@ placard_library(billboard
   scatter.cpp
   shape.cpp
   sight.cpp
+  table_rows.cpp
   textures.cpp
   tile_walk.cpp
   unity/documents.cpp
+  unity/pipeline.cpp
   unity/project.cpp
   unity/read.cpp
   unity/write.cpp

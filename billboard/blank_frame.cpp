@@ -63,12 +63,12 @@ std::string explain_blank_frame(std::span<const PreparedLayer> layers, const Vie
       meshes += layer.tree.size();
       continue;
     }
-    const double meshes_within = layer.shape.mesh_distance(view.projection);
     for (std::size_t k = 0; k < batches_for(layer.tree.size()); ++k) {
       const raster::Cards& cards =
           projector.cards(layer.tree.batch(k), layer.tree.boxes().batch_size(0, k), layer, view);
       for (std::size_t lane = 0; lane < cards.count; ++lane) {
-        if (length(layer.tree.batch(k)[lane].position - view.eye) < meshes_within) continue;
+        const Instance instance = layer.tree.batch(k)[lane];
+        if (layer.shape.draws_as_mesh(instance, instance.position - view.eye, view.projection)) continue;
         ++total;
         ++counts[fate_of(cards, lane, view.projection, area)];
       }

@@ -16,6 +16,11 @@ inline std::size_t batches_for(std::size_t items) { return (items + kBatch - 1) 
 struct Item {
   std::array<float, 3> position;
   std::uint32_t index;
+
+  static Item at(const Vec3& offset, std::uint32_t index) {
+    return {{static_cast<float>(offset.x), static_cast<float>(offset.y), static_cast<float>(offset.z)},
+            index};
+  }
 };
 
 /// Puts items in the order of a k-d tree's leaves, so that each batch holds neighbours.

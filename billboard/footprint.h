@@ -5,6 +5,14 @@
 namespace placard::billboard {
 
 /// A generous estimate of the bytes that a renderer and its frames take, beside the scene itself.
-double bytes_to_draw(const Scene& scene);
+struct DrawingBytes {
+  double shared = 0;
+  double per_thread = 0;
+};
+
+DrawingBytes bytes_to_draw(const Scene& scene);
+
+/// The same for testing whether an asset's cutout loses anything.
+double bytes_to_audit(const Asset& asset);
 
 }  // namespace placard::billboard

@@ -25,11 +25,8 @@ void for_each_run(std::size_t count, const raster::Workers& workers, const Job& 
 /// Where each instance is to be stored.
 std::vector<std::uint32_t> slots_of(std::span<const Instance> instances, const raster::Workers& workers) {
   std::vector<Item> items(instances.size());
-  for (std::uint32_t i = 0; i < items.size(); ++i) {
-    const Vec3 offset = instances[i].position - instances[0].position;
-    items[i] = {{static_cast<float>(offset.x), static_cast<float>(offset.y), static_cast<float>(offset.z)},
-                i};
-  }
+  for (std::uint32_t i = 0; i < items.size(); ++i)
+    items[i] = Item::at(instances[i].position - instances[0].position, i);
   cluster(items, workers);
   std::vector<std::uint32_t> slots(items.size());
   for_each_run(items.size(), workers, [&](std::size_t first, std::size_t end) {
@@ -47,7 +44,7 @@ void put(InstanceBatch* batches, std::size_t slot, Instance instance, std::int32
 }  // namespace
 
 Reach<double> reach_of(const Instance& instance, const Shape& shape) {
-  const auto [u, v] = shape.anchor;
+  const auto [u, v] = shape.anchor_of(instance.image);
   const double side = std::abs(shape.width * std::max(u, 1 - u) * instance.scale_x);
   // A sheet's smaller frames lie nearer to the position than its largest.
   const double bottom = shape.bottom + std::min(-v * shape.height, 0.0);

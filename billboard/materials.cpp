@@ -1,7 +1,6 @@
 #include "billboard/materials.h"
 
 #include <map>
-#include <tuple>
 #include <utility>
 
 #include "billboard/shape.h"
@@ -19,19 +18,24 @@ bool applies(const Lossless& record, const Layer& layer) {
          (!tested || record.cutoff == cutoff_of(layer));
 }
 
+/// None, if the layer draws the quad.
+std::vector<CutoutMesh> drawn_meshes(const Layer& layer, std::optional<Geometry> geometry) {
+  const Asset& asset = *layer.asset;
+  if (geometry.value_or(layer.geometry) == Geometry::kQuad || !asset.has_cutout() ||
+      (asset.lossless && !applies(*asset.lossless, layer)))
+    return {};
+  return asset.meshes.empty() ? std::vector{asset.mesh_of(0)} : asset.meshes;
+}
+
+std::optional<int> deepest_cutout_level_of(const Asset& asset) {
+  return asset.lossless ? std::optional(asset.lossless->max_lod) : std::nullopt;
+}
+
 raster::Recolor recolor_of(const Asset& asset, bool srgb) {
   return {working_color(asset.color, srgb),
           working_color(asset.hue_variation.value_or(asset.color), srgb),
           {},
           0};
-}
-
-raster::Cutout cutout_of(const Asset& asset) {
-  raster::Cutout cutout;
-  for (std::size_t k = 0; k < std::max<std::size_t>(asset.meshes.size(), 1); ++k)
-    cutout.meshes.push_back(raster_mesh(asset.mesh_of(k)));
-  if (asset.lossless) cutout.deepest_level = asset.lossless->max_lod;
-  return cutout;
 }
 
 /// A texture's occupancy takes time by its texels to make, and saves time by the pixels and instances drawn.
@@ -103,32 +107,42 @@ raster::Material fill_settings_of(const Layer& layer, std::optional<Geometry> ge
   material.alpha = layer.alpha;
   material.cutoff = cutoff_of(layer);
   material.cross_fades = Shape::of(layer).cross_fades;
-  const Asset& asset = *layer.asset;
-  if (geometry.value_or(layer.geometry) == Geometry::kCutout && asset.has_cutout() &&
-      (!asset.lossless || applies(*asset.lossless, layer))) {
-    material.cutout = cutout_of(asset);
+  for (const CutoutMesh& mesh : drawn_meshes(layer, geometry)) {
+    if (!material.cutout) material.cutout = {{}, deepest_cutout_level_of(*layer.asset)};
+    material.cutout->meshes.push_back(raster_mesh(mesh));
   }
   return material;
+}
+
+MaterialKey MaterialKey::of(const Layer& layer, const Scene& scene, std::optional<Geometry> geometry) {
+  return {TextureNeeds::of(layer, scene),
+          layer.filter,
+          layer.alpha,
+          cutoff_of(layer),
+          layer.lod,
+          layer.lod_bias,
+          layer.cross_fade && layer.asset->frames.empty(),
+          layer.lit,
+          layer.fogged,
+          drawn_meshes(layer, geometry),
+          deepest_cutout_level_of(*layer.asset)};
 }
 
 std::vector<std::shared_ptr<raster::Material>> prepare_materials(const Scene& scene,
                                                                  const RenderOptions& options,
                                                                  const raster::Workers& workers) {
   std::map<TextureNeeds, std::shared_ptr<const raster::Atlas>> atlases;
-  using Settings = std::tuple<const Asset*, Filter, AlphaMode, double, bool, double, bool, bool, bool, bool>;
-  std::map<Settings, std::shared_ptr<raster::Material>> distinct;
+  std::map<MaterialKey, std::shared_ptr<raster::Material>> distinct;
   std::vector<std::shared_ptr<raster::Material>> materials;
   const std::uint64_t most_mapped_texels = texels_worth_mapping(scene, options);
   for (const Layer& layer : scene.layers) {
     materials.emplace_back();
     if (!layer.asset) continue;
-    raster::Material material = fill_settings_of(layer, options.geometry);
-    const raster::Shading shading = shading_of(scene, layer, layer.alpha, scene.srgb);
-    if (shading.srgb || shading.lit || shading.most_fog > 0) material.shading = shading;
-    auto& shared = distinct[{layer.asset.get(), material.filter, material.alpha, material.cutoff,
-                             material.fixed_lod, material.lod_offset, material.cutout.has_value(),
-                             material.cross_fades, layer.lit, layer.fogged}];
+    auto& shared = distinct[MaterialKey::of(layer, scene, options.geometry)];
     if (!shared) {
+      raster::Material material = fill_settings_of(layer, options.geometry);
+      const raster::Shading shading = shading_of(scene, layer, layer.alpha, scene.srgb);
+      if (shading.srgb || shading.lit || shading.most_fog > 0) material.shading = shading;
       const TextureNeeds needs = TextureNeeds::of(layer, scene);
       auto& atlas = atlases[needs];
       if (!atlas) atlas = std::make_shared<raster::Atlas>(prepare_textures(needs, workers));

@@ -3,6 +3,7 @@
 #include <memory>
 #include <vector>
 
+#include "billboard/textures.h"
 #include "placard/renderer.h"
 #include "raster/material.h"
 
@@ -25,6 +26,22 @@ raster::Material filter_settings_of(const Layer& layer);
 
 /// The fill settings and cutout of the layer's billboards, without their textures or shading.
 raster::Material fill_settings_of(const Layer& layer, std::optional<Geometry> geometry);
+
+/// All that a layer's material depends on, apart from recolouring. Layers with equal keys share one.
+struct MaterialKey {
+  TextureNeeds textures;
+  Filter filter;
+  AlphaMode alpha;
+  double cutoff;
+  std::optional<double> lod;
+  double lod_bias;
+  bool cross_fade, lit, fogged;
+  std::vector<CutoutMesh> meshes;  ///< Those of the cutout, if it is drawn.
+  std::optional<int> deepest_cutout_level;
+
+  static MaterialKey of(const Layer& layer, const Scene& scene, std::optional<Geometry> geometry);
+  auto operator<=>(const MaterialKey&) const = default;  // NOLINT(modernize-use-nullptr)
+};
 
 /// One for each layer, or null where it has no billboards. Layers that fill alike share one, and layers with
 /// the same textures share those. One that recolours is its layer's own, and has no shares yet.

@@ -157,28 +157,36 @@ void place(const InstanceBatch& batch, std::size_t count, std::int32_t first_ord
     ups[k] = ups[k] * turn.cos - right * turn.sin;
   }
 
-  const double mesh_distance = shape.mesh_distance(view.projection);
+  // An instance that is drawn as a mesh gets a card of no size.
+  const bool has_mesh = shape.mesh_within != 0.0;
+  Column<double> shown;
+  for (std::size_t lane = 0; lane < kBatch && has_mesh; ++lane)
+    shown[lane] = shape.draws_as_mesh(batch[lane], batch.position[lane] - view.eye, view.projection) ? 0 : 1;
   const bool is_sheet = !shape.frame_sizes.empty();
   Column<double> widths;
   Column<double> heights;
+  Column<double> anchors_u;
+  Column<double> anchors_v;
   for (std::size_t lane = 0; lane < kBatch && is_sheet; ++lane) {
-    const auto [width, height] = shape.size_of(lane < count ? batch.paint.image[lane] : 0);
-    widths[lane] = width;
-    heights[lane] = height;
+    const int image = lane < count ? batch.paint.image[lane] : 0;
+    widths[lane] = shape.size_of(image)[0];
+    heights[lane] = shape.size_of(image)[1];
+    anchors_u[lane] = shape.anchor_of(image)[0];
+    anchors_v[lane] = shape.anchor_of(image)[1];
   }
   for (std::size_t k = 0; k < vectors; ++k) {
     const std::size_t i = k * kDoubleLanes;
     const Doubles width = is_sheet ? load(&widths[i]) : splat(shape.width);
     const Doubles height = is_sheet ? load(&heights[i]) : splat(shape.height);
-    const Triple offset = from_eye(batch.position, i, view.eye);
-    const Triple position = to_view(offset, view);
+    const Doubles anchor_u = is_sheet ? load(&anchors_u[i]) : splat(shape.anchor[0]);
+    const Doubles anchor_v = is_sheet ? load(&anchors_v[i]) : splat(shape.anchor[1]);
+    const Triple position = to_view(from_eye(batch.position, i, view.eye), view);
     Doubles unit = unit_size(position.z, shape.units, view.projection);
-    if (mesh_distance > 0)
-      unit = hn::IfThenZeroElse(dot(offset, offset) < splat(mesh_distance * mesh_distance), unit);
+    if (has_mesh) unit = unit * load(&shown[i]);
     const Doubles scale_y = load_widened(&batch.scale_y[i]) * unit;
     const Triple across = rights[k] * (width * (load_widened(&batch.scale_x[i]) * unit));
-    const Doubles bottom = splat(shape.bottom) - height * splat(shape.anchor[1]);
-    store_view(position - across * splat(shape.anchor[0]) + ups[k] * (bottom * scale_y), cards.corner, i);
+    const Doubles bottom = splat(shape.bottom) - height * anchor_v;
+    store_view(position - across * anchor_u + ups[k] * (bottom * scale_y), cards.corner, i);
     store_view(across, cards.across, i);
     store_view(ups[k] * (height * scale_y), cards.upward, i);
   }

@@ -1,5 +1,6 @@
 #include "billboard/prepared_scene.h"
 
+#include "billboard/blending.h"
 #include "billboard/checks.h"
 #include "billboard/materials.h"
 #include "billboard/validate.h"
@@ -7,13 +8,14 @@
 namespace placard::billboard {
 
 PreparedScene::PreparedScene(const Scene& scene, Scene* spent, const RenderOptions& options,
-                             const raster::Workers& workers) {
+                             const raster::Workers& workers)
+    : srgb_(scene.srgb) {
   validate(scene);
   const auto materials = prepare_materials(scene, options, workers);
   const auto meshes = prepare_meshes(scene, workers);
   for (std::size_t k = 0; k < scene.layers.size(); ++k) {
     const Layer& layer = scene.layers[k];
-    sources_.push_back({layer.instances.size(), image_limit_of(layer), {}});
+    sources_.push_back({layer.instances.size(), image_limit_of(layer), {}, layer.name});
     if (layer.mesh) {
       const Shape shape = Shape::around_mesh(layer, scene.supersample);
       layers_.push_back({shape, nullptr, meshes[k], {layer.instances, shape, workers}, k});
@@ -28,8 +30,8 @@ PreparedScene::PreparedScene(const Scene& scene, Scene* spent, const RenderOptio
     if (spent != nullptr) spent->layers[k].instances = std::vector<Instance>();
   }
   const auto is_below = [&](const PreparedLayer& layer) { return !scene.layers[layer.source].on_top; };
-  below_count_ = std::partition(layers_.begin(), layers_.end(), is_below) - layers_.begin();
-  number_instances();
+  below_count_ = std::stable_partition(layers_.begin(), layers_.end(), is_below) - layers_.begin();
+  count_instances();
 }
 
 void PreparedScene::set_instances(std::size_t layer, std::span<const Instance> instances,
@@ -47,7 +49,24 @@ void PreparedScene::set_instances(std::size_t layer, std::span<const Instance> i
     prepared.tree.replace(instances, prepared.shape, workers);
   }
   sources_[layer].count = instances.size();
-  number_instances();
+  count_instances();
+}
+
+std::vector<std::span<const PreparedLayer>> PreparedScene::by_source() const {
+  std::vector<std::span<const PreparedLayer>> groups;
+  for (const PreparedLayer& layer : layers_) {
+    if (layer.tree.size() == 0) continue;
+    if (!groups.empty() && groups.back()[0].source == layer.source) {
+      groups.back() = {groups.back().data(), 2};
+    } else {
+      groups.emplace_back(&layer, 1);
+    }
+  }
+  return groups;
+}
+
+std::string PreparedScene::name_of_source(std::size_t source) const {
+  return sources_[source].name.empty() ? fmt::format("layers[{}]", source) : sources_[source].name;
 }
 
 void PreparedScene::share_hues(std::size_t source, raster::Material& material,
@@ -60,7 +79,8 @@ void PreparedScene::share_hues(std::size_t source, raster::Material& material,
     shares[i] = hue_share(sources_[source].colors, instances[i].position);
 }
 
-void PreparedScene::number_instances() {
+void PreparedScene::count_instances() {
+  blendings_ = {blending_of(below(), srgb_), blending_of(on_top(), srgb_)};
   std::vector<std::int32_t> firsts{0};
   for (const Source& source : sources_)
     firsts.push_back(firsts.back() + static_cast<std::int32_t>(source.count));

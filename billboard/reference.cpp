@@ -40,8 +40,8 @@ void draw_mesh(const PreparedLayer& layer, const Instance& instance, std::int32_
 
 }  // namespace
 
-void draw_plainly(std::span<const PreparedLayer> layers, const View& view, raster::Painter& canvas,
-                  const Winners& winners, const std::stop_token& stop) {
+void draw_plainly(std::span<const PreparedLayer> layers, const View& view, const raster::Blending& blending,
+                  raster::Painter& canvas, const Winners& winners, const std::stop_token& stop) {
   struct Billboard {
     const PreparedLayer* layer;
     Instance instance;
@@ -76,6 +76,9 @@ void draw_plainly(std::span<const PreparedLayer> layers, const View& view, raste
   std::sort(blended.begin(), blended.end(), [](const Billboard& a, const Billboard& b) {
     return std::tie(a.depth, b.order) < std::tie(b.depth, a.order);
   });
+  if (blending.defers_triangles)
+    std::stable_partition(blended.begin(), blended.end(),
+                          [](const Billboard& billboard) { return billboard.layer->mesh != nullptr; });
   for (const Billboard& billboard : blended) draw(billboard, true);
 }
 

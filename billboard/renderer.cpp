@@ -5,6 +5,7 @@
 
 #include "billboard/blank_frame.h"
 #include "billboard/checks.h"
+#include "billboard/layer_probe.h"
 #include "billboard/prepared_scene.h"
 #include "billboard/reference.h"
 #include "billboard/tile_walk.h"
@@ -26,9 +27,11 @@ Isa choose_isa(const RenderOptions& options) {
   return options.reference ? Isa::kScalar : options.isa.value_or(supported.front());
 }
 
-int choose_threads(const RenderOptions& options) {
+int choose_threads(const RenderOptions& options, const Scene& scene) {
+  if (scene.max_threads) billboard::check_range("max_threads", *scene.max_threads, 1, kMaxThreads);
   if (options.threads) billboard::check_range("threads", *options.threads, 1, kMaxThreads);
-  return options.reference ? 1 : options.threads.value_or(raster::default_thread_count());
+  return std::min(options.reference ? 1 : options.threads.value_or(raster::default_thread_count()),
+                  scene.max_threads.value_or(kMaxThreads));
 }
 
 struct TileSize {
@@ -139,7 +142,7 @@ struct Renderer::State {
         srgb(scene.srgb),
         reference(options.reference),
         isa(choose_isa(options)),
-        workers(choose_threads(options), options.stop),
+        workers(choose_threads(options, scene), options.stop),
         scratch(workers.count()),
         prepared(scene, spent, options, workers) {
     if (scene.light) toward_light = unit(scene.light->from);
@@ -187,13 +190,15 @@ struct Renderer::State {
     const Winners winners = merges ? own.held.room_for(target.color) : target.winners;
     own.painter->begin(fine, view.projection, background);
     own.painter->lay(on_top ? Backdrop{target.color} : target.backdrop, samples);
+    const raster::Blending& blending = prepared.blending(on_top);
+    own.painter->blend_by(blending);
     if (reference) {
-      billboard::draw_plainly(layers, view, *own.painter, winners, workers.stop());
+      billboard::draw_plainly(layers, view, blending, *own.painter, winners, workers.stop());
     } else {
       own.walk.begin(layers, view, fine, *own.painter, workers.stop());
       own.walk.draw_tested();
       if (target.wants_winners()) own.painter->read_winners(winners);
-      own.walk.draw_blended();
+      own.walk.draw_blended(blending.defers_triangles);
     }
     const bool drew = own.painter->finish(target.color);
     if (merges)
@@ -295,6 +300,37 @@ std::string Renderer::explain_blank(const Camera& camera, const std::optional<Re
   return billboard::explain_blank_frame(state_->prepared.layers(), state_->view_of(camera),
                                         enlarged(state_->area_of(region), state_->samples),
                                         count(camera, region).fragments, state_->isa);
+}
+
+std::vector<std::string> Renderer::explain_blank_layers(std::span<const Camera> cameras) {
+  constexpr std::size_t kMostExplained = 10;
+  const State& state = *state_;
+  const auto groups = state.prepared.by_source();
+  // A frame of one layer speaks for that layer.
+  if (groups.size() < 2 || cameras.empty()) return {};
+  std::vector<std::optional<std::uint64_t>> discarded(groups.size());
+  std::vector<std::unique_ptr<billboard::LayerProbe>> probes(state.workers.count());
+  state.workers.for_each(groups.size(), [&](std::size_t k, int worker) {
+    if (!probes[worker]) probes[worker] = std::make_unique<billboard::LayerProbe>(state.isa);
+    for (const Camera& camera : cameras) {
+      discarded[k] =
+          probes[worker]->discarded_fragments(groups[k], state.view_of(camera), state.workers.stop());
+      if (!discarded[k]) return;
+    }
+  });
+  const View view = state.view_of(cameras.back());
+  std::vector<std::string> reasons;
+  std::size_t blank = 0;
+  for (std::size_t k = 0; k < groups.size(); ++k) {
+    if (!discarded[k] || ++blank > kMostExplained) continue;
+    reasons.push_back(
+        fmt::format("{} drew nothing: {}", state.prepared.name_of_source(groups[k][0].source),
+                    billboard::explain_blank_frame(groups[k], view, enlarged(state.frame, state.samples),
+                                                   *discarded[k], state.isa)));
+  }
+  if (blank > kMostExplained)
+    reasons.push_back(fmt::format("{} more layers drew nothing", blank - kMostExplained));
+  return reasons;
 }
 
 }  // namespace placard

@@ -17,7 +17,7 @@ Shape Shape::of(const Layer& layer, int samples) {
               layer.units,
               0,
               0,
-              layer.anchor ? 0 : asset.bottom * unit_size,
+              layer.anchor || layer.anchors_at_pivots ? 0 : asset.bottom * unit_size,
               static_cast<int>(asset.images.size())};
   for (std::size_t k = 0; k < std::max<std::size_t>(asset.frames.size(), 1); ++k) {
     const raster::Placement image = placement_of(asset.images[k], *asset.texture);
@@ -29,6 +29,7 @@ Shape Shape::of(const Layer& layer, int samples) {
     if (k == 0) shape.texel_size = height / image.height / samples;
   }
   shape.anchor = layer.anchor.value_or(shape.anchor);
+  if (layer.anchors_at_pivots) shape.frame_anchors = asset.pivots;
   shape.cross_fades = layer.cross_fade && shape.selects_by_view();
   if (layer.mesh) shape.mesh_within = layer.mesh_within;
   return shape;
@@ -52,8 +53,15 @@ Shape Shape::around_mesh(const Layer& layer, int samples) {
   return shape;
 }
 
-double Shape::mesh_distance(const raster::Projection& projection) const {
-  const double pixels = texel_size * projection.focal_y;
+bool Shape::draws_as_mesh(const Instance& instance, const Vec3& offset,
+                          const raster::Projection& projection) const {
+  const double distance =
+      mesh_distance(projection, std::max(std::abs(instance.scale_x), std::abs(instance.scale_y)));
+  return dot(offset, offset) < distance * distance;
+}
+
+double Shape::mesh_distance(const raster::Projection& projection, double scale) const {
+  const double pixels = texel_size * projection.focal_y * scale;
   return mesh_within.value_or(projection.perspective ? pixels
                               : pixels > 1           ? std::numeric_limits<double>::infinity()
                                                      : 0);

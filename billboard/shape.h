@@ -26,12 +26,21 @@ struct Shape {
   /// of this size is a pixel.
   std::optional<double> mesh_within = 0;
   double texel_size = 0;
+  /// For a sprite sheet that is anchored at its pivots, each frame's in place of `anchor`.
+  std::vector<std::array<double, 2>> frame_anchors{};
 
   /// For the layer's billboards, in a frame with this many samples along a pixel's side.
   static Shape of(const Layer& layer, int samples = 1);
   /// For its mesh: an upright card that covers the mesh as it turns.
   static Shape around_mesh(const Layer& layer, int samples = 1);
-  [[nodiscard]] double mesh_distance(const raster::Projection& projection) const;
+  /// For an instance of which this is the greater scale.
+  [[nodiscard]] double mesh_distance(const raster::Projection& projection, double scale) const;
+  /// `offset` leads from the eye to the instance.
+  [[nodiscard]] bool draws_as_mesh(const Instance& instance, const Vec3& offset,
+                                   const raster::Projection& projection) const;
+  [[nodiscard]] std::array<double, 2> anchor_of(int image) const {
+    return frame_anchors.empty() ? anchor : frame_anchors[std::max(image, 0)];
+  }
   [[nodiscard]] bool selects_by_view() const { return image_count > 1 && frame_sizes.empty(); }
   /// For an instance's `image`, which may be kImageByView.
   [[nodiscard]] std::array<double, 2> size_of(int image) const {

@@ -2,6 +2,8 @@
 
 #include <algorithm>
 #include <cmath>
+#include <cstring>
+#include <tuple>
 
 namespace placard::billboard {
 namespace {
@@ -65,21 +67,24 @@ raster::MipChain raw_levels(const Asset& asset, bool mipmapped) {
   return levels;
 }
 
-/// The normal nearest to each texel of the texture, with that texel's alpha.
-Image normals_of(const Asset& asset) {
-  const Image& source = *asset.normal_texture;
-  Image normals = faded(*asset.texture, asset);
-  for (int y = 0; y < normals.height(); ++y) {
-    for (int x = 0; x < normals.width(); ++x) {
-      const Color normal = source.at((2 * x + 1) * source.width() / (2 * normals.width()),
-                                     (2 * y + 1) * source.height() / (2 * normals.height()));
-      normals.at(x, y) = {normal.r, normal.g, normal.b, normals.at(x, y).a};
-    }
-  }
-  return normals;
+/// Levels of one texture, so that those at one place in their lists have one size.
+std::strong_ordering compare_levels(const Image& a, const Image& b) {
+  const int order = std::memcmp(a.pixels().data(), b.pixels().data(), a.pixels().size_bytes());
+  return std::compare_three_way()(order, 0);
 }
 
 }  // namespace
+
+Image laid_out_like(Image like, const Image& source) {
+  for (int y = 0; y < like.height(); ++y) {
+    for (int x = 0; x < like.width(); ++x) {
+      const Color texel = source.at((2 * x + 1) * source.width() / (2 * like.width()),
+                                    (2 * y + 1) * source.height() / (2 * like.height()));
+      like.at(x, y) = {texel.r, texel.g, texel.b, like.at(x, y).a};
+    }
+  }
+  return like;
+}
 
 raster::Placement placement_of(const AtlasRect& rect, const Image& texture) {
   const bool rotated = rect.w < 0;
@@ -96,8 +101,26 @@ TextureNeeds TextureNeeds::of(const Layer& layer, const Scene& scene) {
   const bool mipmapped = layer.filter == Filter::kTrilinear;
   const bool keeps_coverage =
       mipmapped && layer.alpha == AlphaMode::kTest && layer.asset->prepare == Prepare::kClean;
-  return {layer.asset.get(), mipmapped, keeps_coverage ? std::optional(cutoff_of(layer)) : std::nullopt,
-          scene.srgb, scene.light && layer.lit && layer.asset->normal_texture};
+  return {layer.asset.get(),
+          mipmapped,
+          keeps_coverage ? std::optional(cutoff_of(layer)) : std::nullopt,
+          scene.srgb,
+          scene.light && layer.lit && layer.asset->normal_texture,
+          layer.asset->prepare};
+}
+
+std::partial_ordering TextureNeeds::operator<=>(const TextureNeeds& other) const {
+  const auto settings = [](const TextureNeeds& needs) {
+    return std::tuple(needs.asset->texture.get(), needs.normals ? needs.asset->normal_texture.get() : nullptr,
+                      needs.asset->color[3], needs.mipmapped, needs.coverage_cutoff, needs.srgb,
+                      needs.prepare);
+  };
+  if (const auto order = settings(*this) <=> settings(other); std::is_neq(order) || asset == other.asset)
+    return order;
+  if (const auto order = asset->images <=> other.asset->images; std::is_neq(order)) return order;
+  return std::lexicographical_compare_three_way(asset->mips.begin(), asset->mips.end(),
+                                                other.asset->mips.begin(), other.asset->mips.end(),
+                                                compare_levels);
 }
 
 raster::TextureSet prepare_textures(const TextureNeeds& needs, const raster::Workers& workers) {
@@ -105,8 +128,9 @@ raster::TextureSet prepare_textures(const TextureNeeds& needs, const raster::Wor
   raster::TextureSet set;
   for (const AtlasRect& rect : asset.images) set.images.push_back(placement_of(rect, *asset.texture));
   set.srgb = needs.srgb;
-  const Image normals = needs.normals ? normals_of(asset) : Image();
-  if (asset.prepare == Prepare::kRaw) {
+  const Image normals =
+      needs.normals ? laid_out_like(faded(*asset.texture, asset), *asset.normal_texture) : Image();
+  if (needs.prepare == Prepare::kRaw) {
     set.textures.push_back(raw_levels(asset, needs.mipmapped));
     if (needs.normals) set.normals.emplace_back(raster::plain_mips(normals)).resize(set.textures[0].size());
     return set;

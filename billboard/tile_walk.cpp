@@ -19,6 +19,16 @@ std::uint64_t turn_of(float depth, std::uint32_t tie) {
   return std::uint64_t{(bits >> 31) != 0 ? ~bits : bits | 0x80000000U} << 32 | tie;
 }
 
+/// Beyond this depth, no instance under a node is drawn as a mesh. The node's reach bounds their scales.
+double deepest_mesh(const NodeBatch& nodes, std::size_t lane, const Shape& shape,
+                    const raster::Projection& projection) {
+  constexpr double kMargin = 1 + 0x1p-20;
+  const double tallest = std::max(std::abs(shape.bottom), std::abs(shape.bottom + shape.height));
+  const double scale = std::max(2 * nodes.reach.side[lane] / shape.width,
+                                std::max(-nodes.reach.low[lane], nodes.reach.high[lane]) / tallest);
+  return shape.mesh_distance(projection, scale * kMargin) * kMargin;
+}
+
 }  // namespace
 
 void TileWalk::begin(std::span<const PreparedLayer> layers, const View& view, const raster::Box& area,
@@ -34,10 +44,11 @@ void TileWalk::begin(std::span<const PreparedLayer> layers, const View& view, co
   for (const PreparedLayer& layer : layers) lines_.emplace_back(layer.shape, view, area);
 }
 
-void TileWalk::draw_pass(bool blended) {
+void TileWalk::draw_pass(bool blended, Kinds kinds) {
   may_regroup_ = false;
   blended_ = blended;
   for (std::uint32_t layer = 0; layer < layers_.size(); ++layer) {
+    if (kinds == (layers_[layer].mesh ? Kinds::kBillboards : Kinds::kMeshes)) continue;
     if (layers_[layer].draws(blended)) open(layer, layers_[layer].tree.boxes().top_level(), 0);
   }
   while (!nodes_.empty()) {
@@ -63,12 +74,12 @@ void TileWalk::open(std::uint32_t layer, int level, std::size_t batch) {
   const std::size_t count = tree.batch_size(level, batch);
   if (count == 0) return;
   const PreparedLayer& owner = layers_[layer];
-  const double deepest =
-      owner.mesh ? owner.shape.mesh_distance(view_->projection) * (1 + 0x1p-20) : Bounds::kFar;
-  for (std::uint32_t seen = sighters_.nodes(tree.nodes(level, batch), count, lines_[layer], sightings_);
-       seen != 0; seen &= seen - 1) {
+  const NodeBatch& nodes = tree.nodes(level, batch);
+  for (std::uint32_t seen = sighters_.nodes(nodes, count, lines_[layer], sightings_); seen != 0;
+       seen &= seen - 1) {
     const std::size_t lane = std::countr_zero(seen);
-    if (sightings_.depth[lane] > deepest) continue;
+    if (owner.mesh && sightings_.depth[lane] > deepest_mesh(nodes, lane, owner.shape, view_->projection))
+      continue;
     nodes_.push({turn_of(turn_depth(owner, lane), 0), layer,
                  static_cast<std::uint32_t>(batch * kBatch + lane), level, sightings_.nearest[lane],
                  sightings_.box(lane)});

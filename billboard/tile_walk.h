@@ -24,9 +24,12 @@ class TileWalk {
   /// Unless `strictly`, small billboards come in only roughly the right order.
   void draw_tested(bool strictly = false) {
     strict_ = strictly;
-    draw_pass(false);
+    draw_pass(false, Kinds::kBoth);
   }
-  void draw_blended() { draw_pass(true); }
+  void draw_blended(bool meshes_first = false) {
+    if (meshes_first) draw_pass(true, Kinds::kMeshes);
+    draw_pass(true, meshes_first ? Kinds::kBillboards : Kinds::kBoth);
+  }
 
  private:
   /// Turns go by depth, and among instances at one depth by which of them lies in front.
@@ -42,7 +45,9 @@ class TileWalk {
     std::uint32_t layer, index;
   };
 
-  void draw_pass(bool blended);
+  enum class Kinds { kMeshes, kBillboards, kBoth };
+
+  void draw_pass(bool blended, Kinds kinds);
   void open(std::uint32_t layer, int level, std::size_t batch);
   void open_leaf(const WaitingNode& leaf);
   void prefetch(const WaitingNode& node) const;

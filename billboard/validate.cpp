@@ -85,7 +85,10 @@ void validate_cutout_mesh(const CutoutMesh& mesh) {
 
 void validate_part(const MeshPart& part) {
   if (part.texture && part.texture->pixels().empty()) refuse("texture", "is empty");
-  check_range("cutoff", part.cutoff, 0, 1);
+  if (part.emission_texture && (!part.texture || part.emission_texture->pixels().empty()))
+    refuse("emission_texture", "is empty, or has no texture to be laid out as");
+  check_range("emission_strength", part.emission_strength, 0, kLargestNumber);
+  check_range("cutoff", part.cutoff, 0, kHighestPartCutoff);
   validate_indices(part.indices, part.vertices.size());
   for (const MeshVertex& vertex : part.vertices) {
     with_place([&] { return fmt::format("vertices[{}].", &vertex - part.vertices.data()); },
@@ -130,6 +133,12 @@ void validate(const Asset& asset) {
   if (!asset.frames.empty() && asset.frames.size() != asset.images.size())
     refuse("frames",
            fmt::format("has {} names, but there are {} images", asset.frames.size(), asset.images.size()));
+  if (!asset.pivots.empty() && asset.pivots.size() != asset.frames.size())
+    refuse("pivots",
+           fmt::format("has {} points, but there are {} frames", asset.pivots.size(), asset.frames.size()));
+  for (const auto& pivot : asset.pivots) {
+    for (const double share : pivot) check_range("pivots", share, -kMaxImageSide, kMaxImageSide);
+  }
   validate_images(asset);
   validate_mips(asset);
   validate_cutout(asset);
@@ -172,8 +181,12 @@ void validate_settings(const Layer& layer) {
   if (layer.lod) check_range("lod", *layer.lod, -kDeepestLod, kDeepestLod);
   check_range("lod_bias", layer.lod_bias, -kDeepestLod, kDeepestLod);
   if (layer.cutoff) check_range("cutoff", *layer.cutoff, 0, 1);
+  if ((layer.anchor || layer.anchors_at_pivots) && layer.mesh)
+    refuse("anchor", "is for billboards alone; a mesh stands on its own origin");
+  if (layer.anchors_at_pivots && layer.asset && layer.asset->pivots.empty())
+    refuse("anchor",
+           R"(is "pivot", but the asset has no pivots; export the sheet with them, or give [u, v])");
   if (layer.anchor) {
-    if (layer.mesh) refuse("anchor", "is for billboards alone; a mesh stands on its own origin");
     for (const double share : *layer.anchor) check_range("anchor", share, -kFarthestAnchor, kFarthestAnchor);
   }
   if (layer.mesh && layer.units == Units::kPixels) refuse("units", R"(a mesh cannot be sized in "pixels")");

@@ -10,6 +10,8 @@ inline constexpr std::size_t kMaxImages = 65536;
 inline constexpr std::size_t kMaxCutoutTriangles = 4096;
 inline constexpr std::size_t kMaxMeshParts = 65536;
 inline constexpr double kDeepestLod = 32;
+/// glTF allows a cutoff above 1, which hides the whole part.
+inline constexpr double kHighestPartCutoff = 2;
 
 /// A mesh alone ignores its instances' images.
 inline std::size_t image_limit_of(const Layer& layer) {

@@ -9,17 +9,20 @@
 namespace placard::cli {
 
 void bake(const BakeArguments& arguments, bool json) {
-  namespace fs = std::filesystem;
-  io::check_asset_path(arguments.output);
-  const fs::path sheet_path = arguments.sheet.value_or(io::companion_path(arguments.output, "_sheet.png"));
-  io::check_image_path(sheet_path);
+  io::Outputs outputs;
   Notices notices;
-  std::vector<fs::path> sources;
   show_progress("reading " + arguments.mesh);
-  const TriangleMesh mesh = load_mesh(arguments.mesh, &notices, &sources);
-  for (const char* ending : {"_0.png", "_normal.png"})
-    sources.push_back(io::companion_path(arguments.output, ending));
-  io::check_not_among(sheet_path, sources, "is one of the mesh's own files, or of the new asset's");
+  const TriangleMesh mesh =
+      stood_upright(load_mesh(arguments.mesh, &notices), arguments.up.value_or(UpAxis::kY));
+  // Names depend only on which pictures an asset has.
+  Asset outline;
+  outline.texture = std::make_shared<Image>();
+  outline.normal_texture = std::make_shared<Image>();
+  io::claim_asset(outputs, arguments.output, outline);
+  const std::filesystem::path sheet_path =
+      arguments.sheet.value_or(io::companion_path(arguments.output, "_sheet.png"));
+  io::claim_image(outputs, sheet_path);
+
   BakeOptions options = arguments.options;
   options.on_progress = show_progress;
   const Baked baked = io::in_file(arguments.mesh, [&] { return placard::bake(mesh, options); });
@@ -28,9 +31,10 @@ void bake(const BakeArguments& arguments, bool json) {
   const Asset& asset = baked.asset;
   for (const std::string& remark : baked.remarks)
     notices.push_back(fmt::format("{}: {}", arguments.mesh, remark));
-  for (const std::string& notice : save_asset(asset, arguments.output))
+  io::write_image(outputs, sheet_path, sheet.view());
+  for (const std::string& notice : io::write_asset(outputs, arguments.output, asset))
     notices.push_back(fmt::format("{}: {}", arguments.output, notice));
-  save_image(sheet, sheet_path);
+  outputs.commit();
   for (const std::string& notice : notices) print_message(notice);
 
   const std::size_t triangles = billboard::triangle_count(mesh);

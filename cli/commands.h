@@ -29,7 +29,7 @@ struct RenderArguments {
   std::string output;
   std::optional<std::string> frames;
   std::optional<Rect> region;
-  std::optional<std::string> stats, depth, ids, overdraw;
+  std::optional<std::string> stats, depth, ids, rows, overdraw;
   Limits limits;
   std::optional<double> timeout;
 };
@@ -69,7 +69,9 @@ struct ConformArguments {
   std::optional<Backend> backend;
   std::optional<std::string> images, device, profile, known_failures, report, save;
   std::optional<int> threads;
+  std::optional<LodFormula> lod_formula;
   bool update_goldens = false;
+  bool pin = false;
 };
 
 struct ExportArguments {
@@ -106,6 +108,7 @@ struct SavingsArguments {
 struct BakeArguments {
   std::string mesh, output;
   std::optional<std::string> sheet;
+  std::optional<UpAxis> up;
   BakeOptions options;
 };
 
@@ -124,8 +127,8 @@ bool compare(const CompareArguments& arguments, bool json);
 bool conform(const ConformArguments& arguments, bool json);
 
 /// Loads a scene, and prints its notices.
-Scene open_scene(const std::string& path, const Limits& limits = {},
-                 std::vector<std::filesystem::path>* sources = nullptr);
-Asset open_asset(const AssetArguments& arguments, io::AssetReader& reader);
+Scene open_scene(const std::string& path, const Limits& limits = {});
+/// The same for an asset. Unless it `verifies`, a false `lossless` record stays as it is.
+Asset open_asset(const AssetArguments& arguments, io::AssetReader& reader, bool verifies);
 
 }  // namespace placard::cli

@@ -1,7 +1,7 @@
 #include "billboard/io/bytes.h"
-#include "billboard/io/folders.h"
 #include "billboard/io/image_file.h"
 #include "cli/commands.h"
+#include "golden/report/files.h"
 #include "placard/report.h"
 
 namespace placard::cli {
@@ -17,11 +17,12 @@ CompareOptions options_of(const JudgeArguments& arguments) {
 }  // namespace
 
 bool compare(const CompareArguments& arguments, bool json) {
+  io::Outputs outputs;
   const CompareOptions options = options_of(arguments.judge);
   const Scene scene = open_scene(arguments.judge.scene);
   Image picture = io::load_intact_image(arguments.image);
   io::in_file(arguments.image, [&] { check_picture_size(scene, picture); });
-  if (arguments.report) io::make_folder(*arguments.report);
+  if (arguments.report) golden::claim_report(outputs, *arguments.report);
   show_progress("drawing the expected picture");
   Verdict verdict =
       io::in_file(arguments.judge.scene, [&] { return placard::compare(scene, picture, options); });
@@ -36,7 +37,8 @@ bool compare(const CompareArguments& arguments, bool json) {
                               .status = passed ? SceneResult::Status::kPassed : SceneResult::Status::kFailed,
                               .verdict = std::move(verdict),
                               .picture = std::move(picture)});
-    save_report(results, *arguments.report);
+    golden::write_report(outputs, *arguments.report, results);
+    outputs.commit();
   }
   return passed;
 }

@@ -1,10 +1,10 @@
 #include <fmt/format.h>
 
 #include "billboard/io/bytes.h"
-#include "billboard/io/folders.h"
 #include "billboard/io/image_file.h"
 #include "billboard/io/json_writer.h"
 #include "cli/commands.h"
+#include "golden/report/files.h"
 #include "golden/suite_file.h"
 #include "placard/files.h"
 #include "placard/report.h"
@@ -54,6 +54,7 @@ void check_arguments(const ConformArguments& arguments, const Suite& suite, cons
   }
   if (arguments.device && !arguments.backend && !arguments.images)
     billboard::refuse("--device", "goes with --backend vulkan or --images");
+  if (arguments.lod_formula && !arguments.backend) billboard::refuse("--lod", "goes with --backend");
   if (options.known_failures.empty()) return;
   const std::vector<SuiteScene> all = golden::read_index(suite.folder);
   for (const KnownFailure& known : options.known_failures) {
@@ -63,6 +64,21 @@ void check_arguments(const ConformArguments& arguments, const Suite& suite, cons
       billboard::refuse(*arguments.known_failures,
                         fmt::format("the suite has no scene named {}", io::excerpt(known.scene)));
   }
+}
+
+fs::path saved_picture(const ConformArguments& arguments, const std::string& scene) {
+  return fs::path(*arguments.save) / (scene + ".png");
+}
+
+void claim_outputs(io::Outputs& outputs, const ConformArguments& arguments, const Suite& suite,
+                   const ConformOptions& options) {
+  for (const KnownFailure& known : options.known_failures) {
+    arguments.pin ? outputs.claim_folder(known.pin.parent_path()) : outputs.protect(known.pin);
+  }
+  if (arguments.report) golden::claim_report(outputs, *arguments.report);
+  if (!arguments.save) return;
+  outputs.claim_folder(*arguments.save);
+  for (const SuiteScene& entry : suite.scenes) io::claim_image(outputs, saved_picture(arguments, entry.name));
 }
 
 void update(const std::string& folder, bool json) {
@@ -80,38 +96,55 @@ bool conform(const ConformArguments& arguments, bool json) {
     update(*arguments.suite.folder, json);
     return true;
   }
+  io::Outputs outputs;
   // Chromium's SwiftShader has only the 4 bits below the pixel that `spec` asks for.
   ConformOptions options{
       load_profile(arguments.profile.value_or(arguments.backend == Backend::kWebGl ? "spec" : "desktop"))};
   options.threads = arguments.threads;
+  options.repins = arguments.pin;
   if (arguments.known_failures) options.known_failures = load_known_failures(*arguments.known_failures);
   const Suite suite = open_suite(arguments.suite);
   double judged = 0;
   options.on_result = [&](const SceneResult& result) {
     show_progress("judging", ++judged / static_cast<double>(suite.scenes.size()));
     if (!json) print_result(describe(result));
-    if (arguments.save && result.verdict)
-      save_image(result.picture, fs::path(*arguments.save) / (result.name + ".png"));
+    if (!arguments.save || !result.verdict) return;
+    io::write_image(outputs, saved_picture(arguments, result.name), result.picture.view());
+    outputs.commit();
   };
   check_arguments(arguments, suite, options);
-  for (const auto& folder : {arguments.report, arguments.save}) {
-    if (folder) io::make_folder(*folder);
-  }
+  claim_outputs(outputs, arguments, suite, options);
 
   show_progress("drawing the suite");
   const auto own_picture = [&](const SuiteScene& entry) {
     return golden::draw_golden(entry.scene, options.threads);
   };
   const Results results =
-      arguments.backend
-          ? placard::conform(suite, {*arguments.backend, arguments.device.value_or("")}, options)
+      arguments.backend ? placard::conform(suite,
+                                           {*arguments.backend,
+                                            arguments.device.value_or(""),
+                                            {},
+                                            arguments.lod_formula.value_or(LodFormula::kDriver)},
+                                           options)
       : arguments.images
           ? placard::conform(suite,
                              arguments.device.value_or(io::real_path(*arguments.images).filename().string()),
                              pictures_in(*arguments.images), options)
           : placard::conform(suite, "Placard itself", own_picture, options);
   print_result(json ? json_text(results) : fmt::format("\n{}", describe(results)));
-  if (arguments.report) save_report(results, *arguments.report);
+  for (const SceneResult& result : results.scenes) {
+    if (result.status != SceneResult::Status::kKnownFailure) continue;
+    if (arguments.pin) io::write_image(outputs, result.pin, result.picture.view());
+    if (arguments.pin || !result.is_pinned)
+      print_message(
+          arguments.pin
+              ? fmt::format("{} is pinned to {}; look at it, and keep it with the list", result.name,
+                            result.pin.string())
+              : fmt::format("{}: {} is not pinned, so any picture passes for it; run once with --pin",
+                            *arguments.known_failures, result.name));
+  }
+  if (arguments.report) golden::write_report(outputs, *arguments.report, results);
+  outputs.commit();
   return results.ok();
 }
 

@@ -2,6 +2,7 @@
 
 #include <fmt/core.h>
 
+#include <chrono>
 #include <condition_variable>
 #include <mutex>
 #include <utility>
@@ -12,13 +13,25 @@
 namespace placard::cli {
 namespace {
 
+constexpr double kTickSeconds = 0.1;
+
 struct ProgressLine {
   std::mutex mutex;
   std::string step;
   std::optional<double> share_done;
   bool shown = false;
+  std::optional<std::chrono::steady_clock::time_point> start;  ///< Nothing while there is no display.
+  int tick = 0;
 
-  void draw(int tick, double seconds) {
+  void draw_if_due() {
+    constexpr int kQuietTicks = 4;
+    if (!start) return;
+    const double seconds = std::chrono::duration<double>(std::chrono::steady_clock::now() - *start).count();
+    const int last = std::exchange(tick, static_cast<int>(seconds / kTickSeconds));
+    if (tick > last && tick > kQuietTicks) draw(seconds);
+  }
+
+  void draw(double seconds) {
     constexpr int kBarLength = 12;
     // With no share to show, one mark moves along the bar.
     const std::string bar = share_done ? std::string(static_cast<int>(*share_done * kBarLength), '#')
@@ -57,20 +70,25 @@ void show_progress(const std::string& step, std::optional<double> share_done) {
   const std::scoped_lock lock(progress_line.mutex);
   progress_line.step = step;
   progress_line.share_done = share_done;
+  progress_line.draw_if_due();
 }
 
-std::jthread start_progress_line() {
-  if (!io::is_terminal(stderr)) return {};
-  return std::jthread([](const std::stop_token& done) {
-    constexpr double kTickSeconds = 0.1;
-    constexpr int kQuietTicks = 4;
-    for (int tick = 1; sleep_for(kTickSeconds, done); ++tick) {
+ProgressDisplay::ProgressDisplay(bool may_start_thread) {
+  if (!io::is_terminal(stderr)) return;
+  progress_line.start = std::chrono::steady_clock::now();
+  if (!may_start_thread) return;
+  ticker_ = std::jthread([](const std::stop_token& done) {
+    while (sleep_for(kTickSeconds, done)) {
       const std::scoped_lock lock(progress_line.mutex);
-      if (tick > kQuietTicks) progress_line.draw(tick, tick * kTickSeconds);
+      progress_line.draw_if_due();
     }
-    const std::scoped_lock lock(progress_line.mutex);
-    progress_line.erase();
   });
+}
+
+ProgressDisplay::~ProgressDisplay() {
+  const std::scoped_lock lock(progress_line.mutex);
+  progress_line.start.reset();
+  progress_line.erase();
 }
 
 bool sleep_for(double seconds, const std::stop_token& stop) {

@@ -15,9 +15,18 @@ void print_result(std::string_view bytes);
 /// Says what the program is doing now, and how far it has come if that is known. Any thread may call it.
 void show_progress(const std::string& step, std::optional<double> share_done = {});
 
-/// While the thread lives, a slow command keeps its progress on one line of standard error, if that is a
-/// terminal.
-std::jthread start_progress_line();
+/// While it lasts, a slow command keeps its progress on one line of standard error, if that is a terminal.
+class ProgressDisplay {
+ public:
+  /// With no thread of its own, the line moves only when progress is reported.
+  explicit ProgressDisplay(bool may_start_thread);
+  ~ProgressDisplay();
+  ProgressDisplay(const ProgressDisplay&) = delete;
+  ProgressDisplay& operator=(const ProgressDisplay&) = delete;
+
+ private:
+  std::jthread ticker_;
+};
 
 /// Returns false, at once, if asked to stop.
 bool sleep_for(double seconds, const std::stop_token& stop);

@@ -5,9 +5,12 @@
 namespace placard::cli {
 
 void convert(const ConvertArguments& arguments, bool json) {
-  io::check_asset_path(arguments.output);
+  io::Outputs outputs;
   io::AssetReader reader;
-  const Notices notices = io::write_asset(open_asset(arguments.input, reader), arguments.output, reader);
+  const Asset asset = open_asset(arguments.input, reader, true);
+  io::claim_asset(outputs, arguments.output, asset, reader);
+  const Notices notices = io::write_asset(outputs, arguments.output, asset, reader);
+  outputs.commit();
   for (const std::string& notice : notices) print_message(fmt::format("{}: {}", arguments.output, notice));
   if (json) print_result(io::to_text({{"path", arguments.output}, {"notices", notices}}));
 }

@@ -12,8 +12,8 @@ namespace {
 using io::Json;
 
 /// Returns false if the asset's record claims more than is so.
-bool audit(const Asset& asset, const CutoutArguments& arguments, bool json) {
-  if (arguments.output) io::check_image_path(*arguments.output);
+bool audit(const Asset& asset, const CutoutArguments& arguments, io::Outputs& outputs, bool json) {
+  if (arguments.output) io::claim_image(outputs, *arguments.output);
   if (!asset.has_cutout()) billboard::refuse(arguments.asset.path, "has no mesh to audit");
   CutoutUse use = arguments.options.use;
   use.alpha = arguments.alpha.value_or(AlphaMode::kTest);
@@ -22,7 +22,8 @@ bool audit(const Asset& asset, const CutoutArguments& arguments, bool json) {
            use.max_lod.value_or(asset.lossless->max_lod)};
   show_progress("auditing");
   const Audit audit = audit_cutout(asset, use);
-  if (arguments.output) save_image(audit.picture, *arguments.output);
+  if (arguments.output) io::write_image(outputs, *arguments.output, audit.picture.view());
+  outputs.commit();
   const auto& record = asset.lossless;
   const bool checks_record = record && use.cutoff == record->cutoff && use.alpha == record->alpha &&
                              record->prepare == asset.prepare;
@@ -61,23 +62,21 @@ bool audit(const Asset& asset, const CutoutArguments& arguments, bool json) {
 }  // namespace
 
 bool cutout(const CutoutArguments& arguments, bool json) {
-  if (!arguments.audit) {
-    if (!arguments.output) throw InputError("-o OUT.json is needed, unless --audit is given");
-    io::check_asset_path(*arguments.output);
-  }
+  if (!arguments.audit && !arguments.output)
+    throw InputError("-o OUT.json is needed, unless --audit is given");
+  io::Outputs outputs;
   io::AssetReader reader;
-  const Asset asset = open_asset(arguments.asset, reader);
-  if (arguments.audit) {
-    if (arguments.output) io::check_not_among(*arguments.output, reader.sources, "is the asset's texture");
-    return audit(asset, arguments, json);
-  }
+  const Asset asset = open_asset(arguments.asset, reader, false);
+  if (arguments.audit) return audit(asset, arguments, outputs, json);
+  io::claim_asset(outputs, *arguments.output, asset, reader);
 
   CutoutOptions options = arguments.options;
   options.use.alpha = arguments.alpha.value_or(AlphaMode::kTest);
   options.on_progress = show_progress;
   const Cutout made = make_cutout(asset, options);
-  for (const std::string& notice : io::write_asset(made.asset, *arguments.output, reader))
-    print_message(fmt::format("{}: {}", *arguments.output, notice));
+  const Notices notices = io::write_asset(outputs, *arguments.output, made.asset, reader);
+  outputs.commit();
+  for (const std::string& notice : notices) print_message(fmt::format("{}: {}", *arguments.output, notice));
 
   std::size_t vertices = 0;
   std::size_t triangles = 0;

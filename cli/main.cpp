@@ -2,6 +2,7 @@
 #include <map>
 #include <new>
 
+#include "billboard/io/names.h"
 #include "billboard/io/platform.h"
 #include "cli/commands.h"
 #include "golden/backend_names.h"
@@ -34,7 +35,9 @@ std::pair<CLI::App&, Arguments&> add_command(CLI::App& app, Run& run, const std:
                                              Result (*work)(const Arguments&, bool)) {
   const auto arguments = std::make_shared<Arguments>();
   CLI::App& command = *app.add_subcommand(name, help);
-  command.callback([&run, arguments, work] {
+  command.callback([&run, &command, arguments, work] {
+    const CLI::Option* threads = command.get_option_no_throw("--threads");
+    const ProgressDisplay progress(threads == nullptr || threads->empty() || threads->as<int>() > 1);
     if constexpr (std::is_void_v<Result>) {
       work(*arguments, run.json);
     } else {
@@ -91,6 +94,7 @@ void add_render(CLI::App& app, Run& run) {
   };
   add_plane("--depth", arguments.depth, "view depth");
   add_plane("--ids", arguments.ids, "instance number");
+  add_plane("--rows", arguments.rows, "row of its table");
   add_plane("--overdraw", arguments.overdraw, "count of fragments");
   command.add_option("--confine", arguments.limits.folder, "Read no file outside this folder")
       ->type_name("DIR");
@@ -172,6 +176,15 @@ void add_conform(CLI::App& app, Run& run) {
       .add_option("--known-failures", arguments.known_failures,
                   "A list of the scenes that devices are known to fail")
       ->type_name("FILE");
+  command
+      .add_flag("--pin", arguments.pin,
+                "Keep each known failure's picture, so that any other failure fails the run")
+      ->needs("--known-failures");
+  add_choice(command, "--lod", arguments.lod_formula,
+             {{"driver", LodFormula::kDriver},
+              {"ellipse", LodFormula::kEllipse},
+              {"ellipse-estimated", LodFormula::kEllipseEstimated}},
+             "How the back end finds the level of detail");
   command.add_option("--report", arguments.report, kReportHelp)->type_name("DIR");
   command.add_option("--save", arguments.save, "Write each scene's picture, as NAME.png, into this folder")
       ->type_name("DIR");
@@ -247,6 +260,8 @@ void add_bake(CLI::App& app, Run& run) {
   BakeOptions& options = arguments.options;
   command.add_option("MESH", arguments.mesh, "A glTF, GLB or OBJ file")->required();
   command.add_option("-o,--output", arguments.output, "A .json file, or a .asset for Unity")->required();
+  add_choice(command, "--up", arguments.up, {io::kUpAxes.begin(), io::kUpAxes.end()},
+             "The mesh's up axis; y by default");
   command.add_option("--views", options.views, "Evenly around Y, the first from +X")
       ->check(CLI::Range(1, kMostBakedViews))
       ->capture_default_str();
@@ -338,7 +353,7 @@ int main(int argc, char** argv) {
   try {
     placard::io::survive_file_size_limit();
     placard::io::keep_freed_memory();
-    const std::jthread progress = start_progress_line();
+    placard::io::allow_more_open_files();
     return run_command(argc, argv);
   } catch (const placard::InputError& error) {
     print_message(error.what());

@@ -1,5 +1,5 @@
+#include "bench/savings/files.h"
 #include "billboard/io/bytes.h"
-#include "billboard/io/folders.h"
 #include "cli/commands.h"
 
 namespace placard::cli {
@@ -11,15 +11,17 @@ void savings(const SavingsArguments& arguments, bool json) {
   const bool sprites = std::filesystem::is_directory(arguments.source, ignored);
   if (arguments.alpha && !sprites)
     billboard::refuse("--alpha", "is for a folder of sprites; a scene's layers have their own");
+  io::Outputs outputs;
   const Scene scene =
       sprites ? scene_of_sprites(arguments.source, arguments.alpha.value_or(AlphaMode::kTest), options)
               : open_scene(arguments.source);
-  if (arguments.report) io::make_folder(*arguments.report);
+  if (arguments.report) savings::claim_report(outputs, *arguments.report);
   options.on_progress = show_progress;
   const Savings study = io::in_file(arguments.source, [&] { return study_savings(scene, options); });
   for (const std::string& notice : study.notices) print_message(notice);
   print_result(json ? json_text(study) : arguments.csv ? csv_text(study) : describe(study));
-  if (arguments.report) save_report(study, *arguments.report);
+  if (arguments.report) savings::write_report(outputs, *arguments.report, study);
+  outputs.commit();
 }
 
 }  // namespace placard::cli

@@ -24,6 +24,7 @@ placard_library(golden
   gpu/picture.cpp
   gpu/setup.cpp
   judging.cpp
+  known_failures.cpp
   pack/export.cpp
   profile_file.cpp
   report/describe.cpp

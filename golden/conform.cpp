@@ -2,8 +2,9 @@
 
 #include <fmt/format.h>
 
-#include "billboard/io/json_node.h"
+#include "golden/known_failures.h"
 #include "golden/suite_file.h"
+#include "placard/error.h"
 
 namespace placard {
 namespace {
@@ -18,7 +19,7 @@ std::vector<std::string> unclaimed_features(const Scene& scene, const Profile& p
   return features;
 }
 
-SceneResult judge(const Suite& suite, const SuiteScene& entry,
+SceneResult judge(const Suite& suite, const SuiteScene& entry, const std::string& device,
                   const std::function<Image(const SuiteScene&)>& draw, const ConformOptions& options) {
   SceneResult result{entry.name, entry.rule};
   try {
@@ -30,31 +31,15 @@ SceneResult judge(const Suite& suite, const SuiteScene& entry,
     result.verdict =
         compare(entry.scene, result.picture, {.profile = options.profile, .threads = options.threads});
     result.status = result.verdict->passed ? Status::kPassed : Status::kFailed;
+    golden::apply_known_failures(entry, device, options, result);
   } catch (const InputError& error) {
+    result.status = Status::kError;
     result.remark = error.what();
   }
   return result;
 }
 
 }  // namespace
-
-std::vector<KnownFailure> load_known_failures(const std::filesystem::path& path) {
-  return io::in_file(path, [&] {
-    const nlohmann::json json = io::read_json(path);
-    const io::JsonNode root(json);
-    io::check_version(root);
-    root.allow_keys({"version", "known_failures"});
-    const io::JsonNode list = root["known_failures"];
-    std::vector<KnownFailure> failures;
-    for (std::size_t k = 0; k < list.size(); ++k) {
-      const io::JsonNode entry = list.item(k);
-      entry.allow_keys({"device", "scene", "reason"});
-      failures.push_back({entry["device"].text(), entry["scene"].text(),
-                          entry.find("reason") ? entry["reason"].text() : ""});
-    }
-    return failures;
-  });
-}
 
 bool Results::ok() const {
   return std::any_of(scenes.begin(), scenes.end(),
@@ -66,14 +51,7 @@ Results conform(const Suite& suite, const std::string& device,
                 const std::function<Image(const SuiteScene&)>& draw, const ConformOptions& options) {
   Results results{device, options.profile.name};
   for (const SuiteScene& entry : suite.scenes) {
-    SceneResult& result = results.scenes.emplace_back(judge(suite, entry, draw, options));
-    for (const KnownFailure& known : options.known_failures) {
-      if (!result.verdict || io::lower_case(known.scene) != io::lower_case(entry.name) ||
-          !io::contains(device, known.device))
-        continue;
-      result.status = result.verdict->passed ? Status::kUnexpectedPass : Status::kKnownFailure;
-      result.remark = known.reason;
-    }
+    const SceneResult& result = results.scenes.emplace_back(judge(suite, entry, device, draw, options));
     if (options.on_result) options.on_result(result);
   }
   return results;

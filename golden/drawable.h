@@ -10,7 +10,8 @@ inline void check_back_ends_can_draw(const Scene& scene) {
   constexpr std::string_view kCause = "only Placard itself draws this; to judge or time a GPU, leave it out";
   if (scene.background_image) billboard::refuse("background_image", kCause);
   for (std::size_t k = 0; k < scene.layers.size(); ++k) {
-    if (scene.layers[k].anchor) billboard::refuse(fmt::format("layers[{}].anchor", k), kCause);
+    if (scene.layers[k].anchor || scene.layers[k].anchors_at_pivots)
+      billboard::refuse(fmt::format("layers[{}].anchor", k), kCause);
     if (scene.layers[k].on_top) billboard::refuse(fmt::format("layers[{}].on_top", k), kCause);
   }
 }

@@ -14,7 +14,7 @@ const io::Choices<std::string_view> kBuiltIn{
 void read_precision(const JsonNode& node, Precision& precision) {
   node.allow_keys({"snap_error", "float_error", "world_extent", "angle_error", "depth_bits",
                    "sub_texel_error", "lod_error", "lod_estimated", "filter_error", "blend_error",
-                   "output_error"});
+                   "output_error", "lod_by_ellipse"});
   const auto read = [&](std::string_view key, double& out, double most) {
     node.read(key, out);
     node.within([&] { billboard::check_range(key, out, 0, most); });
@@ -29,7 +29,8 @@ void read_precision(const JsonNode& node, Precision& precision) {
   read("blend_error", precision.blend_error, 255);
   read("output_error", precision.output_error, 255);
   if (const auto bits = node.find("depth_bits")) precision.depth_bits = static_cast<int>(bits->whole(8, 32));
-  if (const auto flag = node.find("lod_estimated")) precision.lod_estimated = flag->flag();
+  node.read("lod_estimated", precision.lod_estimated);
+  node.read("lod_by_ellipse", precision.lod_by_ellipse);
 }
 
 void read_conventions(const JsonNode& node, Conventions& conventions) {

@@ -2,7 +2,7 @@
 
 #include <set>
 
-#include "billboard/io/folders.h"
+#include "billboard/io/image_file.h"
 #include "billboard/io/json_node.h"
 #include "billboard/io/json_writer.h"
 #include "billboard/io/platform.h"
@@ -70,19 +70,25 @@ Suite load_suite(const fs::path& folder, const std::vector<std::string>& only) {
 
 std::vector<std::string> update_goldens(const fs::path& folder) {
   Suite suite = load_suite(folder);
-  io::make_folder(folder / "goldens");
-  std::vector<std::string> changed;
+  std::vector<SuiteScene*> stale;
   for (SuiteScene& entry : suite.scenes) {
     try {
       golden::checked_golden(suite, entry);
     } catch (const InputError&) {
-      const Image image = golden::draw_golden(entry.scene);
-      save_image(image, suite.golden_path(entry));
-      entry.pixel_hash = golden::pixel_hash(image);
-      changed.push_back(entry.name);
+      stale.push_back(&entry);
     }
   }
-  golden::save_index(suite.scenes, folder);
+  io::Outputs outputs(std::vector(suite.sources.begin(), suite.sources.end()));
+  outputs.claim_folder(folder / "goldens");
+  std::vector<std::string> changed;
+  for (SuiteScene* entry : stale) {
+    const Image image = golden::draw_golden(entry->scene);
+    io::write_image(outputs, suite.golden_path(*entry), image.view());
+    entry->pixel_hash = golden::pixel_hash(image);
+    changed.push_back(entry->name);
+  }
+  golden::write_index(outputs, folder, suite.scenes);
+  outputs.commit();
   return changed;
 }
 
@@ -104,7 +110,7 @@ std::vector<SuiteScene> read_index(const fs::path& folder) {
   });
 }
 
-void save_index(const std::vector<SuiteScene>& scenes, const fs::path& folder) {
+void write_index(io::Outputs& outputs, const fs::path& folder, const std::vector<SuiteScene>& scenes) {
   io::Json index{{"version", io::kFormatVersion}};
   for (const SuiteScene& entry : scenes) {
     index["scenes"].push_back({{"name", entry.name},
@@ -112,7 +118,7 @@ void save_index(const std::vector<SuiteScene>& scenes, const fs::path& folder) {
                                {"features", features_of(entry.scene)},
                                {"sha256", entry.pixel_hash}});
   }
-  save_file(io::to_text(index), folder / "suite.json");
+  outputs.write(folder / "suite.json", io::json_kind("a suite's index", {{"scenes"}}), io::to_text(index));
 }
 
 Image draw_golden(const Scene& scene, std::optional<int> threads) {

@@ -1,5 +1,6 @@
 #pragma once
 
+#include "billboard/io/outputs.h"
 #include "placard/suite.h"
 
 namespace placard::golden {
@@ -7,7 +8,8 @@ namespace placard::golden {
 /// Reads suite.json, and none of the scenes that it lists.
 std::vector<SuiteScene> read_index(const std::filesystem::path& folder);
 /// Writes suite.json.
-void save_index(const std::vector<SuiteScene>& scenes, const std::filesystem::path& folder);
+void write_index(io::Outputs& outputs, const std::filesystem::path& folder,
+                 const std::vector<SuiteScene>& scenes);
 
 /// Placard's picture of the first frame.
 Image draw_golden(const Scene& scene, std::optional<int> threads = {});

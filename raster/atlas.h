@@ -34,8 +34,9 @@ struct Placement {
 struct TextureSet {
   std::vector<MipChain> textures;
   std::vector<Placement> images;
-  std::vector<MipChain> normals{};  ///< None, or one of the same shape for each texture.
-  bool srgb = false;                ///< Whether the textures' colours are filtered as light.
+  /// None, or one of the same shape for each texture. A mesh has its emission here.
+  std::vector<MipChain> normals{};
+  bool srgb = false;  ///< Whether the textures' colours are filtered as light.
   /// Along s and t, for a mesh's texture, which may be read anywhere.
   std::optional<std::array<Wrap, 2>> wrap{};
 };

@@ -14,6 +14,18 @@ namespace placard::raster {
 inline constexpr int kTileWidth = 256;
 inline constexpr int kTileHeight = 128;
 
+/// The length of a pixel's list of deferred fragments.
+inline constexpr std::size_t kMostDeferredFragments = 16;
+
+/// How the blended fragments of one area are put together.
+struct Blending {
+  /// A pixel that lets less than this through takes no more fragments.
+  float least_transmittance = 0;
+  /// Whether triangles' fragments are sorted in each pixel, among themselves and the cards that follow. All
+  /// blended triangles must then come before any blended card.
+  bool defers_triangles = false;
+};
+
 /// Receives the quads for one area of a frame: tested ones in any order, then blended ones from near to far.
 class Canvas {
  public:
@@ -32,6 +44,8 @@ class Painter : public Canvas {
   /// Call it just after `begin`. The backdrop has a pixel for each square of `samples` a side, and must last
   /// until the area is finished.
   virtual void lay(const Backdrop& backdrop, int samples) = 0;
+  /// Call it after `begin`, and before any blended quad is drawn.
+  virtual void blend_by(const Blending& blending) = 0;
   /// Call it before any blended quad is drawn.
   virtual void read_winners(const Winners& out) = 0;
   /// Writes the area's pixels, and returns whether any fragment showed.

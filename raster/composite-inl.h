@@ -16,8 +16,6 @@ HWY_BEFORE_NAMESPACE();
 namespace placard::raster::HWY_NAMESPACE {
 
 inline constexpr float kNothingDrawn = -std::numeric_limits<float>::infinity();
-/// A pixel that lets less than this through takes no more fragments. They could move it by half a level.
-inline constexpr float kLeastTransmittance = 0x1p-9F;
 
 HWY_INLINE Mask in_front(Floats nearness, Ints order, Floats held_nearness, Ints held_order) {
   return hn::Or(nearness > held_nearness, hn::And(nearness == held_nearness, less(order, held_order)));
@@ -63,6 +61,27 @@ struct Tint {
   }
 };
 
+struct BlendedFragment {
+  Floats r, g, b;  ///< From 0 to 255, and not premultiplied.
+  Floats opacity;
+  Floats hiding;  ///< How much of its opacity it takes from what lies behind it.
+
+  static HWY_INLINE Floats hiding_of(AlphaMode mode) {
+    return splat(mode == AlphaMode::kBlend ? 1.0F : 0.0F);
+  }
+
+  /// `tinted_alpha` is 0 in lanes that have no fragment.
+  static HWY_INLINE BlendedFragment of(const Sample& sample, const Tint& tint, Floats tinted_alpha,
+                                       Floats hiding) {
+    return {to_floats(sample.r) * tint.r, to_floats(sample.g) * tint.g, to_floats(sample.b) * tint.b,
+            tinted_alpha * splat(static_cast<float>(1 / kFullProduct)), hiding};
+  }
+
+  [[nodiscard]] HWY_INLINE BlendedFragment only(Mask lanes) const {
+    return {r, g, b, hn::IfThenElseZero(lanes, opacity), hiding};
+  }
+};
+
 /// A pixel's blended fragments so far.
 struct Veil {
   Floats r, g, b;        ///< Premultiplied, from 0 to 255.
@@ -71,21 +90,18 @@ struct Veil {
 
   static HWY_INLINE Veil clear() { return {splat(0.0F), splat(0.0F), splat(0.0F), splat(1.0F), splat(0.0F)}; }
 
-  /// How much of its alpha a fragment takes from what lies behind it.
-  static HWY_INLINE Floats hiding(AlphaMode mode) { return splat(mode == AlphaMode::kBlend ? 1.0F : 0.0F); }
-
-  /// Puts fragments behind the veil. `tinted_alpha` is 0 in lanes that have none.
-  HWY_INLINE void add_behind(const Sample& sample, const Tint& tint, Floats tinted_alpha, Floats hiding) {
-    const Floats opacity = tinted_alpha * splat(static_cast<float>(1 / kFullProduct));
-    const Floats weight = transmittance * opacity;
-    r = r + to_floats(sample.r) * tint.r * weight;
-    g = g + to_floats(sample.g) * tint.g * weight;
-    b = b + to_floats(sample.b) * tint.b * weight;
-    transmittance = transmittance - weight * hiding;
-    alpha = alpha + opacity * (splat(1.0F) - alpha);
+  HWY_INLINE void add_behind(const BlendedFragment& fragment) {
+    const Floats weight = transmittance * fragment.opacity;
+    r = r + fragment.r * weight;
+    g = g + fragment.g * weight;
+    b = b + fragment.b * weight;
+    transmittance = transmittance - weight * fragment.hiding;
+    alpha = alpha + fragment.opacity * (splat(1.0F) - alpha);
   }
 
-  [[nodiscard]] HWY_INLINE Mask closed() const { return transmittance < splat(kLeastTransmittance); }
+  [[nodiscard]] HWY_INLINE Mask closed(float least_transmittance) const {
+    return transmittance < splat(least_transmittance);
+  }
 
   /// The output pixels. `backdrop` and the result are a Color's bytes.
   [[nodiscard]] HWY_INLINE Ints over(Ints backdrop, bool srgb) const {

@@ -9,6 +9,13 @@
 
 namespace placard {
 
+Color unpremultiplied(Color color) {
+  if (color.a == 0) return color;
+  for (std::uint8_t* level : {&color.r, &color.g, &color.b})
+    *level = static_cast<std::uint8_t>(std::min((255 * *level + color.a / 2) / color.a, 255));
+  return color;
+}
+
 void check_image_size(std::int64_t width, std::int64_t height) {
   if (width < 1 || height < 1 || width > kMaxImageSide || height > kMaxImageSide) {
     throw InputError(fmt::format("the size is {}x{}, but each side must be from 1 to the limit of {}", width,

@@ -48,6 +48,8 @@ struct Shading {
   bool lit = false;
   std::array<float, 3> ambient{1, 1, 1};
   std::array<float, 3> direct{};
+  /// What triangles give off, whatever the light. It is multiplied by the atlas's `normals`, if it has any.
+  std::optional<std::array<float, 3>> emission{};
   /// Fog's share is (depth - fog_start) * fog_per_depth, kept from 0 to 1, times `most_fog`.
   std::array<float, 3> fog{};
   float fog_start = 0;

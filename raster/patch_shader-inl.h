@@ -43,7 +43,7 @@ class PatchShader {
     } else {
       sample_and_shade(call, read, patches, count);
     }
-    const std::uint32_t covered = call.material.blended()   ? blend(call, read, patches, count)
+    const std::uint32_t covered = call.material.blended()   ? blend_or_defer(call, read, patches, count)
                                   : call.material.triangles ? test<true>(call, read, patches, count)
                                                             : test<false>(call, read, patches, count);
     for_each_bit(covered, [&](int k) HWY_ATTR { tile_.raise_floor(patches.pixel(k) / kBlockPixels); });
@@ -165,28 +165,64 @@ class PatchShader {
     return covered;
   }
 
+  HWY_INLINE std::uint32_t blend_or_defer(const DrawCall& call, OneQuad read, const Patches& patches,
+                                          int count) {
+    if (!tile_.blending.defers_triangles) return blend<false>(call, read, patches, count);
+    return call.material.triangles ? defer(call, read, patches, count)
+                                   : blend<true>(call, read, patches, count);
+  }
+
+  /// Returns a bit for each patch in which a fragment has written its depth.
+  HWY_NOINLINE std::uint32_t defer(const DrawCall& call, OneQuad read, const Patches& patches, int count) {
+    const Tint tint = Tint::of(read(call.quads.paint.tint));
+    const Floats hiding = BlendedFragment::hiding_of(call.material.alpha);
+    TileBuffers& tile = tile_;
+    std::uint32_t written = 0;
+    for (int k = count - 1; k >= 0; --k) {
+      const std::size_t pixel = patches.pixel(k);
+      const Floats alpha = hn::IfThenElseZero(patches.open(k), tint.alpha(samples_[k]));
+      tile.deferred[pixel / kLanes].insert(BlendedFragment::of(samples_[k], tint, alpha, hiding),
+                                           patches.nearness[k]);
+      const Mask writes = DeferredFragments::hides_all(alpha, hiding);
+      store(hn::IfThenElse(writes, patches.nearness[k], load(&tile.nearness[pixel])), &tile.nearness[pixel]);
+      store(select(writes, splat(DeferredFragments::kLastOrder), load(&tile.order[pixel])),
+            &tile.order[pixel]);
+      tile.drew = tile.drew || any(alpha > splat(0.0F));
+      written = 2 * written + (any(writes) ? 1 : 0);
+    }
+    return written;
+  }
+
   /// Returns a bit for each patch in which a veil has closed.
+  template <bool kAmongDeferred>
   HWY_NOINLINE std::uint32_t blend(const DrawCall& call, OneQuad read, const Patches& patches, int count) {
     const Tint tint = Tint::of(read(call.quads.paint.tint));
-    const Floats hiding = Veil::hiding(call.material.alpha);
+    const Floats hiding = BlendedFragment::hiding_of(call.material.alpha);
     TileBuffers& tile = tile_;
+    const float least = tile.blending.least_transmittance;
     Floats most_alpha = splat(0.0F);
     std::uint32_t closing = 0;
     for (int k = count - 1; k >= 0; --k) {
       const Mask open = patches.open(k);
-      const Floats alpha = hn::IfThenElseZero(open, tint.alpha(samples_[k]));
+      Floats alpha = hn::IfThenElseZero(open, tint.alpha(samples_[k]));
       Veil& stored = tile.veils[patches.pixel(k) / kLanes];
       Veil veil = stored;
-      veil.add_behind(samples_[k], tint, alpha, hiding);
+      if (kAmongDeferred) {
+        tile.deferred[patches.pixel(k) / kLanes].release(alpha > splat(0.0F), patches.nearness[k], least,
+                                                         veil);
+        alpha = hn::IfThenZeroElse(veil.closed(least), alpha);
+      }
+      veil.add_behind(BlendedFragment::of(samples_[k], tint, alpha, hiding));
       stored = veil;
       most_alpha = hn::Max(most_alpha, alpha);
-      closing = 2 * closing + (any(hn::And(open, veil.closed())) ? 1 : 0);
+      closing = 2 * closing + (any(hn::And(open, veil.closed(least))) ? 1 : 0);
     }
     tile.drew = tile.drew || any(most_alpha > splat(0.0F));
     for_each_bit(closing, [&](int k) HWY_ATTR {
       const std::size_t pixel = patches.pixel(k);
       float* nearness = &tile.nearness[pixel];
-      store(hn::IfThenElse(tile.veils[pixel / kLanes].closed(), splat(TileBuffers::kClosed), load(nearness)),
+      store(hn::IfThenElse(tile.veils[pixel / kLanes].closed(least), splat(TileBuffers::kClosed),
+                           load(nearness)),
             nearness);
     });
     return closing;

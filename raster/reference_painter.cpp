@@ -6,7 +6,7 @@
 #include <vector>
 
 #include "raster/canvas.h"
-#include "raster/composite-inl.h"
+#include "raster/deferred_fragments-inl.h"
 #include "raster/fragment-inl.h"
 
 namespace placard::raster {
@@ -39,6 +39,11 @@ class ReferencePainter final : public Painter {
     }
   }
 
+  void blend_by(const Blending& blending) override {
+    blending_ = blending;
+    deferred_.assign(blending.defers_triangles ? pixels_.size() : 0, {});
+  }
+
   bool hides(const Box& /*box*/, float /*nearest*/) override { return false; }
 
   void draw(const Quads& quads, const Material& material) override {
@@ -64,6 +69,8 @@ class ReferencePainter final : public Painter {
   }
 
   bool finish(const ImageView& out) override {
+    for (std::size_t k = 0; k < deferred_.size(); ++k)
+      deferred_[k].release_all(blending_.least_transmittance, pixels_[k].veil);
     for (int y = 0; y < out.height; ++y) {
       for (int x = 0; x < out.width; ++x) {
         const Pixel& pixel = at(area_.left + x, area_.top + y);
@@ -113,14 +120,35 @@ class ReferencePainter final : public Painter {
 
     if (!material.blended()) {
       pixel = {tint.opaque(sample), nearness, order, triangle};
-    } else if (!any(pixel.veil.closed())) {
-      pixel.veil.add_behind(sample, tint, tint.alpha(sample), Veil::hiding(material.alpha));
+    } else {
+      blend(sample, tint, nearness, material, pixel);
     }
   }
 
+  void blend(const Sample& sample, const Tint& tint, Floats nearness, const Material& material,
+             Pixel& pixel) {
+    const Floats hiding = BlendedFragment::hiding_of(material.alpha);
+    const auto fragment = BlendedFragment::of(sample, tint, tint.alpha(sample), hiding);
+    if (blending_.defers_triangles) {
+      DeferredFragments& deferred = deferred_[&pixel - pixels_.data()];
+      if (material.triangles) {
+        deferred.insert(fragment, nearness);
+        if (any(DeferredFragments::hides_all(tint.alpha(sample), hiding))) {
+          pixel.nearness = nearness;
+          pixel.order = splat(DeferredFragments::kLastOrder);
+        }
+        return;
+      }
+      deferred.release(first_lanes(1), nearness, blending_.least_transmittance, pixel.veil);
+    }
+    if (!any(pixel.veil.closed(blending_.least_transmittance))) pixel.veil.add_behind(fragment);
+  }
+
   Box area_;
+  Blending blending_;
   DepthRange range_;
   std::vector<Pixel> pixels_;
+  std::vector<DeferredFragments> deferred_;
   Shader shader_;
   bool srgb_;
   bool drew_ = false;

@@ -91,6 +91,7 @@ class Shader {
       if (alpha_matters)
         samples[k].a = round_to_ints(to_floats(samples[k].a) * clamp(coloring.a, splat(0.0F), splat(1.0F)));
     }
+    if (shading.emission) add_emission(shading, mapped, count);
     for (int k = 0; k < count && shading.most_fog > 0; ++k) {
       const Floats depth = perspective ? splat(1.0F) / inputs.nearness(k) : hn::Neg(inputs.nearness(k));
       add_fog(depth, shading, colors_[k]);
@@ -159,6 +160,23 @@ class Shader {
     };
     return {channel(sample.r, coloring.r, 0), channel(sample.g, coloring.g, 1),
             channel(sample.b, coloring.b, 2)};
+  }
+
+  HWY_NOINLINE void add_emission(const Shading& shading, bool mapped, int count) {
+    for (int k = 0; k < count; ++k) {
+      const auto with_emission = [&](Floats color, Ints sum, std::size_t channel) HWY_ATTR {
+        Floats texel = splat(1.0F);
+        if (mapped) {
+          const Ints level = round_to_ints(to_floats(sum) * splat(1.0F / kWeightSum));
+          texel = shading.srgb ? to_floats(light_of(level)) / splat(1.0F * kWhiteLight)
+                               : to_floats(level) / splat(255.0F);
+        }
+        return hn::Min(color + texel * splat((*shading.emission)[channel]), splat(1.0F));
+      };
+      colors_[k] = {with_emission(colors_[k].r, normals_[k].r, 0),
+                    with_emission(colors_[k].g, normals_[k].g, 1),
+                    with_emission(colors_[k].b, normals_[k].b, 2)};
+    }
   }
 
   static HWY_INLINE void add_fog(Floats depth, const Shading& shading, Rgb& color) {

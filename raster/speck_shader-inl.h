@@ -150,6 +150,7 @@ class SpeckShader {
   template <bool kTriangles>
   HWY_INLINE void write(const SpeckFragments& fragments, int passed) {
     TileBuffers& tile = tile_;
+
     for (int k = 0; k < passed; ++k) {
       const int i = passed_[k];
       const int pixel = fragments.pixel[i];
@@ -167,7 +168,9 @@ class SpeckShader {
       tile.order[pixel] ^= (tile.order[pixel] ^ fragments.order[i]) & wins;
       tile.color[pixel] ^= (tile.color[pixel] ^ colors_[i]) & wins;
     }
-    tile.drew = tile.drew || passed > 0;
+    // A fragment that passes may still lose to the backdrop.
+    for (int k = 0; k < passed && !tile.drew; ++k)
+      tile.drew = tile.order[fragments.pixel[passed_[k]]] == fragments.order[passed_[k]];
     // Raising a floor costs several of these writes, so all are raised at once, and seldom.
     written_since_floors_ += passed;
     if (written_since_floors_ < tile.area.width() * tile.area.height() / 2) return;

@@ -83,6 +83,7 @@ class Supersampler final : public Painter {
     fine_->lay(backdrop, samples);
     plain_ = backdrop.color.pixels == nullptr;
   }
+  void blend_by(const Blending& blending) override { fine_->blend_by(blending); }
   bool hides(const Box& box, float nearest) override { return fine_->hides(box, nearest); }
   void draw(const Quads& quads, const Material& material) override { fine_->draw(quads, material); }
 

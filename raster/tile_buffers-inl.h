@@ -8,9 +8,10 @@
 #endif
 
 #include <algorithm>
+#include <vector>
 
 #include "raster/canvas.h"
-#include "raster/composite-inl.h"
+#include "raster/deferred_fragments-inl.h"
 #include "raster/fragment-inl.h"
 
 HWY_BEFORE_NAMESPACE();
@@ -92,9 +93,13 @@ struct TileBuffers {
   /// Call before adding fragments.
   HWY_INLINE void prepare(bool blended) {
     if (!cleared) clear();
-    if (blended && !veiled)
-      for_each_patch([this](int pixel) HWY_ATTR { veils[pixel / kLanes] = Veil::clear(); });
-    veiled = veiled || blended;
+    if (!blended || veiled) return;
+    for_each_patch([this](int pixel) HWY_ATTR { veils[pixel / kLanes] = Veil::clear(); });
+    if (blending.defers_triangles) {
+      deferred.resize(veils.size());
+      for_each_patch([this](int pixel) HWY_ATTR { deferred[pixel / kLanes].clear(); });
+    }
+    veiled = true;
   }
 
   [[nodiscard]] HWY_INLINE Box local(const Box& box) const {
@@ -133,6 +138,10 @@ struct TileBuffers {
   }
 
   bool finish(const ImageView& out) {
+    if (veiled && drew && blending.defers_triangles)
+      for_each_patch([this](int pixel) HWY_ATTR {
+        deferred[pixel / kLanes].release_all(blending.least_transmittance, veils[pixel / kLanes]);
+      });
     if (veiled && drew)
       for_each_patch([this](int pixel) HWY_ATTR {
         store(veils[pixel / kLanes].over(load(&color[pixel]), srgb), &color[pixel]);
@@ -161,6 +170,8 @@ struct TileBuffers {
   /// No pixel of a block is farther than its floor.
   Padded<float, kTileBlocks> floors{};
   std::array<Veil, kTilePixels / kLanes> veils{};
+  std::vector<DeferredFragments> deferred;  ///< One for each veil, once any area has needed them.
+  Blending blending;
   Box area;
   std::int32_t background = 0;
   Backdrop backdrop;

@@ -32,6 +32,8 @@ class TilePainter final : public Painter {
     if (backdrop.depth.pixels != nullptr) tile_.prepare(false);
   }
 
+  void blend_by(const Blending& blending) override { tile_.blending = blending; }
+
   bool hides(const Box& box, float nearest) override { return tile_.hides(box, nearest); }
 
   void draw(const Quads& quads, const Material& material) override {

@@ -39,6 +39,8 @@ placard_program(placard-tests
   cli/cli_test.cpp
   cli/conform_test.cpp
   cli/cutout_test.cpp
+  cli/outputs_test.cpp
+  cli/stored_test.cpp
   cli/walkthrough_test.cpp
   golden/backends_test.cpp
   golden/envelope_test.cpp
@@ -62,11 +64,15 @@ if(PLACARD_OPENGL)
   target_compile_definitions(placard-tests PRIVATE PLACARD_EXAMPLE="$<TARGET_FILE:draw_pack>")
   add_dependencies(placard-tests draw_pack)
 endif()
+if(PLACARD_VULKAN)
+  target_sources(placard-tests PRIVATE golden/shaders_test.cpp)
+  target_compile_definitions(placard-tests PRIVATE PLACARD_GLSLANG="${GLSLANG}" PLACARD_GOLDEN_SOURCE="${PROJECT_SOURCE_DIR}/golden")
+endif()
 target_link_libraries(placard-tests PRIVATE placard::bench placard_test_support pugixml::pugixml PkgConfig::placard_formats)
 target_compile_definitions(placard-tests PRIVATE
   PLACARD_PROGRAM="$<TARGET_FILE:placard>" PLACARD_HAS_OPENGL=$<BOOL:${PLACARD_OPENGL}>
   PLACARD_HAS_VULKAN=$<BOOL:${PLACARD_VULKAN}> PLACARD_CMAKE="${CMAKE_COMMAND}" PLACARD_BUILD="${PROJECT_BINARY_DIR}"
-  PLACARD_DOCS="${PROJECT_SOURCE_DIR}/docs")
+  PLACARD_DOCS="${PROJECT_SOURCE_DIR}/docs" PLACARD_STORED="${CMAKE_CURRENT_SOURCE_DIR}/stored")
 add_dependencies(placard-tests placard)
 
 include(GoogleTest)

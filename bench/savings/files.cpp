@@ -3,8 +3,8 @@
 #include <csv.h>
 #include <fmt/core.h>
 
+#include "bench/savings/files.h"
 #include "bench/savings/tables.h"
-#include "billboard/io/folders.h"
 #include "embedded/savings.h"
 #include "golden/report/page.h"
 
@@ -134,18 +134,44 @@ std::string html_of(const Savings& savings) {
   return golden::page_with_data(embedded::kSavingsHtml, data);
 }
 
+struct StudyFile {
+  std::string_view name;
+  io::FileKind kind;
+  std::string (*text)(const Savings&);
+};
+
+std::vector<StudyFile> study_files() {
+  const auto table = [](const char* header) { return io::marked_kind("a table of the study", {header}); };
+  return {{"savings.json", io::json_kind("a study", {{"processor", "renderers"}}), json_text},
+          {"savings.csv", table(R"("geometry","area",)"), csv_text},
+          {"sweep.csv", table(R"("geometry","renderer",)"),
+           [](const Savings& study) { return csv_of(sweep_table(study)); }},
+          {"areas.csv", table(R"("asset","geometry",)"),
+           [](const Savings& study) { return csv_of(areas_table(study)); }},
+          {"report.html", golden::page_kind(), html_of}};
+}
+
 }  // namespace
 
 std::string json_text(const Savings& savings) { return io::to_text(json_of(savings)); }
 std::string csv_text(const Savings& savings) { return csv_of(savings::rows_table(savings, true)); }
 
+void savings::claim_report(io::Outputs& outputs, const std::filesystem::path& folder) {
+  outputs.claim_folder(folder);
+  for (const StudyFile& file : study_files()) outputs.claim(folder / file.name, file.kind);
+}
+
+void savings::write_report(io::Outputs& outputs, const std::filesystem::path& folder,
+                           const Savings& savings) {
+  for (const StudyFile& file : study_files())
+    outputs.write(folder / file.name, file.kind, file.text(savings));
+}
+
 void save_report(const Savings& savings, const std::filesystem::path& folder) {
-  io::make_folder(folder);
-  save_file(json_text(savings), folder / "savings.json");
-  save_file(csv_text(savings), folder / "savings.csv");
-  save_file(csv_of(sweep_table(savings)), folder / "sweep.csv");
-  save_file(csv_of(areas_table(savings)), folder / "areas.csv");
-  save_file(html_of(savings), folder / "report.html");
+  io::Outputs outputs;
+  savings::claim_report(outputs, folder);
+  savings::write_report(outputs, folder, savings);
+  outputs.commit();
 }
 
 }  // namespace placard

@@ -62,19 +62,10 @@ void count_texels(const Asset& asset, int image, const raster::Mesh& mesh, const
 Audit audit_cutout(const Asset& asset, const CutoutUse& use) {
   const cutout::Visibility visibility(asset, use, raster::Workers(1));
   Audit audit{.max_lod = visibility.record().max_lod, .picture = greyed(*asset.texture)};
-  int first_lossy = visibility.deepest_level() + 1;
-  for (std::size_t image = 0; image < asset.images.size(); ++image) {
-    const raster::Mesh mesh = billboard::raster_mesh(asset.mesh_of(image));
-    count_texels(asset, static_cast<int>(image), mesh, visibility.record(), audit);
-    cutout::Mask needed = visibility.blank();
-    const cutout::Mask inside = cutout::cells_inside(mesh, needed.columns);
-    for (int level = 0; level < first_lossy; ++level) {
-      visibility.mark_level(image, level, needed);
-      if (!cutout::is_within(needed, inside)) first_lossy = level;
-    }
-  }
-  if (first_lossy > 0)
-    audit.lossless_to = first_lossy > visibility.deepest_level() ? audit.max_lod : first_lossy - 1;
+  for (std::size_t image = 0; image < asset.images.size(); ++image)
+    count_texels(asset, static_cast<int>(image), billboard::raster_mesh(asset.mesh_of(image)),
+                 visibility.record(), audit);
+  audit.lossless_to = visibility.covered_level(asset);
   return audit;
 }
 

@@ -7,6 +7,7 @@
 
 #include "billboard/checks.h"
 #include "billboard/cutout/layout.h"
+#include "billboard/cutout/record.h"
 #include "billboard/cutout/triangulate.h"
 #include "billboard/materials.h"
 #include "billboard/shape.h"
@@ -116,6 +117,7 @@ Cutout make_cutout(const Asset& asset, const CutoutOptions& options) {
   result.asset.indices = shared.indices;
   result.asset.meshes = meshes.size() == 1 ? std::vector<CutoutMesh>() : std::move(meshes);
   result.asset.lossless = visibility.record();
+  result.asset.lossless->checksum = cutout::checksum_of(result.asset);
   result.asset.cutoff = visibility.record().cutoff;
   add_remarks(needed, result);
   return result;

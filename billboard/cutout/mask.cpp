@@ -75,6 +75,22 @@ void Visibility::mark(std::size_t image, Mask& mask) const {
   for (int level = 0; level <= deepest_level(); ++level) mark_level(image, level, mask);
 }
 
+std::optional<int> Visibility::covered_level(const Asset& asset) const {
+  int first_lossy = deepest_level() + 1;
+  Mask inside = blank();
+  for (std::size_t image = 0; image < asset.images.size() && first_lossy > 0; ++image) {
+    if (image == 0 || !asset.meshes.empty())
+      inside = cells_inside(billboard::raster_mesh(asset.mesh_of(image)), side_);
+    Mask needed = blank();
+    for (int level = 0; level < first_lossy; ++level) {
+      mark_level(image, level, needed);
+      if (!is_within(needed, inside)) first_lossy = level;
+    }
+  }
+  if (first_lossy == 0) return std::nullopt;
+  return first_lossy > deepest_level() ? record_.max_lod : first_lossy - 1;
+}
+
 Mask cells_inside(const raster::Mesh& mesh, int side) {
   Mask inside{side, side};
   std::vector<int> winding(side + 1);

@@ -23,6 +23,9 @@ class Visibility {
   void mark_level(std::size_t image, int level, Mask& mask) const;
   /// The same for all levels down to the use's.
   void mark(std::size_t image, Mask& mask) const;
+  /// The deepest of the use's levels down to which the asset's mesh covers all the marks. None, if not even
+  /// level 0.
+  [[nodiscard]] std::optional<int> covered_level(const Asset& asset) const;
 
  private:
   Lossless record_;

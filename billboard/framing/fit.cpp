@@ -4,6 +4,7 @@
 #include <algorithm>
 
 #include "billboard/checks.h"
+#include "billboard/framing/centring.h"
 #include "billboard/instance_tree.h"
 #include "billboard/validate.h"
 #include "billboard/vectors.h"
@@ -13,6 +14,7 @@
 namespace placard {
 namespace {
 
+using billboard::PointsOfMeshes;
 using billboard::Reach;
 using billboard::Shape;
 
@@ -46,11 +48,26 @@ class Support {
       add(instance.position, shape.units == Units::kPixels ? Reach<double>{} : reach_of(instance, shape));
   }
 
-  /// An empty scene counts as its origin.
-  void add(const Scene& scene) {
+  void include(const Vec3& point) {
+    for (std::size_t k = 0; k < most.size(); ++k) most[k] = std::max(most[k], dot(vectors_[k], point));
+  }
+  [[nodiscard]] bool holds(const billboard::OrientedBox& box) const {
+    return holds_all([&](const Vec3& vector) { return box.reach(vector); });
+  }
+  [[nodiscard]] bool holds(const Vec3& centre, double radius) const {
+    return holds_all([&](const Vec3& vector) { return dot(vector, centre) + radius * length(vector); });
+  }
+
+  /// An empty scene counts as its origin. A mesh that is not among `meshes` counts as the cylinder that it
+  /// sweeps out.
+  void add(const Scene& scene, const PointsOfMeshes& meshes) {
     for (const Layer& layer : scene.layers) {
       if (layer.asset) add(layer, Shape::of(layer));
-      if (layer.mesh) add(layer, Shape::around_mesh(layer));
+      if (const auto points = meshes.find(layer.mesh.get()); points != meshes.end()) {
+        for (const Instance& instance : layer.instances) points->second.extend(instance, {}, *this);
+      } else if (layer.mesh) {
+        add(layer, Shape::around_mesh(layer));
+      }
     }
     if (most[0] == -billboard::Bounds::kFar) most.fill(0);
   }
@@ -62,31 +79,43 @@ class Support {
   std::array<double, 6> most{};
 
  private:
+  template <class Measure>
+  [[nodiscard]] bool holds_all(const Measure& measure) const {
+    return std::equal(vectors_.begin(), vectors_.end(), most.begin(),
+                      [&](const Vec3& vector, double limit) { return measure(vector) <= limit; });
+  }
+
   std::array<Vec3, 6> vectors_;
   std::array<double, 6> per_up_{}, per_side_{};
   bool spheres_ = true;
 };
 
-Support box_around(const Scene& scene) {
+Support box_around(const Scene& scene, const PointsOfMeshes& meshes) {
   Support box({{{1, 0, 0}, {-1, 0, 0}, {0, 1, 0}, {0, -1, 0}, {0, 0, 1}, {0, 0, -1}}});
-  box.add(scene);
+  box.add(scene, meshes);
   return box;
 }
 
 /// The shares of the frame's width and height that are left once margins and pixel-sized billboards have
 /// room.
-std::array<double, 2> usable_shares(const Scene& scene, double margin) {
+std::array<double, 2> usable_shares(const Scene& scene, const Fit& fit) {
   double across = 0;
-  double upward = 0;
+  double below = 0;
+  double above = 0;
   for (const Layer& layer : scene.layers) {
     if (layer.units != Units::kPixels) continue;
     const Shape shape = Shape::of(layer);
     for (const Instance& instance : layer.instances) {
       const auto [side, low, high] = reach_of(instance, shape);
       across = std::max(across, side);
-      upward = std::max({upward, -low, high});
+      below = std::max(below, -low);
+      above = std::max(above, high);
     }
   }
+  // Centring shares out uneven room, but under perspective it would move near and far places by different
+  // amounts.
+  const double upward = fit.orthographic && !fit.all_around ? (below + above) / 2 : std::max(below, above);
+  const double margin = fit.margin;
   constexpr double kLeast = 0.1;
   return {std::max(1 - 2 * (margin + across / scene.width), kLeast),
           std::max(1 - 2 * (margin + upward / scene.height), kLeast)};
@@ -104,11 +133,12 @@ LookAt fit_camera(const Scene& scene, const Fit& fit) {
   billboard::check_range("margin", fit.margin, 0, 0.45);
   const billboard::View view =
       billboard::view_of(LookAt{.eye = fit.from, .fov_y = fit.fov_y}, scene.width, scene.height);
-  const auto [share_x, share_y] = usable_shares(scene, fit.margin);
+  const auto [share_x, share_y] = usable_shares(scene, fit);
+  const PointsOfMeshes meshes = billboard::points_of_meshes(scene);
   const std::array<double, 2> slopes{
       fit.orthographic ? 0 : share_x * scene.width / 2 / view.projection.focal_x,
       fit.orthographic ? 0 : share_y * scene.height / 2 / view.projection.focal_y};
-  const Support box = fit.all_around ? box_around(scene) : box_around({});
+  const Support box = fit.all_around ? box_around(scene, meshes) : box_around({}, {});
   const Vec3 pivot{box.middle(0), box.middle(1), box.middle(2)};
   const auto planes_at = [&](const std::array<double, 2>& slope) {
     Support planes({view.back * slope[0] + view.right, view.back * slope[0] - view.right,
@@ -116,7 +146,7 @@ LookAt fit_camera(const Scene& scene, const Fit& fit) {
                     view.back * -1});
     planes.turn_about(kWorldUp);
     fit.all_around ? planes.add(pivot, {length({box.half(0), 0, box.half(2)}), -box.half(1), box.half(1)})
-                   : planes.add(scene);
+                   : planes.add(scene, meshes);
     return planes;
   };
   const Support planes = planes_at(slopes);
@@ -159,16 +189,24 @@ LookAt fit_camera(const Scene& scene, const Fit& fit) {
                               ? dot(camera.eye - pivot, level) / dot(level, level)
                               : 0;
   camera.target = camera.eye - view.back * (to_pivot > 0 ? to_pivot : planes.half(2) + gap);
-  return camera;
+  // So far each card has counted as all that it could cover as it turns.
+  return fit.all_around ? camera : billboard::centred_on_drawing(camera, scene, meshes);
 }
 
-LookAt map_camera(const Scene& scene, const MapBounds& bounds) {
+MapExtent map_extent(const Scene& scene) {
   billboard::validate(scene);
+  const Support box = box_around(scene, {});
+  return {-box.most[1], box.most[0], box.most[2]};
+}
+
+LookAt map_camera(const Scene& scene, const MapBounds& bounds, const std::optional<MapExtent>& extent) {
+  billboard::validate_settings(scene);
   const auto [west, south, east, north] = bounds;
   if (!(west < east && south < north))
     throw InputError("the bounds must run from west to east, and from south to north");
   const double height = std::max(north - south, (east - west) * scene.height / scene.width);
-  const Vec3 eye{(west + east) / 2, box_around(scene).most[2] + height * kClearance, -(south + north) / 2};
+  const Vec3 eye{(west + east) / 2, (extent ? *extent : map_extent(scene)).top + height * kClearance,
+                 -(south + north) / 2};
   return {.eye = eye, .target = eye - kWorldUp * height, .ortho_height = height, .near_plane = 0};
 }
 

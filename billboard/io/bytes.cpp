@@ -1,15 +1,15 @@
 #include "billboard/io/bytes.h"
 
+#include <algorithm>
 #include <cerrno>
 #include <random>
 #include <system_error>
 
 #include "billboard/io/confinement.h"
 #include "billboard/io/platform.h"
-#include "placard/files.h"
+#include "billboard/io/read_log.h"
 
-namespace placard {
-namespace io {
+namespace placard::io {
 namespace {
 
 namespace fs = std::filesystem;
@@ -18,19 +18,12 @@ namespace fs = std::filesystem;
   throw InputError("cannot be read: " + std::generic_category().message(errno));
 }
 
-void write_whole(std::string_view bytes, const fs::path& path, const char* mode, const std::string& name) {
-  const File file(std::fopen(path.c_str(), mode));
-  if (!file || std::fwrite(bytes.data(), 1, bytes.size(), file.get()) != bytes.size() ||
-      !commit_to_disk(file.get())) {
-    throw_write_error(name);
-  }
-}
-
 }  // namespace
 
 File open_to_read(const fs::path& path) {
   File file(std::fopen(path_to_read(path).c_str(), "rb"));
   if (!file) throw_read_error();
+  ReadLog::note(path);
   return file;
 }
 
@@ -78,49 +71,24 @@ bool is_stream(const fs::path& path) {
   return fs::is_other(path, ignored) || (names_descriptor && fs::is_symlink(path, ignored));
 }
 
-void check_not_among(const fs::path& output, std::span<const fs::path> sources, std::string_view cause) {
-  const fs::path real = real_path(output);
-  for (const fs::path& source : sources) {
-    if (real_path(source) == real) billboard::refuse(output.string(), cause);
-  }
+bool lies_in(const fs::path& path, const fs::path& folder) {
+  return std::mismatch(folder.begin(), folder.end(), path.begin(), path.end()).first == folder.end();
 }
 
-void check_output_path(const fs::path& path) {
-  std::error_code ignored;
-  if (fs::is_directory(path, ignored)) billboard::refuse(path.string(), "is a folder");
-  if (path.has_parent_path() && !fs::is_directory(path.parent_path(), ignored)) {
-    billboard::refuse(path.string(), fmt::format("there is no folder {}", path.parent_path().string()));
-  }
+void write_whole(std::string_view bytes, std::FILE* file, const std::string& name) {
+  if (bytes.empty()) return;
+  if (std::fwrite(bytes.data(), 1, bytes.size(), file) != bytes.size() || !commit_to_disk(file))
+    throw_write_error(name);
 }
 
 void throw_write_error(const std::string& name) {
   const int code = errno;
   const std::string message =
       fmt::format("{}: cannot be written: {}", name, std::generic_category().message(code));
-  if (code == ENOENT || code == EACCES || code == EPERM || code == ENAMETOOLONG || code == ELOOP)
+  if (code == ENOENT || code == EACCES || code == EPERM || code == ENAMETOOLONG || code == ELOOP ||
+      code == EROFS)
     throw InputError(message);
   throw MachineError(message);
 }
 
-}  // namespace io
-
-void save_file(std::string_view bytes, const std::filesystem::path& path) {
-  namespace fs = std::filesystem;
-  io::check_output_path(path);
-  std::error_code error;
-  const fs::file_status old = fs::status(path, error);
-  if (io::is_stream(path)) return io::write_whole(bytes, path, "ab", path.string());
-
-  const fs::path target = fs::exists(old) ? fs::canonical(path) : path;
-  const fs::path draft = target.parent_path() / io::draft_name();
-  try {
-    io::write_whole(bytes, draft, "wbx", path.string());
-    if (fs::exists(old)) fs::permissions(draft, old.permissions(), error);
-    if (std::rename(draft.c_str(), target.c_str()) != 0) io::throw_write_error(path.string());
-  } catch (...) {
-    fs::remove(draft, error);
-    throw;
-  }
-}
-
-}  // namespace placard
+}  // namespace placard::io

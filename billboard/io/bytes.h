@@ -45,12 +45,11 @@ std::string draft_name();
 /// Whether it can only be written to, and not replaced: a device, a pipe, or a name such as /dev/stdout.
 bool is_stream(const std::filesystem::path& path);
 
-/// Throws InputError as "output: cause" if writing it would replace one of `sources`.
-void check_not_among(const std::filesystem::path& output, std::span<const std::filesystem::path> sources,
-                     std::string_view cause);
+/// Whether it is the folder or lies under it, going by the names alone.
+bool lies_in(const std::filesystem::path& path, const std::filesystem::path& folder);
 
-/// Throws InputError if `path` is a folder or lies in none.
-void check_output_path(const std::filesystem::path& path);
+/// Writes through to the disk, or throws as `throw_write_error` does.
+void write_whole(std::string_view bytes, std::FILE* file, const std::string& name);
 
 /// Throws for errno after a failed write to `name`.
 [[noreturn]] void throw_write_error(const std::string& name);

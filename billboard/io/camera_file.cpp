@@ -2,7 +2,6 @@
 
 #include "billboard/io/confinement.h"
 #include "billboard/view.h"
-#include "placard/framing.h"
 
 namespace placard::io {
 namespace {
@@ -41,9 +40,11 @@ MapBounds read_bounds(const JsonNode& node) {
   node.allow_keys({"lon", "lat", "east", "north"});
   for (const std::string_view key : {"lon", "lat"}) node.forbid_together(key, {"east", "north"});
   const bool degrees = node.find("lon") || node.find("lat");
-  const auto across = node[degrees ? "lon" : "east"].numbers<2>();
+  auto across = node[degrees ? "lon" : "east"].numbers<2>();
   const auto along = node[degrees ? "lat" : "north"].numbers<2>();
   if (!degrees) return {across[0], along[0], across[1], along[1]};
+  // Bounds that cross the date line are written from the greater longitude to the lesser.
+  if (across[0] > across[1]) across[1] > 0 ? across[0] -= 360 : across[1] += 360;
   const MapPoint low = node.within([&] { return web_mercator(across[0], along[0]); });
   const MapPoint high = node.within([&] { return web_mercator(across[1], along[1]); });
   return {low.east, low.north, high.east, high.north};
@@ -67,11 +68,12 @@ LookAt CameraReader::read_fit(const JsonNode& node, bool all_around) const {
   return node.within([&] { return fit_camera(scene_, fit); });
 }
 
-LookAt CameraReader::read_map(const JsonNode& node, bool all_around) const {
+LookAt CameraReader::read_map(const JsonNode& node, bool all_around) {
   if (node.json().is_string() && node.choice<bool>({{"data", true}}))
     return fit_camera(scene_, {.from = {0, 1, 0}, .orthographic = true, .all_around = all_around});
   const MapBounds bounds = read_bounds(node);
-  const LookAt camera = node.following([&] { return map_camera(scene_, bounds); });
+  if (!extent_) extent_ = map_extent(scene_);
+  const LookAt camera = node.following([&] { return map_camera(scene_, bounds, extent_); });
   // Were the picture of other proportions, markers would land beside their places on it.
   const double pixel = *camera.ortho_height / scene_.height;
   const double width = (bounds.east - bounds.west) / pixel;
@@ -80,6 +82,10 @@ LookAt CameraReader::read_map(const JsonNode& node, bool all_around) const {
     node.refuse(fmt::format(
         "covers {:.0f}x{:.0f} pixels, but the background image is {}x{}; give the picture's own bounds",
         width, height, scene_.width, scene_.height));
+  const billboard::EastWest view{camera.eye.x - pixel * scene_.width / 2,
+                                 camera.eye.x + pixel * scene_.width / 2};
+  const billboard::EastWest before = summary_.map_views.value_or(view);
+  summary_.map_views = {std::min(before.west, view.west), std::max(before.east, view.east)};
   return camera;
 }
 
@@ -91,7 +97,10 @@ Camera CameraReader::read_still(const JsonNode& node) {
   for (const std::string_view key : {"fit", "map"}) node.forbid_together(key, {"view", "projection", "clip"});
   node.forbid_together("fit", {"map"});
   spend(sizeof(Camera), "the cameras");
-  used_instances_ = used_instances_ || node.find("fit") || node.find("map");
+  const auto map = node.find("map");
+  summary_.uses_instances = summary_.uses_instances || node.find("fit") || map;
+  summary_.only_maps = summary_.only_maps && map;
+  summary_.only_fits = summary_.only_fits && (node.find("fit") || (map && map->json().is_string()));
   const bool orbits = node.find("orbit").has_value();
   const Camera camera = node.find("fit")   ? read_fit(node["fit"], orbits)
                         : node.find("map") ? read_map(node["map"], orbits)
@@ -108,6 +117,17 @@ LookAt CameraReader::read_look(const JsonNode& node) {
   return std::get<LookAt>(camera);
 }
 
+Camera CameraReader::on_the_datas_turn(const JsonNode& node, Camera camera) const {
+  const auto map = node.find("map");
+  if (!map || !map->find("lon") || scene_.layers.empty()) return camera;
+  const MapBounds bounds = read_bounds(*map);
+  const double shift =
+      billboard::EastWest{bounds.west, bounds.east}.shift_to_meet({extent_->west, extent_->east});
+  auto& look = std::get<LookAt>(camera);
+  look.target.x = look.eye.x += shift;
+  return camera;
+}
+
 std::vector<Camera> CameraReader::read_shot(const JsonNode& node) {
   if (const auto path = node.find("path")) {
     node.allow_keys({"path", "frames"});
@@ -120,7 +140,7 @@ std::vector<Camera> CameraReader::read_shot(const JsonNode& node) {
     const std::size_t frames = read_frame_count(node);
     std::vector<Camera> cameras = node.within([&] { return camera_path(keys, frames); });
     // Fitted cameras mean nothing until the instances have been read.
-    const bool is_final = !used_instances_ || !scene_.layers.empty();
+    const bool is_final = !summary_.uses_instances || !scene_.layers.empty();
     for (std::size_t k = 0; k < frames && is_final; ++k) {
       path->following([&] {
         billboard::with_place([&] { return fmt::format("frame {}: ", k); },
@@ -130,7 +150,7 @@ std::vector<Camera> CameraReader::read_shot(const JsonNode& node) {
     return cameras;
   }
   const auto turn = node.find("orbit");
-  if (!turn) return {read_still(node)};
+  if (!turn) return {on_the_datas_turn(node, read_still(node))};
   turn->allow_keys({"frames", "degrees"});
   double degrees = 360;
   turn->read("degrees", degrees);

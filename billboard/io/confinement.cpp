@@ -3,6 +3,7 @@
 #include <algorithm>
 
 #include "billboard/checks.h"
+#include "billboard/io/bytes.h"
 
 namespace placard::io {
 namespace {
@@ -22,9 +23,7 @@ thread_local Bounds bounds;
 std::optional<fs::path> inside_folder(const fs::path& path) {
   std::error_code error;
   const fs::path real = fs::weakly_canonical(fs::absolute(path, error).lexically_normal(), error);
-  const fs::path& folder = *bounds.folder;
-  if (error || std::mismatch(folder.begin(), folder.end(), real.begin(), real.end()).first != folder.end())
-    return std::nullopt;
+  if (error || !lies_in(real, *bounds.folder)) return std::nullopt;
   // A link that is left leads nowhere, and is refused as one that leads out is.
   const fs::file_status status = fs::symlink_status(real, error);
   return fs::is_other(status) || fs::is_symlink(status) ? std::nullopt : std::optional(real);
@@ -54,6 +53,8 @@ fs::path path_to_read(const fs::path& path) {
 }
 
 bool has_budget() { return bounds.budget.has_value(); }
+
+double unspent() { return bounds.budget.value() - bounds.spent; }
 
 void spend(double bytes, std::string_view what) {
   if (bounds.stop.stop_requested()) throw Cancelled();

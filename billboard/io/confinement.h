@@ -22,6 +22,8 @@ bool may_read(const std::filesystem::path& path);
 std::filesystem::path path_to_read(const std::filesystem::path& path);
 
 bool has_budget();
+/// What is left of the budget, in bytes.
+double unspent();
 /// Call it before taking memory for `what`. Nothing is given back, so the total is a bound on the peak.
 /// It is also where loading stops, if it has been asked to.
 void spend(double bytes, std::string_view what);
@@ -29,6 +31,6 @@ void spend(double bytes, std::string_view what);
 /// A triangle's vertices as read, while their lists grow.
 inline constexpr double kBytesPerTriangle = 600;
 /// An instance as read, while its list grows.
-inline constexpr double kBytesPerInstance = 2 * sizeof(Instance);
+inline constexpr double kBytesPerInstance = 2 * (sizeof(Instance) + sizeof(std::int32_t));
 
 }  // namespace placard::io

@@ -2,7 +2,9 @@
 
 #include <algorithm>
 #include <charconv>
+#include <cmath>
 #include <optional>
+#include <vector>
 
 #include "billboard/checks.h"
 #include "billboard/io/text.h"
@@ -36,6 +38,35 @@ bool is_grouped(std::string_view text, char mark) {
 
 }  // namespace
 
+bool marks_missing(std::string_view cell) {
+  const std::string word = lower_case(cell.substr(0, 12));
+  return word.empty() || word == "na" || word == "n/a" || word == "#n/a" || word == "<na>" ||
+         word == "null" || word == "none" || word == "\\n" || word == "point empty";
+}
+
+std::optional<std::array<double, 2>> read_point(std::string_view cell) {
+  // An address or a word may come before the brackets, and a height after the pair.
+  const std::size_t open = cell.find_last_of("([");
+  const bool may_have_height = open != std::string_view::npos;
+  if (open != std::string_view::npos) cell = cell.substr(open + 1, cell.find_first_of(")]", open) - open - 1);
+  // Commas part the numbers only where nothing else does, or where the decimal mark is a point.
+  const bool commas_part =
+      cell.find('.') != std::string_view::npos || cell.find_first_of("; ") == std::string_view::npos;
+  std::vector<double> numbers;
+  while (!cell.empty()) {
+    std::string_view word = cell.substr(0, cell.find_first_of(commas_part ? "; ," : "; "));
+    cell.remove_prefix(std::min(word.size() + 1, cell.size()));
+    if (word.ends_with(',')) word.remove_suffix(1);
+    if (word.starts_with('+')) word.remove_prefix(1);
+    if (word.empty()) continue;
+    const std::optional<double> number = parse_with_comma(word);
+    if (!number || !std::isfinite(*number)) return std::nullopt;
+    numbers.push_back(*number);
+  }
+  if (numbers.size() != 2 && !(may_have_height && numbers.size() == 3)) return std::nullopt;
+  return std::array{numbers[0], numbers[1]};
+}
+
 void NumberReader::note_decimal_mark(std::string_view text, std::size_t at, std::size_t line) {
   Use& use = text[at] == '.' ? point_ : comma_;
   if (use.proven) return;
@@ -43,8 +74,8 @@ void NumberReader::note_decimal_mark(std::string_view text, std::size_t at, std:
   use.proven = !is_grouped(text, text[at]);
 }
 
-double NumberReader::read(std::string_view text, std::string_view column, std::size_t line) {
-  const std::string_view typed = text;
+std::optional<double> NumberReader::read(std::string_view text, std::size_t line) {
+  if (text.empty()) return std::nullopt;
   if (text.starts_with('+') && !text.starts_with("+-")) text.remove_prefix(1);
   std::optional<double> value = parse(text);
   if (value && (point_.proven || text.find('.') == std::string_view::npos)) return *value;
@@ -71,9 +102,8 @@ double NumberReader::read(std::string_view text, std::string_view column, std::s
     if (has_decimals) plain_.append(".").append(text.substr(last_mark + 1));
     value = parse(plain_);
   }
-  if (!value) billboard::refuse(column, fmt::format("{} is not a number", excerpt(typed)));
-  if (has_decimals) note_decimal_mark(text, last_mark, line);
-  return *value;
+  if (value && has_decimals) note_decimal_mark(text, last_mark, line);
+  return value;
 }
 
 void NumberReader::finish() const {

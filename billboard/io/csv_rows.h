@@ -2,34 +2,13 @@
 
 #include <csv.h>
 
-#include <optional>
 #include <string>
 #include <string_view>
 #include <vector>
 
-#include "billboard/io/bytes.h"
+#include "billboard/io/text_lines.h"
 
 namespace placard::io {
-
-/// A file's lines, one at a time, whichever of LF, CRLF and CR ends them.
-class LineReader {
- public:
-  explicit LineReader(const std::filesystem::path& path);
-
-  /// Without its ending. It lasts until the next call.
-  std::optional<std::string_view> next();
-  /// Of the last line returned, from 1.
-  [[nodiscard]] std::size_t number() const { return number_; }
-
- private:
-  bool refill();
-
-  File file_;
-  std::string buffer_;
-  std::string_view unread_;
-  std::size_t number_ = 0;
-  bool after_return_ = false;
-};
 
 /// Splits lines into fields. Those that need their quotes undone go through libcsv, which takes several times
 /// as long.
@@ -46,6 +25,8 @@ class FieldSplitter {
   [[nodiscard]] std::size_t size() const { return fields_.size(); }
   /// Without surrounding spaces. It lasts as long as the line does.
   [[nodiscard]] std::string_view operator[](std::size_t field) const { return fields_[field]; }
+  [[nodiscard]] std::vector<std::string_view>::const_iterator begin() const { return fields_.begin(); }
+  [[nodiscard]] std::vector<std::string_view>::const_iterator end() const { return fields_.end(); }
 
  private:
   bool split_simply(std::string_view line);

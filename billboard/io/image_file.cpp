@@ -5,6 +5,9 @@
 #include <array>
 
 #include "billboard/io/bytes.h"
+#include "billboard/io/orientation.h"
+#include "billboard/io/outputs.h"
+#include "billboard/io/signatures.h"
 #include "billboard/io/stb.h"
 #include "billboard/io/tiff.h"
 #include "placard/files.h"
@@ -29,13 +32,30 @@ void check_png_size(std::string_view bytes) {
   check_image_size(big_endian(bytes.substr(kWidthAt, 4)), big_endian(bytes.substr(kWidthAt + 4, 4)));
 }
 
+/// Calls `visit(marker, body)` for each segment before a JPEG's first scan, and returns where that starts.
+template <class Visit>
+std::size_t for_each_jpeg_segment(std::string_view bytes, const Visit& visit) {
+  std::size_t at = 2;
+  while (at + 4 <= bytes.size() && bytes[at] == '\xff' && bytes[at + 1] != '\xda') {
+    const std::size_t size = bytes[at + 1] == '\xff' ? 1 : 2 + big_endian(bytes.substr(at + 2, 2));
+    if (size > 4) visit(bytes[at + 1], bytes.substr(at + 4, size - 4));
+    at += size;
+  }
+  return at;
+}
+
+int jpeg_orientation(std::string_view bytes) {
+  std::optional<int> orientation;
+  for_each_jpeg_segment(bytes, [&](char marker, std::string_view body) {
+    if (marker == '\xe1' && !orientation) orientation = io::exif_orientation(body);
+  });
+  return orientation.value_or(1);
+}
+
 /// Newer versions of stb fill in the rest of a truncated JPEG without a word.
 void check_jpeg_ends(std::string_view bytes) {
   // A thumbnail has an end marker of its own, so the segments before the first scan are stepped over.
-  std::size_t at = 2;
-  while (at + 4 <= bytes.size() && bytes[at] == '\xff' && bytes[at + 1] != '\xda') {
-    at += bytes[at + 1] == '\xff' ? 1 : 2 + big_endian(bytes.substr(at + 2, 2));
-  }
+  const std::size_t at = for_each_jpeg_segment(bytes, [](char /*marker*/, std::string_view /*body*/) {});
   if (bytes.find("\xff\xd9", at) == std::string_view::npos)
     throw InputError("is truncated: the JPEG has no end marker");
 }
@@ -58,13 +78,22 @@ Image load(const std::filesystem::path& path, bool intact) {
     const std::string bytes = io::read_file(path, kMaxImageFileBytes);
     if (bytes.empty()) throw InputError("is empty");
     io::check_not_lfs_pointer(bytes);
-    if (bytes.starts_with("II*") || bytes.starts_with(std::string_view("MM\0*", 4)))
-      return io::read_tiff(path);
-    if (!bytes.starts_with(kPngSignature) && !bytes.starts_with(kJpegSignature))
-      throw InputError("is not a PNG, JPEG or TIFF image; save it as PNG");
+    const auto signature = io::signature_of(bytes);
+    if (signature && signature->name == "a TIFF image") return io::read_tiff(path);
+    // TGA alone has no mark of its own.
+    if (io::extension_of(path) == ".tga" &&
+        !(signature && signature->family == io::Signature::Family::kPicture))
+      return io::decode(bytes);
     if (intact && bytes.starts_with(kPngSignature)) check_png_chunks(bytes);
-    return io::decode_image(bytes);
+    return io::upright(io::decode_image(bytes),
+                       bytes.starts_with(kJpegSignature) ? jpeg_orientation(bytes) : 1);
   });
+}
+
+void check_image_name(const std::filesystem::path& path) {
+  const std::string extension = io::extension_of(path);
+  if (extension != ".png" && extension != ".jpg" && extension != ".jpeg")
+    billboard::refuse(path.string(), "an image's name must end in .png, .jpg or .jpeg");
 }
 
 }  // namespace
@@ -74,8 +103,9 @@ Image io::decode_image(std::string_view bytes) {
     check_png_size(bytes);
   } else if (bytes.starts_with(kJpegSignature)) {
     check_jpeg_ends(bytes);
-  } else {
-    throw InputError("is not a PNG or JPEG image; save it as PNG");
+  } else if (!bytes.starts_with("BM") && !bytes.starts_with("8BPS")) {
+    refuse_by_format(bytes, "a texture or picture in that format is not read, so save it as PNG");
+    throw InputError("is not a PNG, JPEG, TIFF, TGA, BMP or PSD image; save it as PNG");
   }
   return decode(bytes);
 }
@@ -88,19 +118,24 @@ bool io::is_jpeg(const std::filesystem::path& path) {
          std::string_view(start.data(), start.size()) == kJpegSignature;
 }
 
-void io::check_image_path(const std::filesystem::path& path) {
-  const std::string extension = extension_of(path);
-  if (extension != ".png" && extension != ".jpg" && extension != ".jpeg") {
-    billboard::refuse(path.string(), "an image's name must end in .png, .jpg or .jpeg");
-  }
-  check_output_path(path);
+void io::claim_image(Outputs& outputs, const std::filesystem::path& path) {
+  check_image_name(path);
+  outputs.claim(path, picture_kind());
+}
+
+void io::write_image(Outputs& outputs, const std::filesystem::path& path,
+                     const PixelView<const Color>& picture) {
+  check_image_name(path);
+  outputs.write(path, picture_kind(),
+                extension_of(path) == ".png" ? encode_png(picture) : encode_jpeg(picture));
 }
 
 Image load_image(const std::filesystem::path& path) { return load(path, false); }
 
 void save_image(const Image& image, const std::filesystem::path& path) {
-  io::check_image_path(path);
-  save_file(io::extension_of(path) == ".png" ? encode_png(image.view()) : encode_jpeg(image.view()), path);
+  io::Outputs outputs;
+  io::write_image(outputs, path, image.view());
+  outputs.commit();
 }
 
 }  // namespace placard

@@ -1,5 +1,7 @@
 #include "billboard/io/instance_file.h"
 
+#include <charconv>
+
 #include "billboard/io/confinement.h"
 #include "billboard/validate.h"
 
@@ -17,21 +19,51 @@ int read_image(const JsonNode& node, const FrameIndex& frames) {
   return *index;
 }
 
+ColumnName read_column_name(const JsonNode& node) {
+  constexpr std::int64_t kMostColumns = 1 << 20;
+  if (node.json().is_number()) {
+    const auto number = static_cast<std::size_t>(node.whole(1, kMostColumns));
+    return {std::to_string(number), number, false};
+  }
+  ColumnName name{node.text()};
+  if (name.empty()) node.refuse("must be a column's name or number");
+  if (name.text.find_first_not_of("0123456789") == std::string::npos)
+    std::from_chars(name.text.data(), name.text.data() + name.text.size(), name.number);
+  return name;
+}
+
 ColumnNames read_columns(const JsonNode& node) {
   node.allow_keys(kFieldNames);
   ColumnNames columns;
   for (std::size_t field = 0; field < kFieldCount; ++field) {
-    const auto name = node.find(kFieldNames[field]);
-    if (name && name->text().empty()) name->refuse("must be a column's name");
-    if (name) columns[field] = name->text();
+    if (const auto name = node.find(kFieldNames[field])) columns[field] = read_column_name(*name);
   }
   for (const std::string_view key : {"x", "y", "z"})
-    node.forbid_together(key, {"east", "north", "lon", "lat", "up"});
-  for (const std::string_view key : {"east", "north"}) node.forbid_together(key, {"lon", "lat"});
+    node.forbid_together(key, {"east", "north", "lon", "lat", "lat_lon", "lon_lat", "up"});
+  for (const std::string_view key : {"east", "north"})
+    node.forbid_together(key, {"lon", "lat", "lat_lon", "lon_lat"});
+  for (const std::string_view key : {"lon", "lat", "lon_lat"}) node.forbid_together(key, {"lat_lon"});
+  node.forbid_together("lon_lat", {"lon", "lat"});
   const auto has_all = [&](auto... fields) { return (!columns[fields].empty() && ...); };
-  if (!has_all(kX, kY, kZ) && !has_all(kEast, kNorth) && !has_all(kLon, kLat))
-    node.refuse(R"(must give a position: "x", "y" and "z"; "east" and "north"; or "lon" and "lat")");
+  if (!has_all(kX, kY, kZ) && !has_all(kEast, kNorth) && !has_all(kLon, kLat) && !has_all(kLatLon) &&
+      !has_all(kLonLat))
+    node.refuse(
+        R"(must give a position: "x", "y" and "z"; "east" and "north"; "lon" and "lat"; "lat_lon"; or "lon_lat")");
   return columns;
+}
+
+void read_defaults(const JsonNode& node, TableLayout& layout) {
+  node.allow_keys(std::span(kFieldNames).first(kLatLon));
+  for (std::size_t field = 0; field < kLatLon; ++field) {
+    const auto value = node.find(kFieldNames[field]);
+    if (!value) continue;
+    if (field == kAsset || field == kImage) {
+      layout.default_words[field] =
+          value->json().is_number() ? std::to_string(value->natural()) : value->text();
+    } else {
+      layout.default_numbers[field] = value->number();
+    }
+  }
 }
 
 }  // namespace
@@ -71,8 +103,15 @@ Scatter read_scatter(const JsonNode& node) {
 }
 
 TableLayout read_table_layout(const JsonNode& layer, std::span<const Layer> kinds, Legend assets,
-                              bool left_handed) {
-  TableLayout layout{.kinds = {}, .assets = std::move(assets), .z_per_north = left_handed ? 1.0 : -1.0};
+                              bool left_handed, bool needs_elevation) {
+  TableLayout layout{.kinds = {},
+                     .assets = std::move(assets),
+                     .z_per_north = left_handed ? 1.0 : -1.0,
+                     .needs_elevation = needs_elevation};
+  if (const auto defaults = layer["instances"].find("defaults")) read_defaults(*defaults, layout);
+  if (const auto encoding = layer["instances"].find("encoding");
+      encoding && lower_case(encoding->text()) != "utf-8")
+    layout.encoding = encoding->text();
   if (const auto columns = layer["instances"].find("columns")) layout.columns = read_columns(*columns);
   const bool chooses_asset = layout.columns && !(*layout.columns)[kAsset].empty();
   if (chooses_asset == layout.assets.empty())

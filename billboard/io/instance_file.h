@@ -13,7 +13,7 @@ Scatter read_scatter(const JsonNode& node);
 
 /// For one of a scene's `layers`, whose rows go to `kinds`. The assets of those must outlive it.
 TableLayout read_table_layout(const JsonNode& layer, std::span<const Layer> kinds, Legend assets,
-                              bool left_handed);
+                              bool left_handed, bool needs_elevation);
 
 /// From a left-handed scene's numbers.
 void make_right_handed(std::span<Instance> instances);

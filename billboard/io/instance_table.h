@@ -1,24 +1,11 @@
 #pragma once
 
 #include "billboard/io/frame_index.h"
+#include "billboard/io/legend.h"
 #include "billboard/io/table_header.h"
 #include "billboard/shape.h"
 
 namespace placard::io {
-
-/// Takes the words in a column to numbers.
-class Legend {
- public:
-  /// The word "*" stands for all the others.
-  void add(const std::string& word, std::size_t number);
-  [[nodiscard]] bool empty() const { return exact_.empty(); }
-  /// In any letter case, where that leaves no doubt. Throws InputError as "column: cause".
-  [[nodiscard]] std::size_t find(std::string_view word, std::string_view column) const;
-
- private:
-  std::map<std::string, std::size_t, std::less<>> exact_;
-  std::multimap<std::string, std::size_t> lowered_;
-};
 
 /// One of the layers that a table's rows go to.
 struct RowKind {
@@ -32,11 +19,26 @@ struct TableLayout {
   std::optional<ColumnNames> columns{};  ///< By default, the fields' own names.
   Legend assets{}, images{};             ///< The first gives a row's kind.
   double z_per_north = -1;
+  std::string encoding{};  ///< Empty for UTF-8.
+  /// What stands in for a missing cell. An asset or an image has a word, and any other field a number.
+  std::array<std::optional<double>, kFieldCount> default_numbers{};
+  std::array<std::optional<std::string>, kFieldCount> default_words{};
+  bool needs_elevation = true;  ///< Seen from straight above, a row is in its place without one.
+
+  [[nodiscard]] bool is_in_degrees() const {
+    return columns &&
+           !((*columns)[kLon].empty() && (*columns)[kLatLon].empty() && (*columns)[kLonLat].empty());
+  }
 };
 
-/// Reads at most `limit` rows of a CSV file, as a list of instances for each kind.
-std::vector<std::vector<Instance>> read_instance_table(const std::filesystem::path& path,
-                                                       const TableLayout& layout, std::size_t limit,
-                                                       Notices& notices);
+/// The rows of one kind, as in a Layer.
+struct TableInstances {
+  std::vector<Instance> instances;
+  std::vector<std::int32_t> rows;
+};
+
+/// Reads at most `limit` rows of a CSV file, as a list for each kind.
+std::vector<TableInstances> read_instance_table(const std::filesystem::path& path, TableLayout layout,
+                                                std::size_t limit, Notices& notices);
 
 }  // namespace placard::io

@@ -4,6 +4,7 @@
 
 #include "billboard/io/confinement.h"
 #include "billboard/io/json_node.h"
+#include "billboard/io/signatures.h"
 
 namespace placard::io {
 namespace {
@@ -16,7 +17,7 @@ constexpr std::size_t kMaxNesting = 32;
 /// A first pass for what the parser lets through: a repeated key, which it would drop, and endless nesting.
 class Screening final : public nlohmann::json_sax<json> {
  public:
-  explicit Screening(std::string_view text) : text_(text) {}
+  Screening(std::string_view text, std::vector<std::string>* repeated) : text_(text), repeated_(repeated) {}
 
   bool null() override { return value(); }
   bool boolean(bool /*unused*/) override { return value(); }
@@ -32,7 +33,10 @@ class Screening final : public nlohmann::json_sax<json> {
 
   bool key(string_t& name) override {
     open_.back().key = name;
-    if (!open_.back().keys.insert(name).second) billboard::refuse(place(), "this key is given twice");
+    if (open_.back().keys.insert(name).second) return true;
+    if (repeated_ == nullptr) refuse_repeated_key(place());
+    constexpr std::size_t kMostListed = 1000;
+    if (repeated_->size() < kMostListed) repeated_->push_back(place());
     return true;
   }
 
@@ -90,30 +94,36 @@ class Screening final : public nlohmann::json_sax<json> {
   }
 
   std::string_view text_;
+  std::vector<std::string>* repeated_;
   std::vector<Container> open_;
 };
 
 }  // namespace
 
-json read_json(const std::filesystem::path& path) { return parse_json(read_file(path, kMaxJsonBytes)); }
+void refuse_repeated_key(std::string_view place) { billboard::refuse(place, "this key is given twice"); }
 
-std::vector<std::string> keys_in_file_order(const std::filesystem::path& path, std::string_view key) {
+json read_json(const std::filesystem::path& path, std::vector<std::string>* repeated) {
+  return parse_json(read_file(path, kMaxJsonBytes), repeated);
+}
+
+std::vector<std::string> keys_in_file_order(const std::filesystem::path& path,
+                                            std::optional<std::string_view> key) {
   std::vector<std::string> keys;
   bool inside = false;
   const auto listen = [&](int depth, json::parse_event_t event, const json& parsed) {
     if (event != json::parse_event_t::key) return true;
     if (depth == 1) inside = parsed.get_ref<const std::string&>() == key;
-    if (depth == 2 && inside) keys.push_back(parsed);
+    if (key ? depth == 2 && inside : depth == 1) keys.push_back(parsed);
     return depth == 1;
   };
   std::ignore = json::parse(read_file(path, kMaxJsonBytes), listen, true, true);
   return keys;
 }
 
-json parse_json(std::string_view text) {
+json parse_json(std::string_view text, std::vector<std::string>* repeated) {
   if (text.empty()) throw InputError("is empty");
-  if (text.starts_with("\x89PNG") || text.starts_with("\xff\xd8"))
-    throw InputError("is an image, where a JSON file is needed");
+  if (const auto signature = signature_of(text); signature && signature->family != Signature::Family::kJson)
+    refuse_by_format(text, "a JSON file in UTF-8 is needed here");
   if (has_budget()) {
     constexpr double kPerValue = 128;
     const auto values = std::count_if(text.begin(), text.end(),
@@ -121,7 +131,7 @@ json parse_json(std::string_view text) {
     spend(kPerValue * static_cast<double>(values) + 3.0 * static_cast<double>(text.size()), "its JSON");
   }
   constexpr bool kIgnoreComments = true;
-  Screening screening(text);
+  Screening screening(text, repeated);
   json::sax_parse(text, &screening, json::input_format_t::json, true, kIgnoreComments);
   return json::parse(text, nullptr, true, kIgnoreComments);
 }

@@ -24,8 +24,8 @@ void JsonNode::refuse_type(std::string_view wanted) const {
 std::size_t JsonNode::one_of(std::span<const std::string_view> names) const {
   const auto found = std::find(names.begin(), names.end(), lower_case(text()));
   if (found != names.end()) return found - names.begin();
-  refuse(fmt::format("{} is not one of {}; did you mean \"{}\"?", excerpt(text()), fmt::join(names, ", "),
-                     nearest_word(text(), names)));
+  refuse(fmt::format("{} is not one of {}{}", excerpt(text()), fmt::join(names, ", "),
+                     suggestion(text(), names).value_or("")));
 }
 
 std::vector<std::string> JsonNode::keys() const {
@@ -40,8 +40,9 @@ void JsonNode::allow_keys(std::span<const std::string_view> keys) const {
   if (!value_->is_object()) refuse_type("an object");
   for (const auto& entry : value_->items()) {
     if (std::find(keys.begin(), keys.end(), entry.key()) != keys.end()) continue;
-    refuse(fmt::format("unknown key {}; did you mean \"{}\"?", excerpt(entry.key()),
-                       nearest_word(entry.key(), keys)));
+    refuse(fmt::format("unknown key {}{}", excerpt(entry.key()),
+                       suggestion(entry.key(), keys)
+                           .value_or(fmt::format("; the keys here are {}", fmt::join(keys, ", ")))));
   }
 }
 

@@ -16,10 +16,15 @@
 namespace placard::io {
 
 /// Throws InputError with the place and the cause; call it inside `in_file`.
-nlohmann::json read_json(const std::filesystem::path& path);
-nlohmann::json parse_json(std::string_view text);
-/// The keys of the object under one of the root's, in a file that `read_json` accepts. That sorts them.
-std::vector<std::string> keys_in_file_order(const std::filesystem::path& path, std::string_view key);
+/// A key that is given twice is refused, unless `repeated` is there to receive its place. Then the last
+/// counts.
+nlohmann::json read_json(const std::filesystem::path& path, std::vector<std::string>* repeated = nullptr);
+nlohmann::json parse_json(std::string_view text, std::vector<std::string>* repeated = nullptr);
+[[noreturn]] void refuse_repeated_key(std::string_view place);
+/// The keys of the root, or of the object under one of its keys, in a file that `read_json` accepts. That
+/// sorts them.
+std::vector<std::string> keys_in_file_order(const std::filesystem::path& path,
+                                            std::optional<std::string_view> key);
 
 /// A JSON value that knows its place in the file, such as `layers[2].facing`, and names it in every error.
 class JsonNode {
@@ -28,6 +33,7 @@ class JsonNode {
       : value_(&value), place_(std::move(place)) {}
 
   [[nodiscard]] const nlohmann::json& json() const { return *value_; }
+  [[nodiscard]] const std::string& place() const { return place_; }
   [[noreturn]] void refuse(std::string_view cause) const;
   /// Runs `work`, whose errors name keys inside this value.
   template <class Work>

@@ -26,6 +26,7 @@ inline const Choices<Filter> kFilters{
 inline const Choices<AlphaMode> kAlphaModes{
     {"test", AlphaMode::kTest}, {"blend", AlphaMode::kBlend}, {"add", AlphaMode::kAdd}};
 inline const Choices<Prepare> kPreparations{{"clean", Prepare::kClean}, {"raw", Prepare::kRaw}};
+inline const Choices<UpAxis> kUpAxes{{"y", UpAxis::kY}, {"z", UpAxis::kZ}};
 inline const Choices<ClipSpace> kClipSpaces{
     {"gl", ClipSpace::kGl}, {"d3d", ClipSpace::kD3d}, {"vulkan", ClipSpace::kVulkan}};
 

@@ -4,7 +4,7 @@
 
 #include "billboard/false_color.h"
 #include "billboard/io/bytes.h"
-#include "placard/files.h"
+#include "billboard/io/image_file.h"
 
 namespace placard::io {
 namespace {
@@ -22,36 +22,40 @@ std::string to_npy(const PixelView<T>& values, std::string_view type) {
   return bytes;
 }
 
+bool names_picture(const std::filesystem::path& path) {
+  if (extension_of(path) != ".npy" && extension_of(path) != ".png")
+    billboard::refuse(path.string(),
+                      "the name must end in .npy, for the values, or .png, for a picture of them");
+  return extension_of(path) == ".png";
+}
+
 template <class T, class Picture>
-void save(const PixelView<T>& values, std::string_view type, const Picture& picture,
-          const std::filesystem::path& path) {
-  check_plane_path(path);
-  if (extension_of(path) == ".png") return save_image(picture(values), path);
-  save_file(to_npy(values, type), path);
+void write_values(Outputs& outputs, const std::filesystem::path& path, const PixelView<T>& values,
+                  std::string_view type, const Picture& picture) {
+  if (names_picture(path)) return write_image(outputs, path, picture(values).view());
+  outputs.write(path, array_kind(), to_npy(values, type));
 }
 
 }  // namespace
 
-void check_plane_path(const std::filesystem::path& path) {
-  if (extension_of(path) != ".npy" && extension_of(path) != ".png")
-    billboard::refuse(path.string(),
-                      "the name must end in .npy, for the values, or .png, for a picture of them");
-  check_output_path(path);
+void claim_plane(Outputs& outputs, const std::filesystem::path& path) {
+  outputs.claim(path, names_picture(path) ? picture_kind() : array_kind());
 }
 
-void save_plane(const PixelView<float>& depth, const std::filesystem::path& path) {
-  save(depth, "f4", billboard::picture_of_depth, path);
+void write_plane(Outputs& outputs, const std::filesystem::path& path, const PixelView<float>& depth) {
+  write_values(outputs, path, depth, "f4", billboard::picture_of_depth);
 }
 
-void save_plane(const PixelView<std::int32_t>& ids, const std::filesystem::path& path) {
-  save(ids, "i4", billboard::picture_of_ids, path);
+void write_plane(Outputs& outputs, const std::filesystem::path& path, const PixelView<std::int32_t>& ids) {
+  write_values(outputs, path, ids, "i4", billboard::picture_of_ids);
 }
 
-void save_plane(const PixelView<std::uint32_t>& overdraw, const std::filesystem::path& path) {
+void write_plane(Outputs& outputs, const std::filesystem::path& path,
+                 const PixelView<std::uint32_t>& overdraw) {
   const auto picture = [](const auto& counts) {
     return billboard::picture_of_overdraw(counts, billboard::most_overdraw(counts));
   };
-  save(overdraw, "u4", picture, path);
+  write_values(outputs, path, overdraw, "u4", picture);
 }
 
 }  // namespace placard::io

@@ -3,6 +3,8 @@
 #include <fcntl.h>
 #include <malloc.h>
 #include <spawn.h>
+#include <sys/resource.h>
+#include <sys/stat.h>
 #include <sys/wait.h>
 #include <unistd.h>
 
@@ -17,6 +19,36 @@ namespace placard::io {
 bool commit_to_disk(std::FILE* file) {
   // Devices and pipes have nothing to sync, and say so with EINVAL.
   return std::fflush(file) == 0 && (fdatasync(fileno(file)) == 0 || errno == EINVAL);
+}
+
+std::FILE* create_unnamed_file(const std::filesystem::path& folder) {
+  // Naming it goes through /proc.
+  if (access("/proc/self/fd", F_OK) != 0) return nullptr;
+  const int descriptor = open(folder.c_str(), O_TMPFILE | O_WRONLY | O_CLOEXEC, 0666);
+  return descriptor < 0 ? nullptr : fdopen(descriptor, "wb");
+}
+
+bool name_file(std::FILE* file, const std::filesystem::path& path) {
+  const std::string link = "/proc/self/fd/" + std::to_string(fileno(file));
+  return linkat(AT_FDCWD, link.c_str(), AT_FDCWD, path.c_str(), AT_SYMLINK_FOLLOW) == 0;
+}
+
+void set_permissions(std::FILE* file, std::filesystem::perms permissions) {
+  fchmod(fileno(file), static_cast<mode_t>(permissions));
+}
+
+bool is_read_only(const std::filesystem::path& path) {
+  struct stat facts {};
+  return access(path.c_str(), W_OK) != 0 || (stat(path.c_str(), &facts) == 0 && (facts.st_mode & 0222) == 0);
+}
+
+std::size_t open_file_limit() { return sysconf(_SC_OPEN_MAX); }
+
+void allow_more_open_files() {
+  rlimit limit{};
+  if (getrlimit(RLIMIT_NOFILE, &limit) != 0) return;
+  limit.rlim_cur = limit.rlim_max;
+  setrlimit(RLIMIT_NOFILE, &limit);
 }
 
 void survive_file_size_limit() { std::signal(SIGXFSZ, SIG_IGN); }

@@ -14,6 +14,18 @@ namespace placard::io {
 /// with errno, if so.
 bool commit_to_disk(std::FILE* file);
 
+/// A new file to write, which has no name and vanishes when it is closed. Null where there can be none.
+std::FILE* create_unnamed_file(const std::filesystem::path& folder);
+/// Gives such a file a name that is free. False, with errno, if it cannot.
+bool name_file(std::FILE* file, const std::filesystem::path& path);
+void set_permissions(std::FILE* file, std::filesystem::perms permissions);
+/// Whether it is marked so, even for a user who may write to anything, or this user may not write to it.
+bool is_read_only(const std::filesystem::path& path);
+
+std::size_t open_file_limit();
+/// Raises that as far as the process may.
+void allow_more_open_files();
+
 /// Makes a file size limit fail the write, as a full disk does, instead of killing the process.
 void survive_file_size_limit();
 

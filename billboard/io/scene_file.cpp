@@ -5,9 +5,11 @@
 #include "billboard/io/camera_file.h"
 #include "billboard/io/confinement.h"
 #include "billboard/io/instance_file.h"
+#include "billboard/io/read_log.h"
 #include "billboard/mesh/geometry.h"
 #include "billboard/validate.h"
 #include "billboard/vectors.h"
+#include "placard/renderer.h"
 
 namespace placard {
 namespace io {
@@ -34,8 +36,9 @@ Fog read_fog(const JsonNode& node, Color background) {
 Layer read_layer_settings(const JsonNode& node) {
   node.allow_keys({"asset", "instances", "facing", "axis",   "units",  "geometry",    "filter",
                    "lod",   "lod_bias",  "alpha",  "cutoff", "mesh",   "mesh_within", "cross_fade",
-                   "lit",   "fogged",    "anchor", "on_top", "assets", "images"});
+                   "lit",   "fogged",    "anchor", "on_top", "assets", "images",      "mesh_up"});
   Layer layer;
+  layer.name = node.place();
   node.read("facing", layer.facing, kFacings);
   if (const auto axis = node.find("axis")) layer.axis = axis->vec3();
   node.read("units", layer.units, kUnits);
@@ -44,13 +47,19 @@ Layer read_layer_settings(const JsonNode& node) {
   node.read("lod", layer.lod);
   node.read("lod_bias", layer.lod_bias);
   node.read("alpha", layer.alpha, kAlphaModes);
+  layer.tests_blended_parts = node.find("alpha") && layer.alpha == AlphaMode::kTest;
   node.read("cutoff", layer.cutoff);
   node.read("cross_fade", layer.cross_fade);
   node.read("lit", layer.lit);
   node.read("fogged", layer.fogged);
   node.read("mesh_within", layer.mesh_within);
   node.read("on_top", layer.on_top);
-  if (const auto anchor = node.find("anchor")) layer.anchor = anchor->numbers<2>();
+  if (const auto anchor = node.find("anchor"); anchor && anchor->json().is_string()) {
+    layer.anchors_at_pivots = anchor->choice<bool>({{"pivot", true}});
+  } else if (anchor) {
+    layer.anchor = anchor->numbers<2>();
+  }
+  if (node.find("mesh_up") && !node.find("mesh")) node["mesh_up"].refuse(R"(needs a "mesh")");
   return layer;
 }
 
@@ -74,15 +83,21 @@ class SceneReader {
     const JsonNode layers = root["layers"];
     std::vector<Entry> entries;
     for (std::size_t k = 0; k < layers.size(); ++k) entries.push_back(read_entry(layers.item(k)));
+    std::vector<Layer*> in_degrees;
     for (Entry& entry : entries) {
-      read_instances(entry);
+      read_instances(entry, !cameras.summary().only_maps);
       for (Layer& layer : entry.layers) {
         if (left_handed_) make_right_handed(layer.instances);
-        scene_.layers.push_back(std::move(layer));
+        if (entry.is_in_degrees) in_degrees.push_back(&layer);
       }
     }
-    if (cameras.used_instances()) scene_.cameras = cameras.read(root["camera"]);
-    return {std::move(scene_), left_handed_, std::move(notices_), std::move(assets_.sources)};
+    wrap_longitudes(in_degrees, cameras.summary());
+    for (Entry& entry : entries)
+      std::move(entry.layers.begin(), entry.layers.end(), std::back_inserter(scene_.layers));
+    if (cameras.summary().uses_instances)
+      scene_.cameras = CameraReader(scene_, left_handed_).read(root["camera"]);
+    notices_.insert(notices_.begin(), assets_.notices.begin(), assets_.notices.end());
+    return {std::move(scene_), left_handed_, std::move(notices_), {}};
   }
 
  private:
@@ -91,7 +106,19 @@ class SceneReader {
     JsonNode node;
     std::vector<Layer> layers;
     Legend assets;
+    bool is_in_degrees = false;
   };
+
+  void wrap_longitudes(std::span<Layer* const> layers, const CameraReader::Summary& cameras) {
+    if (cameras.only_fits) billboard::wrap_together(layers);
+    if (!cameras.map_views || layers.empty()) return;
+    billboard::wrap_into(layers, *cameras.map_views);
+    if (scene_.cameras.size() > 1 &&
+        cameras.map_views->east - cameras.map_views->west > 1.001 * billboard::world_width())
+      notices_.emplace_back(
+          "camera: the maps span over 360 degrees of longitude in all, and a row lies in only one place, "
+          "so a map that crosses the date line may lack some; give that map a scene of its own");
+  }
 
   void read_settings(const JsonNode& root) {
     root.forbid_together("background", {"background_image"});
@@ -127,21 +154,24 @@ class SceneReader {
       for (const std::string& word : assets->keys()) {
         layer.asset = assets_.read((*assets)[word], folder_);
         const auto [kind, is_new] = kinds.try_emplace(layer.asset.get(), kinds.size());
+        layer.name = printable((*assets)[word].place());
         if (is_new) entry.layers.push_back(layer);
         entry.assets.add(word, kind->second);
       }
     } else {
       const auto mesh = node.find("mesh");
       if (node.find("asset") || !mesh) layer.asset = assets_.read(node["asset"], folder_);
-      if (mesh) layer.mesh = read_mesh(*mesh, layer.asset != nullptr);
+      UpAxis up = UpAxis::kY;
+      node.read("mesh_up", up, kUpAxes);
+      if (mesh) layer.mesh = read_mesh(*mesh, up, layer.asset != nullptr);
       entry.layers.push_back(layer);
     }
-    node.within([&] { billboard::validate_settings(layer); });
+    for (const Layer& kind : entry.layers) node.within([&] { billboard::validate_settings(kind); });
 
     const JsonNode instances = node["instances"];
     if (instances.json().is_object()) {
-      instances.allow_keys({"scatter", "table", "columns"});
-      instances.forbid_together("scatter", {"table", "columns"});
+      instances.allow_keys({"scatter", "table", "columns", "encoding", "defaults"});
+      instances.forbid_together("scatter", {"table", "columns", "encoding", "defaults"});
     }
     if (!table_of(instances)) {
       if (node.find("assets") || node.find("images"))
@@ -156,11 +186,11 @@ class SceneReader {
   }
 
   /// Beside its billboard, a mesh is centred as baking centres it.
-  std::shared_ptr<const TriangleMesh> read_mesh(const JsonNode& node, bool centred) {
+  std::shared_ptr<const TriangleMesh> read_mesh(const JsonNode& node, UpAxis up, bool centred) {
     const std::filesystem::path path = node.path(folder_);
-    auto& shared = meshes_[{path.lexically_normal(), centred}];
+    auto& shared = meshes_[{path.lexically_normal(), up, centred}];
     if (shared) return shared;
-    TriangleMesh mesh = node.following([&] { return load_mesh(path, &notices_, &assets_.sources); });
+    TriangleMesh mesh = node.following([&] { return stood_upright(load_mesh(path, &notices_), up); });
     if (const Vec3 pivot = billboard::pivot_of(mesh); centred && pivot != Vec3{}) {
       mesh = billboard::moved(std::move(mesh), pivot * -1);
       notices_.push_back(fmt::format(
@@ -181,18 +211,21 @@ class SceneReader {
                                                                       : std::nullopt;
   }
 
-  void read_instances(Entry& entry) {
+  void read_instances(Entry& entry, bool needs_elevation) {
     const JsonNode node = entry.node["instances"];
     Layer& first = entry.layers[0];
     if (const auto table = table_of(node)) {
-      const TableLayout layout =
-          read_table_layout(entry.node, entry.layers, std::move(entry.assets), left_handed_);
-      const std::filesystem::path path = assets_.sources.emplace_back(table->path(folder_));
-      auto lists = table->following(
-          [&] { return read_instance_table(path, layout, kMaxInstances - instance_count_, notices_); });
+      TableLayout layout =
+          read_table_layout(entry.node, entry.layers, std::move(entry.assets), left_handed_, needs_elevation);
+      entry.is_in_degrees = layout.is_in_degrees();
+      const std::filesystem::path path = table->path(folder_);
+      auto lists = table->following([&] {
+        return read_instance_table(path, std::move(layout), kMaxInstances - instance_count_, notices_);
+      });
       for (std::size_t k = 0; k < lists.size(); ++k) {
-        instance_count_ += lists[k].size();
-        entry.layers[k].instances = std::move(lists[k]);
+        instance_count_ += lists[k].instances.size();
+        entry.layers[k].instances = std::move(lists[k].instances);
+        entry.layers[k].rows = std::move(lists[k].rows);
       }
     } else if (const auto spread = node.find("scatter")) {
       first.instances = scatter(read_scatter(*spread));
@@ -212,7 +245,7 @@ class SceneReader {
   Scene scene_;
   Notices notices_;
   AssetReader assets_;
-  std::map<std::pair<std::filesystem::path, bool>, std::shared_ptr<const TriangleMesh>> meshes_;
+  std::map<std::tuple<std::filesystem::path, UpAxis, bool>, std::shared_ptr<const TriangleMesh>> meshes_;
   bool left_handed_ = false;
   std::size_t instance_count_ = 0;
 };
@@ -224,10 +257,21 @@ void check_pixel_budget(const Scene& scene, std::uint64_t budget) {
     throw InputError(fmt::format("its frames have {} pixels in all, past its budget of {}", samples, budget));
 }
 
+/// Threads change no pixel, so a scene that fits on one is given as many as its budget leaves room for.
+void spend_on_drawing(Scene& scene) {
+  const billboard::DrawingBytes bytes = billboard::bytes_to_draw(scene);
+  spend(bytes.shared + bytes.per_thread, "drawing it");
+  scene.max_threads = static_cast<int>(std::min<double>(1 + unspent() / bytes.per_thread, kMaxThreads));
+}
+
 }  // namespace
 
 SceneFile read_scene(const JsonNode& root, const std::filesystem::path& folder, Supplies supplies) {
-  return SceneReader(folder, std::move(supplies)).read(root);
+  std::vector<std::filesystem::path> sources;
+  const ReadLog log(&sources);
+  SceneFile file = SceneReader(folder, std::move(supplies)).read(root);
+  file.sources = sources;
+  return file;
 }
 
 SceneFile read_scene_file(const std::filesystem::path& path, const Limits& limits) {
@@ -235,7 +279,7 @@ SceneFile read_scene_file(const std::filesystem::path& path, const Limits& limit
   return in_file(path, [&] {
     SceneFile file = read_scene(JsonNode(read_json(path)), path.parent_path());
     if (limits.pixels) check_pixel_budget(file.scene, *limits.pixels);
-    if (limits.bytes) spend(billboard::bytes_to_draw(file.scene), "drawing it");
+    if (limits.bytes) spend_on_drawing(file.scene);
     file.sources.push_back(path);
     return file;
   });
@@ -247,7 +291,7 @@ Scene load_scene(const std::filesystem::path& path, const Limits& limits, Notice
                  std::vector<std::filesystem::path>* sources) {
   io::SceneFile file = io::read_scene_file(path, limits);
   if (notices != nullptr) notices->insert(notices->end(), file.notices.begin(), file.notices.end());
-  if (sources != nullptr) *sources = std::move(file.sources);
+  if (sources != nullptr) sources->insert(sources->end(), file.sources.begin(), file.sources.end());
   return std::move(file.scene);
 }
 

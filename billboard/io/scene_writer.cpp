@@ -1,5 +1,7 @@
 #include "billboard/io/scene_writer.h"
 
+#include <fmt/core.h>
+
 #include "billboard/io/names.h"
 #include "billboard/shape.h"
 #include "billboard/textures.h"
@@ -75,6 +77,7 @@ Json asset_to_json(const Asset& asset, const ImageNamer& name) {
   out["prepare"] = name_in(kPreparations, asset.prepare);
   for (const auto& [x, y, z, w] : asset.images) out["images"].push_back({x, y, z, w});
   if (!asset.frames.empty()) out["frames"] = asset.frames;
+  if (!asset.pivots.empty()) out["pivots"] = asset.pivots;
   const auto levels = [](const std::array<double, 4>& color) {
     return Json{255 * color[0], 255 * color[1], 255 * color[2], 255 * color[3]};
   };
@@ -91,6 +94,8 @@ Json asset_to_json(const Asset& asset, const ImageNamer& name) {
                        {"cutoff", asset.lossless->cutoff},
                        {"alpha", name_in(kAlphaModes, asset.lossless->alpha)},
                        {"prepare", name_in(kPreparations, asset.lossless->prepare)}};
+    if (asset.lossless->checksum != 0)
+      out["lossless"]["checksum"] = fmt::format("{:016x}", asset.lossless->checksum);
   }
   return out;
 }

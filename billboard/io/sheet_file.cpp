@@ -1,122 +1,144 @@
 #include "billboard/io/sheet_file.h"
 
-#include "billboard/io/confinement.h"
-
 #include <algorithm>
-#include <cmath>
-#include <numeric>
 
 #include "billboard/validate.h"
 
 namespace placard::io {
 namespace {
 
-struct Frame {
-  std::string name;
-  Rect packed;  ///< Its width and height are those before any rotation.
-  bool rotated;
-  Rect source;  ///< The whole sprite's size, and where in it the packed part goes.
-};
+bool is_mapbox_sheet(const nlohmann::json& root) {
+  return root.is_object() && !root.empty() &&
+         std::all_of(root.begin(), root.end(),
+                     [](const nlohmann::json& icon) { return icon.contains("x") && icon.contains("width"); });
+}
 
-Frame read_frame(const JsonNode& node, std::string name, const Image& sheet) {
-  const auto side = [](const JsonNode& box, std::string_view key, int least) {
-    return static_cast<int>(box[key].whole(least, kMaxImageSide));
-  };
-  const JsonNode box = node["frame"];
-  const Rect packed{side(box, "x", 0), side(box, "y", 0), side(box, "w", 0), side(box, "h", 0)};
-  Frame frame{std::move(name),
-              packed,
-              node.find("rotated") && node["rotated"].flag(),
-              {0, 0, packed.width, packed.height}};
-  if (packed.x + (frame.rotated ? packed.height : packed.width) > sheet.width() ||
-      packed.y + (frame.rotated ? packed.width : packed.height) > sheet.height())
-    box.refuse(fmt::format("reaches outside the image, which is {}x{}", sheet.width(), sheet.height()));
+int texels_at(const JsonNode& box, std::string_view key, int least = 0) {
+  return static_cast<int>(box[key].whole(least, kMaxImageSide));
+}
+
+std::vector<PackedFrame::Triangle> read_triangles(const JsonNode& list, const JsonNode& points) {
+  if (list.size() > billboard::kMaxCutoutTriangles)
+    list.refuse(fmt::format("has more than the limit of {}", billboard::kMaxCutoutTriangles));
+  std::vector<PackedFrame::Triangle> triangles(list.size());
+  for (std::size_t k = 0; k < triangles.size(); ++k) {
+    const JsonNode corners = list.item(k);
+    corners.require_list_of(3, "indices");
+    for (std::size_t corner = 0; corner < 3; ++corner)
+      triangles[k][corner] =
+          points.item(corners.item(corner).whole(0, static_cast<std::int64_t>(points.size()) - 1))
+              .numbers<2>();
+  }
+  return triangles;
+}
+
+/// Finds where the packed part goes in its sprite.
+void read_trimming(const JsonNode& node, PackedFrame& frame) {
+  Rect& packed = frame.packed;
+  const auto trim = node.find("spriteSourceSize");
+  if (trim && trim->find("w") && trim->find("h")) {
+    // Aseprite counts its inner padding in the frame alone.
+    const int excess = packed.width - texels_at(*trim, "w");
+    if (excess > 0 && excess % 2 == 0 && excess == packed.height - texels_at(*trim, "h"))
+      packed = {packed.x + excess / 2, packed.y + excess / 2, packed.width - excess, packed.height - excess};
+  }
+  frame.source = {0, 0, packed.width, packed.height};
   if (const auto size = node.find("sourceSize"))
-    frame.source = {0, 0, side(*size, "w", 1), side(*size, "h", 1)};
-  if (const auto trim = node.find("spriteSourceSize"))
-    frame.source = {side(*trim, "x", 0), side(*trim, "y", 0), frame.source.width, frame.source.height};
-  if (frame.source.width * frame.source.height == 0 || frame.source.x + packed.width > frame.source.width ||
-      frame.source.y + packed.height > frame.source.height)
-    node.refuse("the frame is empty, or does not fit in its sourceSize at its spriteSourceSize");
+    frame.source = {0, 0, texels_at(*size, "w", 1), texels_at(*size, "h", 1)};
+  // A sprite that was cropped, and not trimmed, is no larger than its frame, but may still say where it was.
+  if (!trim || (frame.source.width == packed.width && frame.source.height == packed.height)) return;
+  frame.source.x = texels_at(*trim, "x");
+  frame.source.y = texels_at(*trim, "y");
+}
+
+PackedFrame read_frame(const JsonNode& node, PackedFrame frame) {
+  const JsonNode box = node["frame"];
+  frame.packed = {texels_at(box, "x"), texels_at(box, "y"), texels_at(box, "w"), texels_at(box, "h")};
+  if (node.find("rotated") && node["rotated"].flag()) frame.turn = PackedFrame::Turn::kClockwise;
+  box.following([&] { frame.check_inside_page(); });
+  read_trimming(node, frame);
+  node.following([&] { frame.check_fits_source(); });
+  if (const auto triangles = node.find("triangles"))
+    frame.triangles = read_triangles(*triangles, node["verticesUV"]);
+  // The exporters for PixiJS and Phaser call it the anchor.
+  if (const auto pivot = node.find("pivot") ? node.find("pivot") : node.find("anchor"))
+    frame.pivot = {(*pivot)["x"].number(), 1 - (*pivot)["y"].number()};
   return frame;
 }
 
-/// Shelves of frames, tallest first. Returns each frame's place, and last the whole texture.
-std::vector<Rect> lay_out(const std::vector<Frame>& frames) {
-  double area = 0;
-  int width = 0;
-  for (const Frame& frame : frames) {
-    area += 1.0 * frame.source.width * frame.source.height;
-    width = std::max(width, frame.source.width);
+/// Aseprite keeps a pivot in a slice, whose keys each hold from their frame on.
+void read_slice_pivots(const JsonNode& slices, std::vector<PackedFrame>& frames) {
+  for (std::size_t k = 0; k < slices.size(); ++k) {
+    const JsonNode keys = slices.item(k)["keys"];
+    if (keys.size() == 0 || !keys.item(0).find("pivot")) continue;
+    std::size_t current = 0;
+    for (std::size_t number = 0; number < frames.size(); ++number) {
+      while (current + 1 < keys.size() &&
+             std::cmp_less_equal(keys.item(current + 1)["frame"].natural(), number))
+        ++current;
+      const JsonNode key = keys.item(current);
+      const auto along = [&](std::string_view axis) {
+        return key["bounds"][axis].number() + key["pivot"][axis].number();
+      };
+      frames[number].pivot = {along("x") / frames[number].source.width,
+                              1 - along("y") / frames[number].source.height};
+    }
+    return;
   }
-  width = std::max(width, static_cast<int>(std::min<double>(1.25 * std::sqrt(area), kMaxImageSide)));
-  std::vector<std::size_t> order(frames.size());
-  std::iota(order.begin(), order.end(), 0);
-  std::stable_sort(order.begin(), order.end(), [&](std::size_t a, std::size_t b) {
-    return frames[a].source.height > frames[b].source.height;
-  });
-  std::vector<Rect> places(frames.size());
-  Rect shelf;
-  for (const std::size_t k : order) {
-    const Rect& size = frames[k].source;
-    if (shelf.width == 0 || shelf.width + size.width > width)
-      shelf = {0, shelf.y + shelf.height, 0, size.height};
-    places[k] = {shelf.width, shelf.y, size.width, size.height};
-    shelf.width += size.width;
+}
+
+std::shared_ptr<const Image> read_page(const std::optional<JsonNode>& name, bool is_only_page,
+                                       const PageLoader& load) {
+  return name ? name->following([&] { return load(name->text(), is_only_page); }) : load("", is_only_page);
+}
+
+void add_listed_frames(const JsonNode& list, const std::shared_ptr<const Image>& page,
+                       std::vector<PackedFrame>& frames) {
+  for (std::size_t k = 0; k < list.size(); ++k)
+    frames.push_back(read_frame(list.item(k), {list.item(k)["filename"].text(), page}));
+}
+
+std::vector<PackedFrame> read_mapbox_frames(const std::filesystem::path& path, const JsonNode& root,
+                                            const PageLoader& load) {
+  const auto page = load("", true);
+  std::vector<PackedFrame> frames;
+  for (const std::string& name : keys_in_file_order(path, std::nullopt)) {
+    const JsonNode icon = root[name];
+    const Rect packed{texels_at(icon, "x"), texels_at(icon, "y"), texels_at(icon, "width", 1),
+                      texels_at(icon, "height", 1)};
+    frames.push_back(
+        {.name = name, .page = page, .packed = packed, .source = {0, 0, packed.width, packed.height}});
+    icon.following([&] { frames.back().check_inside_page(); });
   }
-  if (shelf.y + shelf.height > kMaxImageSide)
-    billboard::refuse("frames", fmt::format("do not fit in {0}x{0} texels once what was trimmed is put back",
-                                            kMaxImageSide));
-  places.push_back({0, 0, width, shelf.y + shelf.height});
-  return places;
+  return frames;
 }
 
 }  // namespace
 
 bool is_sheet(const nlohmann::json& root) {
-  return root.contains("meta") && (root.contains("frames") || root.contains("textures"));
+  if (root.contains("textures") && !root.contains("asset")) return true;
+  return is_mapbox_sheet(root) ||
+         (root.contains("frames") && !root.contains("texture") && !root.contains("from"));
 }
 
-Asset read_sheet(const std::filesystem::path& path, const JsonNode& root,
-                 const std::function<std::shared_ptr<const Image>(const JsonNode& name)>& image_at) {
-  if (!root.find("frames")) root.refuse("is a multipack sheet; export it in the JSON hash or array form");
-  const JsonNode list = root["frames"];
-  const std::size_t count = list.json().is_object() ? list.json().size() : list.size();
-  if (count == 0 || count > billboard::kMaxImages)
-    list.refuse(fmt::format("has {}, but must have from 1 to {}", count, billboard::kMaxImages));
-  const auto sheet = image_at(root["meta"]["image"]);
-  std::vector<Frame> frames;
-  if (list.json().is_object()) {
+std::vector<PackedFrame> read_sheet(const std::filesystem::path& path, const JsonNode& root,
+                                    const PageLoader& load) {
+  if (is_mapbox_sheet(root.json())) return read_mapbox_frames(path, root, load);
+  std::vector<PackedFrame> frames;
+  const auto meta = root.find("meta");
+  if (const auto list = root.find("frames")) {
+    const auto page = read_page(meta ? meta->find("image") : std::nullopt, true, load);
+    if (!list->json().is_object()) add_listed_frames(*list, page, frames);
     for (const std::string& name : keys_in_file_order(path, "frames"))
-      frames.push_back(read_frame(list[name], name, *sheet));
+      frames.push_back(read_frame((*list)[name], {name, page}));
   } else {
-    for (std::size_t k = 0; k < count; ++k)
-      frames.push_back(read_frame(list.item(k), list.item(k)["filename"].text(), *sheet));
+    const JsonNode pages = root["textures"];
+    for (std::size_t k = 0; k < pages.size(); ++k)
+      add_listed_frames(pages.item(k)["frames"],
+                        read_page(pages.item(k).find("image"), pages.size() == 1, load), frames);
   }
-
-  const std::vector<Rect> places = lay_out(frames);
-  spend(4.0 * places.back().width * places.back().height, "the unpacked frames");
-  Image texture(places.back().width, places.back().height);
-  Asset asset;
-  asset.images.clear();
-  for (std::size_t k = 0; k < count; ++k) {
-    const auto& [name, packed, rotated, source] = frames[k];
-    const Rect& place = places[k];
-    for (int y = 0; y < packed.height; ++y) {
-      // Packers turn a frame a quarter clockwise.
-      for (int x = 0; x < packed.width; ++x)
-        texture.at(place.x + source.x + x, place.y + source.y + y) =
-            rotated ? sheet->at(packed.x + packed.height - 1 - y, packed.y + x)
-                    : sheet->at(packed.x + x, packed.y + y);
-    }
-    const double width = texture.width();
-    const double height = texture.height();
-    asset.images.push_back({place.x / width, (height - place.y - place.height) / height, place.width / width,
-                            place.height / height});
-    asset.frames.push_back(name);
-  }
-  asset.texture = std::make_shared<Image>(std::move(texture));
-  return asset;
+  if (const auto slices = meta ? meta->find("slices") : std::nullopt) read_slice_pivots(*slices, frames);
+  return frames;
 }
 
 }  // namespace placard::io

@@ -51,6 +51,9 @@ static char* stbi_zlib_decode_malloc_guesssize_headerflag(char* data, unsigned s
 #define STB_IMAGE_WRITE_STATIC
 #define STBI_ONLY_PNG
 #define STBI_ONLY_JPEG
+#define STBI_ONLY_TGA
+#define STBI_ONLY_BMP
+#define STBI_ONLY_PSD
 #define STBI_NO_STDIO
 #define STBI_NO_SIMD
 #define STBI_FAILURE_USERMSG
@@ -105,6 +108,28 @@ struct FreePixels {
                    (reason != nullptr ? reason : "") + ")");
 }
 
+/// Feeds stb, which takes whatever lies past the end of a TGA, BMP or PSD file for zeros.
+struct Feed {
+  std::string_view rest;
+  const char* read_ahead_buffer = nullptr;
+  bool ran_out = false;
+
+  static int read(void* self, char* out, int size) {
+    Feed& feed = *static_cast<Feed*>(self);
+    // stb's first read fills its own buffer, and only reads into that may ask for more than it needs.
+    if (feed.read_ahead_buffer == nullptr) feed.read_ahead_buffer = out;
+    const auto count = static_cast<int>(feed.rest.copy(out, size));
+    feed.ran_out = feed.ran_out || count < (out == feed.read_ahead_buffer ? 1 : size);
+    skip(self, count);
+    return count;
+  }
+  static void skip(void* self, int count) {
+    std::string_view& rest = static_cast<Feed*>(self)->rest;
+    rest.remove_prefix(std::min<std::size_t>(count, rest.size()));
+  }
+  static int at_end(void* self) { return static_cast<Feed*>(self)->rest.empty() ? 1 : 0; }
+};
+
 void append(void* bytes, void* data, int size) {
   static_cast<std::string*>(bytes)->append(static_cast<char*>(data), size);
 }
@@ -126,16 +151,22 @@ Image io::decode(std::string_view bytes) {
   int height = 0;
   if (stbi_info_from_memory(data, size, &width, &height, nullptr) == 0)
     throw InputError("is damaged or truncated: its header cannot be read");
-  check_image_size(width, height);
-
+  // A BMP that is stored from the top gives a negative height.
+  check_image_size(width, std::abs(std::int64_t{height}));
+  height = std::abs(height);
   const bool deep = stbi_is_16_bit_from_memory(data, size) != 0;
   // There is room to spare for interlacing, and a JPEG is decoded in whole squares.
   largest_inflation = (deep ? 8U : 4U) * (width + 32U) * (height + 32U);
   spend(4.0 * largest_inflation + 2.0 * size, "the image");
+  Feed feed{bytes};
+  const stbi_io_callbacks callbacks{Feed::read, Feed::skip, Feed::at_end};
   const std::unique_ptr<void, FreePixels> pixels(
-      deep ? static_cast<void*>(stbi_load_16_from_memory(data, size, &width, &height, nullptr, 4))
-           : static_cast<void*>(stbi_load_from_memory(data, size, &width, &height, nullptr, 4)));
+      deep ? static_cast<void*>(stbi_load_16_from_callbacks(&callbacks, &feed, &width, &height, nullptr, 4))
+           : static_cast<void*>(stbi_load_from_callbacks(&callbacks, &feed, &width, &height, nullptr, 4)));
   if (!pixels) throw_damaged();
+  // A PNG's last bytes are only the checksum of an empty chunk.
+  if (feed.ran_out && !bytes.starts_with("\x89PNG"))
+    throw InputError("is truncated: it ends before its last pixel");
   Image image(width, height);
   auto* out = reinterpret_cast<std::uint8_t*>(image.pixels().data());
   const std::size_t count = image.pixels().size_bytes();

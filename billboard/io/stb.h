@@ -6,7 +6,7 @@
 
 namespace placard::io {
 
-/// PNG or JPEG bytes, fewer than 2^31. Throws InputError with the cause.
+/// PNG, JPEG, TGA, BMP or PSD bytes, fewer than 2^31. Throws InputError with the cause.
 Image decode(std::string_view bytes);
 
 }  // namespace placard::io

@@ -3,6 +3,7 @@
 #include <fmt/core.h>
 
 #include <algorithm>
+#include <optional>
 #include <span>
 #include <string>
 #include <string_view>
@@ -41,8 +42,14 @@ std::string replaced(std::string text, std::string_view from, std::string_view t
 /// A path written on Windows must open elsewhere.
 inline std::string with_slashes(const std::string& path) { return replaced(path, "\\", "/"); }
 
-/// The one of `known` that `word` most resembles.
-std::string_view nearest_word(std::string_view word, std::span<const std::string_view> known);
+/// The form in which people's words are matched: in one letter case, and with accents composed. Text that is
+/// not UTF-8 has only its ASCII letters lowered.
+std::string folded(std::string_view text);
+
+bool is_utf8(std::string_view text);
+
+/// As in `; did you mean "roll"?`, if one of `known` is near enough to `word` to have been meant.
+std::optional<std::string> suggestion(std::string_view word, std::span<const std::string_view> known);
 
 /// As valid UTF-8, with nothing in it that a terminal would act on.
 std::string without_controls(std::string_view text);

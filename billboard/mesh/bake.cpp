@@ -102,6 +102,8 @@ TriangleMesh colored_by_normals(const TriangleMesh& mesh) {
     part.indices.clear();
     part.color = {255, 255, 255, source.color.a};
     part.double_sided = false;
+    part.emission = MeshPart().emission;
+    part.emission_texture = nullptr;
     if (source.texture && source.alpha != MeshAlpha::kOpaque) {
       std::shared_ptr<Image>& white = whitened[source.texture.get()];
       if (!white) {

@@ -1,4 +1,6 @@
 #include "billboard/io/bytes.h"
+#include "billboard/io/read_log.h"
+#include "billboard/io/signatures.h"
 #include "billboard/mesh/formats.h"
 #include "billboard/validate.h"
 
@@ -6,24 +8,31 @@ namespace placard {
 
 TriangleMesh load_mesh(const std::filesystem::path& path, Notices* notices,
                        std::vector<std::filesystem::path>* sources) {
-  io::MeshLog log{{}, {path}};
+  const io::ReadLog log(sources);
+  Notices remarks;
   TriangleMesh mesh = io::in_file(path, [&] {
     const std::string extension = io::extension_of(path);
-    if (!io::is_mesh_extension(extension))
-      throw InputError("a mesh's name must end in .gltf, .glb or .obj; export it as one of those");
+    if (!io::is_mesh_extension(extension)) {
+      constexpr std::string_view kAdvice =
+          "a mesh's name must end in .gltf, .glb or .obj, so export it as one of those";
+      std::string start(1024, '\0');
+      start.resize(io::read_some(io::open_to_read(path).get(), start));
+      io::refuse_by_format(start, kAdvice);
+      throw InputError(
+          fmt::format("{} files are not read; {}", io::upper_case(io::printable(extension)), kAdvice));
+    }
     const std::string bytes = io::read_file(path, io::kMaxMeshBytes);
     io::check_not_lfs_pointer(bytes);
     const std::string_view content = io::without_byte_order_mark(bytes);
     TriangleMesh read =
-        extension == ".obj" ? io::read_obj(path, content, log) : io::read_gltf(path, content, log);
+        extension == ".obj" ? io::read_obj(path, content, remarks) : io::read_gltf(path, content, remarks);
     std::erase_if(read.parts, [](const MeshPart& part) { return part.indices.empty(); });
     billboard::validate(read);
     return read;
   });
-  for (const std::string& notice : log.notices) {
-    if (notices != nullptr) notices->push_back(fmt::format("{}: {}", path.string(), notice));
+  for (const std::string& remark : remarks) {
+    if (notices != nullptr) notices->push_back(fmt::format("{}: {}", path.string(), remark));
   }
-  if (sources != nullptr) sources->insert(sources->end(), log.sources.begin(), log.sources.end());
   return mesh;
 }
 

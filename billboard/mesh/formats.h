@@ -12,13 +12,7 @@ inline bool is_mesh_extension(std::string_view extension) {
   return extension == ".gltf" || extension == ".glb" || extension == ".obj";
 }
 
-/// What a reader has to tell besides the mesh.
-struct MeshLog {
-  Notices notices;
-  std::vector<std::filesystem::path> sources;
-};
-
-TriangleMesh read_gltf(const std::filesystem::path& path, std::string_view bytes, MeshLog& log);
-TriangleMesh read_obj(const std::filesystem::path& path, std::string_view text, MeshLog& log);
+TriangleMesh read_gltf(const std::filesystem::path& path, std::string_view bytes, Notices& notices);
+TriangleMesh read_obj(const std::filesystem::path& path, std::string_view text, Notices& notices);
 
 }  // namespace placard::io

@@ -55,3 +55,18 @@ TriangleMesh moved(TriangleMesh mesh, const Vec3& by) {
 }
 
 }  // namespace placard::billboard
+
+namespace placard {
+
+TriangleMesh stood_upright(TriangleMesh mesh, UpAxis up) {
+  if (up == UpAxis::kY) return mesh;
+  for (MeshPart& part : mesh.parts) {
+    for (MeshVertex& vertex : part.vertices) {
+      vertex.position = {vertex.position.x, vertex.position.z, -vertex.position.y};
+      vertex.normal = {vertex.normal[0], vertex.normal[2], -vertex.normal[1]};
+    }
+  }
+  return mesh;
+}
+
+}  // namespace placard

@@ -2,9 +2,11 @@
 
 #include "billboard/io/confinement.h"
 
+#include <charconv>
 #include <cstring>
 #include <set>
 
+#include "billboard/io/find_file.h"
 #include "billboard/io/image_file.h"
 #include "billboard/io/json_node.h"
 
@@ -27,11 +29,11 @@ std::string_view json_of(std::string_view bytes) {
 }
 
 /// For what tinygltf would pass over, or report only by its consequences.
-void screen(const JsonNode& root, Notices& notices) {
+void screen(const JsonNode& root) {
   if (!root["asset"]["version"].text().starts_with("2."))
     throw InputError("is not glTF 2.0; export it again as that");
   static const std::set<std::string_view> known{"KHR_texture_transform", "KHR_mesh_quantization",
-                                                "KHR_lights_punctual"};
+                                                "KHR_lights_punctual", "EXT_mesh_gpu_instancing"};
   const auto required = root.find("extensionsRequired");
   for (std::size_t k = 0; required && k < required->size(); ++k) {
     const std::string& name = required->item(k).text();
@@ -39,11 +41,6 @@ void screen(const JsonNode& root, Notices& notices) {
     const bool compresses = contains(name, "compression") || contains(name, "_texture_");
     required->refuse(fmt::format("{} is not supported; export the mesh again without {}", excerpt(name),
                                  compresses ? "compression, and with PNG or JPEG textures" : "it"));
-  }
-  const auto used = root.find("extensionsUsed");
-  for (std::size_t k = 0; used && k < used->size(); ++k) {
-    if (used->item(k).text() == "EXT_mesh_gpu_instancing")
-      notices.emplace_back("EXT_mesh_gpu_instancing is not read, so each node's mesh is drawn once");
   }
   const auto meshes = root.find("meshes");
   for (std::size_t k = 0; meshes && k < meshes->size(); ++k) {
@@ -57,22 +54,66 @@ void screen(const JsonNode& root, Notices& notices) {
   }
 }
 
-/// Reads the files that a glTF file names. tinygltf's own way expands a name as a shell would.
+std::string percent_decoded(std::string_view uri) {
+  std::string name;
+  for (std::size_t k = 0; k < uri.size(); ++k) {
+    unsigned char code = 0;
+    const bool is_escape = uri[k] == '%' && k + 2 < uri.size() &&
+                           std::from_chars(&uri[k + 1], &uri[k + 1] + 2, code, 16).ptr == &uri[k + 1] + 2;
+    name += is_escape ? static_cast<char>(code) : uri[k];
+    k += is_escape ? 2 : 0;
+  }
+  return name;
+}
+
+/// Those that name files, in the order in which tinygltf asks for them.
+std::vector<std::string> file_uris(const JsonNode& root) {
+  std::vector<std::string> uris;
+  for (const char* key : {"buffers", "images"}) {
+    const auto list = root.find(key);
+    for (std::size_t k = 0; list && k < list->size(); ++k) {
+      const auto uri = list->item(k).find("uri");
+      if (uri && !uri->text().empty() && !tinygltf::IsDataURI(uri->text())) uris.push_back(uri->text());
+    }
+  }
+  return uris;
+}
+
+/// Reads the files that a glTF file names. tinygltf's own way expands a name as a shell would, and it takes a
+/// plus sign for a space.
 struct Files {
   fs::path folder;
-  MeshLog& log;
+  std::vector<std::string> uris;
+  std::size_t next_uri = 0;
   std::size_t bytes_read = 0;
   std::string last_error{};
 
+  fs::path locate(const std::string& asked) {
+    const auto spaced = [](const std::string& name) { return replaced(name, "+", " "); };
+    const auto uri =
+        std::find_if(uris.begin() + static_cast<std::ptrdiff_t>(next_uri), uris.end(),
+                     [&](const std::string& text) { return spaced(percent_decoded(text)) == spaced(asked); });
+    std::vector<std::string> names{asked};
+    if (uri != uris.end()) {
+      next_uri = uri - uris.begin() + 1;
+      // Not every exporter escapes its names, and some do so as for a web form.
+      names = {percent_decoded(*uri), *uri, asked};
+    }
+    for (const std::string& name : names) {
+      if (auto path = find_referenced_file(folder, name)) return *path;
+    }
+    return folder / with_slashes(names[0]);
+  }
+
   bool read(const std::string& name, std::vector<unsigned char>& out) try {
-    const fs::path path = folder / with_slashes(name);
+    const fs::path path = locate(name);
     const std::string bytes = in_file(path, [&] {
       std::string content = read_file(path, kMaxMeshBytes - bytes_read);
       check_not_lfs_pointer(content);
       return content;
     });
     bytes_read += bytes.size();
-    log.sources.push_back(path);
+
     out.assign(bytes.begin(), bytes.end());
     return true;
   } catch (const InputError& error) {
@@ -121,13 +162,19 @@ double component_at(const char* bytes, bool normalized) {
 
 }  // namespace
 
-GltfData::GltfData(const fs::path& path, std::string_view bytes, MeshLog& log) {
+GltfData::GltfData(const fs::path& path, std::string_view bytes) {
   const std::string_view text = json_of(bytes);
   // A material is the largest thing that tinygltf makes of an object.
   spend(2.0 * sizeof(tinygltf::Material) * static_cast<double>(std::count(text.begin(), text.end(), '{')),
         "its JSON");
-  screen(JsonNode(parse_json(text)), log.notices);
-  Files files{path.parent_path(), log};
+  Files files{path.parent_path(), {}};
+  {
+    // glTF lets a later key stand for an earlier one.
+    std::vector<std::string> repeated;
+    const nlohmann::json json = parse_json(text, &repeated);
+    screen(JsonNode(json));
+    files.uris = file_uris(JsonNode(json));
+  }
   tinygltf::TinyGLTF loader;
   loader.SetFsCallbacks(callbacks_for(files));
   loader.SetImageLoader(keep_encoded, nullptr);
@@ -184,7 +231,7 @@ std::vector<double> GltfData::elements(int view, std::size_t offset, std::size_t
   return values;
 }
 
-std::vector<double> GltfData::numbers(int accessor, std::size_t width) const {
+std::vector<double> GltfData::numbers(int accessor, std::size_t width, bool are_offsets) const {
   const tinygltf::Accessor& array = item_of(model.accessors, accessor, "accessors");
   return in_item("accessors", accessor, [&] {
     const int components = tinygltf::GetNumComponentsInType(array.type);
@@ -193,7 +240,7 @@ std::vector<double> GltfData::numbers(int accessor, std::size_t width) const {
       throw InputError(fmt::format("has elements of {} numbers, where {} are needed", components, width));
     if (array.count > kMaxElements)
       throw InputError(fmt::format("has more than the limit of {} elements", kMaxElements));
-    if (array.bufferView < 0 && !array.sparse.isSparse)
+    if (array.bufferView < 0 && !array.sparse.isSparse && !are_offsets)
       throw InputError("has no data; if the mesh is compressed, export it again without that");
     spend(3.0 * sizeof(double) * static_cast<double>(array.count * width), "its numbers");
     std::vector<double> values = array.bufferView < 0
@@ -211,7 +258,7 @@ std::vector<double> GltfData::numbers(int accessor, std::size_t width) const {
                     &values[static_cast<std::size_t>(places[k]) * components]);
       }
     }
-    std::vector<double> filled(array.count * width, 1);
+    std::vector<double> filled(array.count * width, are_offsets ? 0 : 1);
     for (std::size_t k = 0; k < values.size(); ++k) {
       billboard::check_number("a value", values[k]);
       filled[k / components * width + k % components] = values[k];

@@ -12,10 +12,11 @@ namespace placard::io {
 /// A glTF file's arrays and images. tinygltf parses them, but checks few of their references.
 class GltfData {
  public:
-  GltfData(const std::filesystem::path& path, std::string_view bytes, MeshLog& log);
+  GltfData(const std::filesystem::path& path, std::string_view bytes);
 
-  /// An accessor's elements, each of `width` numbers. A shorter one is filled out with ones.
-  [[nodiscard]] std::vector<double> numbers(int accessor, std::size_t width) const;
+  /// An accessor's elements, each of `width` numbers. A shorter one is filled out with ones or, for
+  /// a morph target's offsets, with zeros.
+  [[nodiscard]] std::vector<double> numbers(int accessor, std::size_t width, bool are_offsets = false) const;
   std::shared_ptr<const Image> image(int index);
 
   tinygltf::Model model;

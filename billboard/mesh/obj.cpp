@@ -1,273 +1,237 @@
-#define TINYOBJLOADER_USE_DOUBLE
-#include <tiny_obj_loader.h>
+// An OBJ file is gone through three times: to count its triangles, so that too many are refused before any
+// memory is taken; for its vertices and libraries, which a face may come before; and for its faces.
 
-#include <map>
-#include <sstream>
+#include <charconv>
+#include <unordered_map>
 
-#include "billboard/io/bytes.h"
 #include "billboard/io/confinement.h"
+#include "billboard/io/signatures.h"
 #include "billboard/mesh/formats.h"
+#include "billboard/mesh/mtl.h"
+#include "billboard/mesh/polygon.h"
+#include "billboard/mesh/wavefront.h"
 #include "billboard/validate.h"
 
 namespace placard::io {
+namespace wavefront {
 namespace {
 
-namespace fs = std::filesystem;
+/// Cutting a face into triangles takes the square of their number.
+constexpr std::size_t kMaxCorners = 4096;
 
-/// Modelling programs number their names as in `Material #2`.
-std::string_view without_comment(std::string_view keyword, std::string_view rest) {
-  const bool takes_name = keyword.size() > 2;
-  std::size_t at = rest.find(" #");
-  while (takes_name && at != std::string_view::npos &&
-         rest.substr(at + 2, 1).find_first_of("0123456789") == 0)
-    at = rest.find(" #", at + 1);
-  return rest.substr(0, at);
-}
-
-/// Calls `visit(number, keyword, rest)` for each line, without its comment or outer spaces.
-template <class Visit>
-void for_each_statement(std::string_view text, const Visit& visit) {
-  for (std::size_t number = 1; !text.empty(); ++number) {
-    const std::size_t end =
-        std::find_if(text.begin(), text.end(), [](char c) { return c == '\n' || c == '\r'; }) - text.begin();
-    const std::string_view line = without_blanks(text.substr(0, end));
-    text.remove_prefix(std::min(end + (text.substr(end, 2) == "\r\n" ? 2 : 1), text.size()));
-    const std::string_view keyword = line.substr(0, line.find_first_of(" \t"));
-    visit(number, keyword, without_blanks(without_comment(keyword, line.substr(keyword.size()))));
-  }
-}
-
-bool is_there(const fs::path& path) {
-  std::error_code ignored;
-  return may_read(path) && fs::is_regular_file(path, ignored);
-}
-
-/// The path as written or, since exporters write the artist's own folders, the file's name alone.
-fs::path find_beside(const fs::path& folder, const std::string& written) {
-  const std::string name = with_slashes(written);
-  const fs::path nearby = folder / fs::path(name).filename();
-  return !is_there(folder / name) && is_there(nearby) ? nearby : folder / name;
-}
-
-void check_numbers(std::size_t line, std::string_view keyword, std::string_view numbers, std::size_t least) {
-  std::size_t count = 0;
-  bool digits = true;
-  char last = ' ';
-  for (const char c : numbers) {
-    const bool space = c == ' ' || c == '\t';
-    count += !space && last == ' ' ? 1 : 0;
-    digits = digits && (space || (c >= '0' && c <= '9') || c == '.' || c == '-' || c == '+' || c == 'e' ||
-                        c == 'E' || (c == '/' && keyword == "f"));
-    last = space ? ' ' : c;
-  }
-  if (!digits || count < least) {
-    billboard::refuse(
-        fmt::format("line {}", line),
-        fmt::format("`{}` needs at least {} finite numbers, with a point as the decimal mark, but has {}",
-                    keyword, least, excerpt(numbers)));
-  }
-}
-
-/// tinyobjloader reads a bad number as 0, and splits names at their spaces. So the lines are checked here,
-/// and it is given the libraries as one text, with numbers for the materials' names.
-class Screened {
- public:
-  Screened(const fs::path& path, std::string_view text, MeshLog& log)
-      : folder_(path.parent_path()), log_(log) {
-    if (text.find('\0') != std::string_view::npos) throw InputError("is not UTF-8 text; save it as that");
-    std::size_t faces = 0;
-    for_each_statement(text, [&](std::size_t line, std::string_view keyword, std::string_view rest) {
-      if (keyword == "v" || keyword == "vn" || keyword == "vt" || keyword == "f")
-        check_numbers(line, keyword, rest, keyword == "vt" ? 1 : 3);
-      if (keyword == "f") billboard::validate_triangle_count(++faces);
-      const auto words =
-          static_cast<double>(1 + std::count_if(rest.begin(), rest.end(), [](char c) { return c <= ' '; }));
-      spend(keyword == "f" ? kBytesPerTriangle * std::max(words - 2, 1.0) : 64 * (words + 1), "the mesh");
-      if (keyword == "f" && words > kMaxCorners)
-        billboard::refuse(fmt::format("line {}", line),
-                          fmt::format("a face has more than the limit of {} corners", kMaxCorners));
-      if (keyword == "usemtl") return void(statements += fmt::format("usemtl {}\n", number_of(rest)));
-      if (keyword == "mtllib") return add_libraries(rest);
-      statements.append(keyword).append(" ").append(rest).append("\n");
-    });
-  }
-
-  std::string statements, materials;
-
- private:
-  std::size_t number_of(std::string_view material) {
-    return numbers_.try_emplace(std::string(material), numbers_.size()).first->second;
-  }
-
-  void add_libraries(std::string_view names) {
-    statements += "mtllib all\n";
-    if (is_there(find_beside(folder_, std::string(names)))) return add_library(std::string(names));
-    std::istringstream words{std::string(names)};
-    for (std::string name; words >> name;) add_library(name);
-  }
-
-  void add_library(const std::string& name) {
-    const fs::path path = find_beside(folder_, name);
-    if (std::find(log_.sources.begin(), log_.sources.end(), path) != log_.sources.end()) return;
-    log_.sources.push_back(path);
-    if (!is_there(path))
-      return log_.notices.push_back(fmt::format("{} is missing, so its materials are white", excerpt(name)));
-    in_file(path, [&] {
-      const std::string text = read_file(path, kMaxLibraryBytes);
-      for_each_statement(without_byte_order_mark(text),
-                         [&](std::size_t line, std::string_view keyword, std::string_view rest) {
-                           const std::string lowered = lower_case(keyword);
-                           if (lowered == "kd" || lowered == "d")
-                             check_numbers(line, keyword, rest, lowered == "d" ? 1 : 3);
-                           if (lowered == "newmtl") {
-                             spend(3.0 * sizeof(tinyobj::material_t), "its materials");
-                             materials += fmt::format("newmtl {}\nKd 1 1 1\n", number_of(rest));
-                           }
-                           for (const std::string_view known : {"Kd", "d", "map_Kd", "map_d"}) {
-                             if (lowered == lower_case(known))
-                               materials += fmt::format("{} {}\n", known, rest);
-                           }
-                         });
-    });
-  }
-
-  static constexpr std::size_t kMaxLibraryBytes = std::size_t{64} << 20;
-  /// Cutting a face into triangles takes the square of their number.
-  static constexpr int kMaxCorners = 4096;
-  std::map<std::string, std::size_t> numbers_;
-  fs::path folder_;
-  MeshLog& log_;
-};
-
-std::uint8_t level_of(double share) {
-  return static_cast<std::uint8_t>(std::lround(255 * std::clamp(share, 0.0, 1.0)));
-}
-
-bool has_holes(const Image& image) {
-  return std::any_of(image.pixels().begin(), image.pixels().end(), [](Color texel) { return texel.a < 255; });
-}
-
-/// A mask with no alpha of its own is read by its brightness.
-Image with_mask(Image texture, const Image& mask) {
-  const bool by_alpha = has_holes(mask);
-  for (int y = 0; y < texture.height(); ++y) {
-    for (int x = 0; x < texture.width(); ++x) {
-      const Color texel = mask.at(x * mask.width() / texture.width(), y * mask.height() / texture.height());
-      texture.at(x, y).a = by_alpha ? texel.a : texel.g;
-    }
-  }
-  return texture;
-}
-
-class Textures {
- public:
-  Textures(fs::path folder, MeshLog& log) : folder_(std::move(folder)), log_(log) {}
-
-  MeshPart part_of(const tinyobj::material_t& material) {
-    MeshPart part{.color = {255, 255, 255, level_of(material.dissolve)}};
-    // Exporters write a grey Kd beside a texture, and do not mean it to darken that.
-    if (material.diffuse_texname.empty())
-      part.color = {level_of(material.diffuse[0]), level_of(material.diffuse[1]),
-                    level_of(material.diffuse[2]), part.color.a};
-    if (material.diffuse_texopt.clamp) part.wrap = {Wrap::kClamp, Wrap::kClamp};
-    auto& [texture, masks] = textures_[{material.diffuse_texname, material.alpha_texname}];
-    const bool is_new = !texture;
-    if (!texture && !material.alpha_texname.empty()) {
-      const Image mask = load(material.alpha_texname);
-      texture = std::make_shared<Image>(with_mask(
-          material.diffuse_texname.empty() ? Image(mask.width(), mask.height(), {255, 255, 255, 255})
-                                           : load(material.diffuse_texname),
-          mask));
-    }
-    if (!texture && !material.diffuse_texname.empty())
-      texture = std::make_shared<Image>(load(material.diffuse_texname));
-    if (is_new) masks = texture && has_holes(*texture);
-    part.texture = texture;
-    part.alpha = part.color.a < 255 ? MeshAlpha::kBlend : masks ? MeshAlpha::kMask : MeshAlpha::kOpaque;
-    return part;
-  }
-
- private:
-  Image load(const std::string& name) {
-    return load_image(log_.sources.emplace_back(find_beside(folder_, name)));
-  }
-
-  struct Loaded {
-    std::shared_ptr<const Image> texture;
-    bool masks = false;
-  };
-
-  fs::path folder_;
-  MeshLog& log_;
-  std::map<std::pair<std::string, std::string>, Loaded> textures_;
-};
-
-MeshVertex vertex_of(const tinyobj::index_t& corner, const tinyobj::attrib_t& data,
-                     const tinyobj::texture_option_t& mapping) {
-  const auto row = [](const std::vector<double>& table, int index, std::size_t width, std::string_view name) {
-    if (index < 0 || index * width >= table.size())
+void check_size(std::string_view text) {
+  std::size_t triangles = 0;
+  std::size_t vertex_lines = 0;
+  Statements(text).for_each([&](std::string_view keyword, std::string_view rest) {
+    if (keyword.starts_with('v') && ++vertex_lines > 9 * kMaxTriangles)
       throw InputError(
-          fmt::format("a face's index is out of range for {} `{}` lines", table.size() / width, name));
-    return &table[index * width];
-  };
-  const double* position = row(data.vertices, corner.vertex_index, 3, "v");
-  const double* color = row(data.colors, corner.vertex_index, 3, "v");
-  MeshVertex vertex{.position = {position[0], position[1], position[2]},
-                    .color = {level_of(color[0]), level_of(color[1]), level_of(color[2]), 255}};
-  if (corner.normal_index != -1)
-    std::copy_n(row(data.normals, corner.normal_index, 3, "vn"), 3, vertex.normal.begin());
-  for (std::size_t k = 0; k < 2 && corner.texcoord_index != -1; ++k)
-    vertex.uv[k] = static_cast<float>(
-        row(data.texcoords, corner.texcoord_index, 2, "vt")[k] * mapping.scale[k] + mapping.origin_offset[k]);
-  return vertex;
+          fmt::format("has more vertices than the limit of {} triangles can use", kMaxTriangles));
+    if (keyword != "f") return;
+    std::size_t corners = 0;
+    while (!take_word(rest).empty()) ++corners;
+    if (corners < 3 || corners > kMaxCorners)
+      throw InputError(fmt::format("a face has {} corners, but must have from 3 to the limit of {}", corners,
+                                   kMaxCorners));
+    billboard::validate_triangle_count(triangles += corners - 2);
+  });
+  constexpr double kBytesPerVertexLine = 128;
+  spend(kBytesPerTriangle * static_cast<double>(triangles) +
+            kBytesPerVertexLine * static_cast<double>(vertex_lines),
+        "the mesh");
 }
 
-}  // namespace
+/// What makes one vertex of a part.
+struct CornerKey {
+  static constexpr std::int32_t kNone = -1;
 
-TriangleMesh read_obj(const fs::path& path, std::string_view text, MeshLog& log) {
-  Screened screened(path, text, log);
-  tinyobj::ObjReader reader;
-  const bool parsed = reader.ParseFromString(screened.statements, screened.materials);
-  if (!parsed || contains(reader.Warning(), "invalid vertex index"))
-    throw InputError("a face's index is out of range: " +
-                     without_controls(parsed ? fmt::format("there are {} `v` lines",
-                                                           reader.GetAttrib().vertices.size() / 3)
-                                             : reader.Error().substr(0, reader.Error().find('\n'))));
-  tinyobj::attrib_t data = reader.GetAttrib();
-  // Some scanners write colours from 0 to 255.
-  if (std::any_of(data.colors.begin(), data.colors.end(), [](double value) { return value > 2; })) {
-    for (double& value : data.colors) value /= 255;
+  std::int32_t position = kNone, uv = kNone, normal = kNone;
+  std::int32_t smoothing_group = 0;  ///< 0 for a corner that has a normal, or that is flat.
+  std::int32_t part = 0;
+
+  bool operator==(const CornerKey&) const = default;
+};
+
+struct HashCornerKey {
+  std::size_t operator()(const CornerKey& key) const noexcept {
+    // The position goes in as it is, since neighbouring faces use neighbouring ones.
+    std::size_t hash = 0;
+    for (const std::int32_t index : {key.uv, key.normal, key.smoothing_group, key.part})
+      hash = hash * 1000003 + index;
+    return hash * 1000003 + key.position;
+  }
+};
+
+class ObjReader {
+ public:
+  ObjReader(const std::filesystem::path& folder, Notices& notices) : materials_(folder, notices) {}
+
+  TriangleMesh read(std::string_view text) && {
+    Statements(text).for_each(
+        [&](std::string_view keyword, std::string_view rest) { read_vertex_data(keyword, rest); });
+    vertex_numbers_.reserve(positions_.size());
+    Statements(text).for_each(
+        [&](std::string_view keyword, std::string_view rest) { read_face_data(keyword, rest); });
+    for (const auto& [key, number] : vertex_numbers_) {
+      if (key.smoothing_group == 0) continue;
+      const auto& [normal, area] = smooth_sums_.at(smoothing_key(key));
+      // The two sides of a sheet cancel, and then each triangle keeps its own normal.
+      if (length(normal) <= 1e-6 * area) continue;
+      const auto [x, y, z] = unit(normal);
+      mesh_.parts[key.part].vertices[number].normal = {static_cast<float>(x), static_cast<float>(y),
+                                                       static_cast<float>(z)};
+    }
+    return std::move(mesh_);
   }
 
-  Textures textures(path.parent_path(), log);
-  const tinyobj::texture_option_t unchanged = [] {
-    tinyobj::texture_option_t option{};
-    std::fill_n(option.scale, 3, 1);
-    return option;
-  }();
-  TriangleMesh mesh;
-  std::map<int, std::size_t> part_of_material;
-  std::map<std::array<int, 4>, std::uint32_t> known_vertices;
-  for (const tinyobj::shape_t& shape : reader.GetShapes()) {
-    for (std::size_t k = 0; k < shape.mesh.indices.size(); ++k) {
-      const int material = shape.mesh.material_ids[k / 3];
-      const auto [entry, is_new_part] = part_of_material.try_emplace(material, mesh.parts.size());
-      if (is_new_part)
-        mesh.parts.push_back(material < 0 ? MeshPart() : textures.part_of(reader.GetMaterials()[material]));
-      MeshPart& part = mesh.parts[entry->second];
-      const tinyobj::index_t& corner = shape.mesh.indices[k];
-      const auto [vertex, is_new] = known_vertices.try_emplace(
-          {corner.vertex_index, corner.texcoord_index, corner.normal_index, material}, part.vertices.size());
-      if (is_new)
-        part.vertices.push_back(vertex_of(
-            corner, data, material < 0 ? unchanged : reader.GetMaterials()[material].diffuse_texopt));
+ private:
+  struct SmoothSum {
+    Vec3 normal;
+    double area = 0;
+  };
+
+  static CornerKey smoothing_key(const CornerKey& key) {
+    return {.position = key.position, .smoothing_group = key.smoothing_group};
+  }
+
+  void read_vertex_data(std::string_view keyword, std::string_view rest) {
+    std::array<double, 6> numbers{};
+    if (keyword == "v") {
+      const bool has_color = read_numbers(keyword, rest, 3, numbers) >= 6;
+      positions_.push_back({numbers[0], numbers[1], numbers[2]});
+      if (!has_color) return;
+      colors_.resize(positions_.size());
+      colors_.back() = {numbers[3], numbers[4], numbers[5]};
+      // Some scanners write colours from 0 to 255.
+      if (std::max({numbers[3], numbers[4], numbers[5]}) > 2) full_color_ = 255;
+    } else if (keyword == "vt") {
+      read_numbers(keyword, rest, 1, numbers);
+      uvs_.push_back({numbers[0], numbers[1]});
+    } else if (keyword == "vn") {
+      read_numbers(keyword, rest, 3, numbers);
+      billboard::check_vector(keyword, {numbers[0], numbers[1], numbers[2]});
+      normals_.push_back(
+          {static_cast<float>(numbers[0]), static_cast<float>(numbers[1]), static_cast<float>(numbers[2])});
+    } else if (keyword == "mtllib") {
+      materials_.add_libraries(rest);
+    }
+  }
+
+  void read_face_data(std::string_view keyword, std::string_view rest) {
+    if (keyword == "f") {
+      add_face(rest);
+    } else if (keyword == "v" || keyword == "vt" || keyword == "vn") {
+      ++lines_so_far_[keyword == "v" ? 0 : keyword == "vt" ? 1 : 2];
+    } else if (keyword == "usemtl") {
+      material_ = materials_.find(rest);
+    } else if (keyword == "s") {
+      const std::string group = lower_case(rest);
+      const bool is_flat = group.empty() || group == "off" || group == "0" || group == "null";
+      smoothing_group_ =
+          is_flat ? 0 : smoothing_groups_.try_emplace(group, smoothing_groups_.size() + 1).first->second;
+    }
+  }
+
+  /// As in `7`, `7/2`, `7//3` or `7/2/3`. A negative number counts back from the face.
+  [[nodiscard]] CornerKey read_corner(std::string_view word) const {
+    const std::array<std::size_t, 3> counts{positions_.size(), uvs_.size(), normals_.size()};
+    std::array<std::int32_t, 3> indices{CornerKey::kNone, CornerKey::kNone, CornerKey::kNone};
+    std::string_view rest = word.substr(word.starts_with('+') ? 1 : 0);
+    for (std::size_t k = 0; k < 3; ++k) {
+      std::int64_t number = 0;
+      rest.remove_prefix(std::from_chars(rest.data(), rest.data() + rest.size(), number).ptr - rest.data());
+      if (!rest.empty() && !rest.starts_with('/'))
+        throw InputError(
+            fmt::format("a face's corner must be whole numbers, as in 7/2/3, but is {}", excerpt(word)));
+      if (!rest.empty()) rest.remove_prefix(1);
+      if (number == 0 && k > 0) continue;
+      const std::int64_t index = number < 0 ? lines_so_far_[k] + number : number - 1;
+      if (index < 0 || std::cmp_greater_equal(index, counts[k]))
+        throw InputError(fmt::format("a face's index {} is out of range for {} `{}` lines", excerpt(word),
+                                     counts[k], std::array{"v", "vt", "vn"}[k]));
+      indices[k] = static_cast<std::int32_t>(index);
+    }
+    return {indices[0], indices[1], indices[2], indices[2] == CornerKey::kNone ? smoothing_group_ : 0};
+  }
+
+  [[nodiscard]] MeshVertex vertex_of(const CornerKey& key) const {
+    MeshVertex vertex{positions_[key.position]};
+    if (std::cmp_less(key.position, colors_.size()) && colors_[key.position]) {
+      const auto [r, g, b] = *colors_[key.position] / full_color_;
+      vertex.color = {level_of(r), level_of(g), level_of(b), 255};
+    }
+    if (key.normal != CornerKey::kNone) vertex.normal = normals_[key.normal];
+    static const TextureMap plain;
+    const TextureMap& map = material_ != nullptr ? material_->main_map() : plain;
+    for (std::size_t k = 0; k < 2 && key.uv != CornerKey::kNone; ++k) {
+      const double coordinate = uvs_[key.uv][k] * map.scale[k] + map.offset[k];
+      billboard::check_number("vt", coordinate);
+      vertex.uv[k] = static_cast<float>(coordinate);
+    }
+    return vertex;
+  }
+
+  void add_face(std::string_view words) {
+    const auto [entry, is_new_part] = part_numbers_.try_emplace(material_, mesh_.parts.size());
+    if (is_new_part)
+      mesh_.parts.push_back(material_ != nullptr ? materials_.part_of(*material_) : MeshPart());
+    MeshPart& part = mesh_.parts[entry->second];
+
+    keys_.clear();
+    points_.clear();
+    while (!words.empty()) {
+      keys_.push_back(read_corner(take_word(words)));
+      keys_.back().part = entry->second;
+      points_.push_back(positions_[keys_.back().position]);
+    }
+    billboard::triangulate_polygon(points_, triangles_);
+    for (const std::uint32_t corner : triangles_) {
+      const auto [vertex, is_new] = vertex_numbers_.try_emplace(keys_[corner], part.vertices.size());
+      if (is_new) part.vertices.push_back(vertex_of(keys_[corner]));
       part.indices.push_back(vertex->second);
     }
+    if (std::all_of(keys_.begin(), keys_.end(),
+                    [](const CornerKey& key) { return key.smoothing_group == 0; }))
+      return;
+    const Vec3 normal = billboard::polygon_normal(points_);
+    for (const CornerKey& key : keys_) {
+      SmoothSum& sum = smooth_sums_[smoothing_key(key)];
+      sum = {sum.normal + normal, sum.area + length(normal)};
+    }
   }
-  if (part_of_material.contains(-1) && !screened.materials.empty() &&
-      contains(reader.Warning(), "not found in .mtl"))
-    log.notices.emplace_back("a `usemtl` names a material that no library has, so its faces are white");
-  return mesh;
+
+  Materials materials_;
+  std::vector<Vec3> positions_;
+  std::vector<std::optional<Vec3>> colors_;  ///< It ends with the last position that has one.
+  double full_color_ = 1;
+  std::vector<std::array<double, 2>> uvs_;
+  std::vector<std::array<float, 3>> normals_;
+
+  std::array<std::int64_t, 3> lines_so_far_{};
+  const Material* material_ = nullptr;
+  std::int32_t smoothing_group_ = 0;
+  std::map<std::string, std::int32_t> smoothing_groups_;
+  std::map<const Material*, std::int32_t> part_numbers_;
+  std::unordered_map<CornerKey, std::uint32_t, HashCornerKey> vertex_numbers_;
+  /// For each position in each smoothing group, its faces' normals, weighted by their areas.
+  std::unordered_map<CornerKey, SmoothSum, HashCornerKey> smooth_sums_;
+  TriangleMesh mesh_;
+
+  // These are kept from face to face only for their memory.
+  std::vector<CornerKey> keys_;
+  std::vector<Vec3> points_;
+  std::vector<std::uint32_t> triangles_;
+};
+
+}  // namespace
+}  // namespace wavefront
+
+TriangleMesh read_obj(const std::filesystem::path& path, std::string_view text, Notices& notices) {
+  if (text.find('\0') != std::string_view::npos) {
+    refuse_by_format(text, "an OBJ file must be UTF-8 text");
+    throw InputError("is not UTF-8 text; save it as that");
+  }
+  wavefront::check_size(text);
+  return wavefront::ObjReader(path.parent_path(), notices).read(text);
 }
 
 }  // namespace placard::io

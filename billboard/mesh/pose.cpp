@@ -10,9 +10,13 @@ namespace placard::billboard {
 std::optional<Stance> Stance::of(const Instance& instance, const Vec3& origin, const Shape& shape,
                                  const View& view) {
   const Vec3 position = instance.position - view.eye;
-  const double distance = shape.mesh_distance(view.projection);
-  if (dot(position, position) >= distance * distance || instance.scale_x == 0 || instance.scale_y == 0)
+  if (!shape.draws_as_mesh(instance, position, view.projection) || instance.scale_x == 0 ||
+      instance.scale_y == 0)
     return std::nullopt;
+  return at(position, instance, origin);
+}
+
+Stance Stance::at(const Vec3& position, const Instance& instance, const Vec3& origin) {
   const auto [sin_yaw, cos_yaw] = sin_cos(instance.yaw);
   const auto [sin_roll, cos_roll] = sin_cos(instance.roll);
   const Vec3 right{cos_yaw, 0, -sin_yaw};

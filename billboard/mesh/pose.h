@@ -18,6 +18,8 @@ struct Stance {
   /// Nothing, for an instance that is flat or is drawn as a billboard. Points are relative to `origin`.
   static std::optional<Stance> of(const Instance& instance, const Vec3& origin, const Shape& shape,
                                   const View& view);
+  /// For an instance that lies at `position` from the eye, however it is drawn.
+  static Stance at(const Vec3& position, const Instance& instance, const Vec3& origin);
 
   [[nodiscard]] Vec3 axis(std::size_t k) const;
   /// The same measure as `gradient`, which takes offsets from the eye, for the mesh's points.

@@ -10,6 +10,11 @@
 namespace placard::billboard {
 namespace {
 
+/// A part that has no alpha at all, yet passes its cutoff, shows its colours as an opaque one does.
+bool ignores_alpha(const MeshPart& part, const raster::Material& settings) {
+  return part.alpha == MeshAlpha::kOpaque || (part.color.a == 0 && settings.least_alpha() == 0);
+}
+
 raster::Triangle triangle_of(const MeshPart& part, std::size_t number, const Vec3& origin, bool srgb) {
   const auto vertex = [&](std::size_t corner) -> const MeshVertex& {
     return part.vertices[part.indices[3 * number + corner]];
@@ -66,16 +71,11 @@ PreparedMesh prepare_mesh(const Scene& scene, const Layer& layer, const raster::
   const MeshExtent extent = extent_of(*layer.mesh);
   PreparedMesh mesh{(extent.low + extent.high) / 2, {}, std::vector<PreparedPart>(parts.size())};
 
-  // Parts often differ only in their colour.
-  using TextureKey =
-      std::tuple<const Image*, std::array<Wrap, 2>, Filter, MeshAlpha, AlphaMode, double, std::uint8_t>;
-  std::map<TextureKey, std::size_t> first_with_texture;
+  std::map<PartTextureKey, std::size_t> first_with_texture;
   std::vector<std::size_t> owners;
   for (std::size_t k = 0; k < parts.size(); ++k) {
-    const raster::Material& material = mesh.parts[k].material = part_settings_of(scene, layer, parts[k]);
-    const TextureKey key{parts[k].texture.get(), parts[k].wrap,   material.filter, parts[k].alpha,
-                         material.alpha,         material.cutoff, parts[k].color.a};
-    owners.push_back(first_with_texture.try_emplace(key, k).first->second);
+    mesh.parts[k].material = part_settings_of(scene, layer, parts[k]);
+    owners.push_back(first_with_texture.try_emplace(PartTextureKey::of(parts[k]), k).first->second);
   }
   workers.for_each(parts.size(), [&](std::size_t k, int /*worker*/) {
     raster::Material& material = mesh.parts[k].material;
@@ -102,39 +102,49 @@ raster::Material part_settings_of(const Scene& scene, const Layer& layer, const 
     material.fixed_lod = true;
     material.lod_offset = 0;
   }
-  material.alpha =
-      layer.alpha == AlphaMode::kTest && part.alpha == MeshAlpha::kBlend ? AlphaMode::kBlend : layer.alpha;
-  material.cutoff = part.alpha == MeshAlpha::kMask ? layer.cutoff.value_or(part.cutoff) : 0;
-  material.shading = shading_of(scene, layer, material.alpha, scene.srgb);
+  const bool blends = part.alpha == MeshAlpha::kBlend && !layer.tests_blended_parts;
+  material.alpha = layer.alpha == AlphaMode::kTest && blends ? AlphaMode::kBlend : layer.alpha;
+  material.cutoff = part.alpha == MeshAlpha::kOpaque || blends ? 0 : layer.cutoff.value_or(part.cutoff);
+  material.shading = part_shading_of(scene, layer, part, material.alpha, scene.srgb);
   material.triangles = true;
-  if (!part.texture) material.plain_alpha = part.alpha == MeshAlpha::kOpaque ? 255 : part.color.a;
+  if (!part.texture) material.plain_alpha = ignores_alpha(part, material) ? 255 : part.color.a;
   material.double_sided = part.double_sided;
   return material;
+}
+
+raster::Shading part_shading_of(const Scene& scene, const Layer& layer, const MeshPart& part, AlphaMode alpha,
+                                bool srgb) {
+  raster::Shading shading =
+      shading_of(scene, {.lit = layer.lit && part.lit, .fogged = layer.fogged}, alpha, srgb);
+  if ((part.emission.r | part.emission.g | part.emission.b) == 0) return shading;
+  shading.emission = working_color(part.emission, srgb);
+  for (float& channel : *shading.emission) channel *= static_cast<float>(part.emission_strength);
+  return shading;
 }
 
 raster::TextureSet part_texture_of(const MeshPart& part, const raster::Material& settings) {
   Image image = part.texture ? *part.texture : Image(1, 1, {255, 255, 255, 255});
   for (Color& texel : image.pixels())
-    texel.a = part.alpha == MeshAlpha::kOpaque
-                  ? 255
-                  : static_cast<std::uint8_t>((texel.a * part.color.a + 127) / 255);
+    texel.a =
+        ignores_alpha(part, settings) ? 255 : static_cast<std::uint8_t>((texel.a * part.color.a + 127) / 255);
   const bool srgb = settings.shading->srgb && part.texture;
   raster::TextureSet set{{}, {{0, 1.0 * image.width(), 1.0 * image.height()}}, {}, srgb, part.wrap};
+  if (part.emission_texture)
+    set.normals.push_back(
+        raster::clean_mips(laid_out_like(image, *part.emission_texture), std::nullopt, srgb));
   set.textures.push_back(raster::clean_mips(
       std::move(image), settings.blended() ? std::nullopt : std::optional(settings.cutoff), srgb));
   if (settings.filter != Filter::kTrilinear) set.textures[0].resize(1);
+  if (part.emission_texture) set.normals[0].resize(set.textures[0].size());
   return set;
 }
 
 std::vector<std::shared_ptr<const PreparedMesh>> prepare_meshes(const Scene& scene,
                                                                 const raster::Workers& workers) {
-  using Settings = std::tuple<const TriangleMesh*, Filter, std::optional<double>, double, AlphaMode,
-                              std::optional<double>, bool, bool>;
-  std::map<Settings, std::shared_ptr<const PreparedMesh>> distinct;
+  std::map<MeshKey, std::shared_ptr<const PreparedMesh>> distinct;
   std::vector<std::shared_ptr<const PreparedMesh>> meshes;
   for (const Layer& layer : scene.layers) {
-    auto& shared = distinct[{layer.mesh.get(), layer.filter, layer.lod, layer.lod_bias, layer.alpha,
-                             layer.cutoff, layer.lit, layer.fogged}];
+    auto& shared = distinct[MeshKey::of(layer)];
     if (layer.mesh && !shared) shared = std::make_shared<PreparedMesh>(prepare_mesh(scene, layer, workers));
     meshes.push_back(shared);
   }

@@ -5,6 +5,7 @@
 
 #include "billboard/io/bytes.h"
 #include "billboard/io/confinement.h"
+#include "billboard/io/read_log.h"
 
 namespace placard::unity {
 namespace {
@@ -17,7 +18,9 @@ std::optional<fs::path> search(const std::string& guid, const fs::path& folder) 
        !error && entry != end(entry); entry.increment(error)) {
     if (entry->path().extension() != ".meta") continue;
     const fs::path file = fs::path(entry->path()).replace_extension();
-    if (guid_of(file) == guid) return file;
+    if (guid_of(file) != guid) continue;
+    io::ReadLog::note(entry->path());
+    return file;
   }
   return std::nullopt;
 }

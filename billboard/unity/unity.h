@@ -2,6 +2,7 @@
 
 #include <functional>
 
+#include "billboard/io/outputs.h"
 #include "placard/files.h"
 
 namespace placard::unity {
@@ -12,7 +13,10 @@ using ImageLoader = std::function<std::shared_ptr<const Image>(const std::filesy
 /// out.
 Asset read_billboard(const std::filesystem::path& path, const ImageLoader& load);
 
+/// Claims every file that `write_billboard` would write, and refuses a project that cannot draw the result.
+void claim_billboard(io::Outputs& outputs, const std::filesystem::path& path, const Asset& asset);
+
 /// Also writes a material, textures and .meta files beside it. Returns what a user of the export should know.
-Notices write_billboard(Asset asset, const std::filesystem::path& path);
+Notices write_billboard(io::Outputs& outputs, const std::filesystem::path& path, Asset asset);
 
 }  // namespace placard::unity

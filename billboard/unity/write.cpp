@@ -3,9 +3,11 @@
 #include <random>
 
 #include "billboard/io/asset_writer.h"
+#include "billboard/io/image_file.h"
 #include "billboard/io/json_writer.h"
 #include "billboard/shape.h"
 #include "billboard/textures.h"
+#include "billboard/unity/pipeline.h"
 #include "billboard/unity/project.h"
 #include "billboard/unity/unity.h"
 #include "placard/cutout.h"
@@ -17,6 +19,29 @@ namespace fs = std::filesystem;
 
 constexpr std::size_t kMostImages = 16;
 constexpr std::string_view kPreamble = "%YAML 1.1\n%TAG !u! tag:unity3d.com,2011:\n";
+
+io::FileKind billboard_kind() { return io::marked_kind("a Unity BillboardAsset", {"\nBillboardAsset:"}); }
+io::FileKind material_kind() { return io::marked_kind("a Unity material", {"\nMaterial:"}); }
+io::FileKind meta_kind() { return io::marked_kind("a Unity .meta file", {"fileFormatVersion:"}); }
+
+fs::path meta_path(fs::path file) { return file.concat(".meta"); }
+fs::path material_path(const fs::path& asset_path) { return io::companion_path(asset_path, ".mat"); }
+fs::path texture_path(const fs::path& asset_path, bool normals) {
+  return io::companion_path(asset_path, normals ? "_normal.png" : "_color.png");
+}
+
+/// Each pipeline's own shader for SpeedTree 7 billboards. One for another pipeline would draw pink.
+std::string_view shader_for(const fs::path& path) {
+  const RenderPipeline pipeline = pipeline_for(path);
+  if (pipeline == RenderPipeline::kHighDefinition)
+    billboard::refuse(
+        path.string(),
+        "this project uses HDRP, which has no shader for a BillboardAsset and draws billboards only "
+        "through VFX Graph; write a .json asset, and use its textures there");
+  return pipeline == RenderPipeline::kUniversal
+             ? "{fileID: 4800000, guid: 5ec81c81908db34429b4f6ddecadd3bd, type: 3}"
+             : "{fileID: 14001, guid: 0000000000000000f000000000000000, type: 0}";
+}
 
 void check_fits(const Asset& asset) {
   const auto refuse_if = [](bool condition, std::string_view key, std::string_view cause) {
@@ -45,12 +70,12 @@ std::string name_line(const fs::path& path) {
 
 /// Returns the file's guid. A .meta that is there stays, since other assets may refer to it and its settings
 /// are the user's.
-std::string give_meta(const fs::path& file, std::string_view importer) {
+std::string give_meta(io::Outputs& outputs, const fs::path& file, std::string_view importer) {
   if (const auto guid = guid_of(file)) return *guid;
   std::random_device chance;
   std::string guid = fmt::format("{:08x}{:08x}{:08x}{:08x}", chance(), chance(), chance(), chance());
-  save_file(fmt::format("fileFormatVersion: 2\nguid: {}\n{}", guid, importer),
-            fs::path(file).concat(".meta"));
+  outputs.write(meta_path(file), meta_kind(),
+                fmt::format("fileFormatVersion: 2\nguid: {}\n{}", guid, importer));
   return guid;
 }
 
@@ -59,10 +84,12 @@ std::string native_importer(int file_id) {
 }
 
 /// Writes a texture, if there is one, and returns the material's entry for it.
-std::string texture_entry(std::string_view property, const Image* image, const fs::path& file, bool normals) {
+std::string texture_entry(io::Outputs& outputs, const Image* image, const fs::path& asset_path,
+                          bool normals) {
+  const fs::path file = texture_path(asset_path, normals);
   std::string reference = "{fileID: 0}";
   if (image != nullptr) {
-    save_image(*image, file);
+    if (!io::was_read_from(outputs, file, *image)) io::write_image(outputs, file, image->view());
     const std::string importer = fmt::format(
         "TextureImporter:\n  serializedVersion: 11\n  mipmaps:\n    enableMipMap: 1\n    sRGBTexture: "
         "{0:d}\n  maxTextureSize: 16384\n"
@@ -70,34 +97,31 @@ std::string texture_entry(std::string_view property, const Image* image, const f
         "nPOTScale: 0\n"
         "  alphaUsage: 1\n  alphaIsTransparency: {0:d}\n  textureType: {1:d}\n",
         !normals, normals);
-    reference = fmt::format("{{fileID: 2800000, guid: {}, type: 3}}", give_meta(file, importer));
+    reference = fmt::format("{{fileID: 2800000, guid: {}, type: 3}}", give_meta(outputs, file, importer));
   }
   return fmt::format(
       "    - {}:\n        m_Texture: {}\n        m_Scale: {{x: 1, y: 1}}\n        m_Offset: {{x: 0, y: 0}}\n",
-      property, reference);
+      normals ? "_BumpMap" : "_MainTex", reference);
 }
 
 /// Returns its guid.
-std::string write_material(const Asset& asset, const fs::path& asset_path) {
-  const fs::path path = io::companion_path(asset_path, ".mat");
+std::string write_material(io::Outputs& outputs, const Asset& asset, const fs::path& asset_path) {
+  const fs::path path = material_path(asset_path);
   std::vector<std::string_view> keywords;
   if (asset.normal_texture) keywords.emplace_back("EFFECT_BUMP");
   if (asset.hue_variation) keywords.emplace_back("EFFECT_HUE_VARIATION");
-  // The shader is Unity's own for SpeedTree 7 billboards.
   std::string text = fmt::format(
-      "{}--- !u!21 &2100000\nMaterial:\n  serializedVersion: 6\n{}  m_Shader: {{fileID: 14001, guid: "
-      "0000000000000000f000000000000000, type: 0}}\n"
+      "{}--- !u!21 &2100000\nMaterial:\n  serializedVersion: 6\n{}  m_Shader: {}\n"
       "  m_ShaderKeywords: {}\n  m_SavedProperties:\n    serializedVersion: 3\n    m_TexEnvs:\n",
-      kPreamble, name_line(path), fmt::join(keywords, " "));
-  text += texture_entry("_BumpMap", asset.normal_texture.get(), io::companion_path(asset_path, "_normal.png"),
-                        true);
-  text += texture_entry("_MainTex", asset.texture.get(), io::companion_path(asset_path, "_color.png"), false);
+      kPreamble, name_line(path), shader_for(asset_path), fmt::join(keywords, " "));
+  text += texture_entry(outputs, asset.normal_texture.get(), asset_path, true);
+  text += texture_entry(outputs, asset.texture.get(), asset_path, false);
   text += fmt::format("    m_Floats:\n    - _Cutoff: {}\n    m_Colors:\n    - _Color: {}\n",
                       static_cast<float>(asset.cutoff), flow_map("rgba", asset.color));
   if (asset.hue_variation)
     text += fmt::format("    - _HueVariation: {}\n", flow_map("rgba", *asset.hue_variation));
-  save_file(text, path);
-  return give_meta(path, native_importer(2100000));
+  outputs.write(path, material_kind(), text);
+  return give_meta(outputs, path, native_importer(2100000));
 }
 
 /// Unity draws the mesh at every size, and its mip levels are plain averages of the whole texture.
@@ -126,7 +150,22 @@ std::string cutout_notice(Asset asset) {
 
 }  // namespace
 
-Notices write_billboard(Asset asset, const fs::path& path) {
+void claim_billboard(io::Outputs& outputs, const fs::path& path, const Asset& asset) {
+  shader_for(path);
+  std::vector<fs::path> files{path, material_path(path)};
+  outputs.claim(files[0], billboard_kind());
+  outputs.claim(files[1], material_kind());
+  for (const bool normals : {false, true}) {
+    const auto& image = normals ? asset.normal_texture : asset.texture;
+    if (image && !io::was_read_from(outputs, files.emplace_back(texture_path(path, normals)), *image))
+      io::claim_image(outputs, files.back());
+  }
+  for (const fs::path& file : files) {
+    guid_of(file) ? outputs.protect(meta_path(file)) : outputs.claim(meta_path(file), meta_kind());
+  }
+}
+
+Notices write_billboard(io::Outputs& outputs, const fs::path& path, Asset asset) {
   io::in_file(path, [&] { check_fits(asset); });
   const auto shape = billboard::Shape::of({{std::shared_ptr<void>(), &asset}});
   asset.width = shape.width;
@@ -148,9 +187,10 @@ Notices write_billboard(Asset asset, const fs::path& path) {
   text += "  indices: ";
   for (const int index : mesh.indices) text += fmt::format("{:02x}{:02x}", index & 255, index >> 8);
   // The asset comes last, so that it never refers to a file that is not there.
-  text += fmt::format("\n  material: {{fileID: 2100000, guid: {}, type: 2}}\n", write_material(asset, path));
-  give_meta(path, native_importer(22600000));
-  save_file(text, path);
+  text += fmt::format("\n  material: {{fileID: 2100000, guid: {}, type: 2}}\n",
+                      write_material(outputs, asset, path));
+  give_meta(outputs, path, native_importer(22600000));
+  outputs.write(path, billboard_kind(), text);
   return notices;
 }
 

@@ -1,5 +1,7 @@
 #include "golden/diagnosis/causes.h"
 
+#include <map>
+
 #include <fmt/core.h>
 
 #include "billboard/io/names.h"
@@ -69,15 +71,19 @@ void inset_half_a_texel(Placement& image) {
   image.height -= 1;
 }
 
-void use_raw_textures(ModelLayer& layer, double /*amount*/) {
-  if (layer.source->asset->prepare == Prepare::kRaw) return;
-  Asset raw = *layer.source->asset;
-  raw.prepare = Prepare::kRaw;
-  layer.textures = std::make_shared<raster::TextureSet>(
-      billboard::prepare_textures({&raw, layer.fill.filter == Filter::kTrilinear, std::nullopt,
-                                   layer.textures->srgb, !layer.textures->normals.empty()},
-                                  raster::Workers(1)));
-  layer.images = layer.textures->images;
+void use_raw_textures(Trial& trial) {
+  std::map<billboard::TextureNeeds, std::shared_ptr<const raster::TextureSet>> prepared;
+  for (ModelLayer& layer : trial.faulty_layers) {
+    if (layer.source->asset->prepare == Prepare::kRaw) continue;
+    billboard::TextureNeeds needs = billboard::TextureNeeds::of(*layer.source, *trial.model.scene);
+    needs.prepare = Prepare::kRaw;
+    needs.coverage_cutoff.reset();
+    auto& textures = prepared[needs];
+    if (!textures)
+      textures = std::make_shared<raster::TextureSet>(billboard::prepare_textures(needs, raster::Workers(1)));
+    layer.textures = textures;
+    layer.images = textures->images;
+  }
 }
 
 void add_picture_causes(const Clues& clues, std::vector<Cause>& causes) {
@@ -172,7 +178,7 @@ void add_texture_causes(std::vector<Cause>& causes) {
         {0.5, -0.5, 1, -1, 0.25, -0.25, 1.5, -1.5, 2, -2},
         0.125},
        {"`raw` textures are used where the scene says `clean`; `placard export` writes the clean ones",
-        on_layers(use_raw_textures)},
+        on_trial(use_raw_textures)},
        {"a wrong cutoff: it is about {:.2g}",
         on_layers([](ModelLayer& layer, double cutoff) { layer.fill.cutoff = cutoff; }),
         {0.5, 0.6, 0.4, 0.55, 0.45, 0.7, 0.3, 0.8, 0.2, 0.9, 0.1, 1, 0.004, 0},

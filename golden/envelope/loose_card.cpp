@@ -201,6 +201,25 @@ Range LooseCard::lod_of(int x, int y, const raster::Placement& image) const {
   Range length_squared{
       std::max(squared(u_x.low) + squared(v_x.low), squared(u_y.low) + squared(v_y.low)),
       std::max(squared(u_x.high) + squared(v_x.high), squared(u_y.high) + squared(v_y.high))};
+  if (precision.lod_by_ellipse) {
+    // The long axis is the Jacobian's largest singular value. It grows with each derivative's length, and
+    // with their dot product, in which the terms of u and v may cancel.
+    const auto product = [&](const Plane& plane, const Range& along_x, const Range& along_y) {
+      const auto numerator = [&](double of_plane, double of_q) {
+        return of_plane * q.at(x, y) - of_q * plane.at(x, y);
+      };
+      const Range size{along_x.low * along_y.low, along_x.high * along_y.high};
+      if (size.low == 0) return Range{-size.high, size.high};
+      return numerator(plane.x, q.x) * numerator(plane.y, q.y) > 0 ? size : Range{-size.high, -size.low};
+    };
+    const Range of_u = product(bounds_.u, u_x, u_y);
+    const Range of_v = product(bounds_.v, v_x, v_y);
+    const double shear = std::max(of_u.high + of_v.high, -(of_u.low + of_v.low));
+    const double along_x = squared(u_x.high) + squared(v_x.high);
+    const double along_y = squared(u_y.high) + squared(v_y.high);
+    length_squared.high =
+        (along_x + along_y) / 2 + std::sqrt(squared((along_x - along_y) / 2) + squared(shear));
+  }
   if (precision.lod_estimated) {
     // The upper bounds are OpenGL ES 3.0's and Vulkan's.
     length_squared = {squared(std::max({u_x.low, u_y.low, v_x.low, v_y.low})),

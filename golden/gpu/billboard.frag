@@ -23,8 +23,28 @@ LOCATION(0) out vec4 color;
 
 float brightest(vec3 c) { return max(max(c.r, c.g), c.b); }
 
+// The level of detail by the long axis of the pixel's footprint, which is an ellipse in the texture.
+float lod_by_ellipse(vec2 texels) {
+  vec2 along_x = dFdx(texels);
+  vec2 along_y = dFdy(texels);
+  // The axes are the eigenvectors of the Jacobian times its transpose, which is [a, b; b, c].
+  vec2 ac = along_x * along_x + along_y * along_y;
+  float b = along_x.x * along_x.y + along_y.x * along_y.y;
+  float half_gap = 0.5 * (ac.x - ac.y);
+  float spread = length(vec2(half_gap, b));
+  float squared_length = 0.5 * (ac.x + ac.y) + spread;
+  float lod = 0.5 * log2(max(squared_length, 1e-30));
+  if (LOD_FORMULA == 1) return lod;
+  // A circle has no long axis, so there a derivative stands for it.
+  vec2 direction = spread < 1e-3 * squared_length ? abs(along_x) : vec2(spread + abs(half_gap), abs(b));
+  float slope = min(direction.x, direction.y) / max(max(direction.x, direction.y), 1e-30);
+  return lod + log2((1.0 + slope / 3.0) * inversesqrt(1.0 + slope * slope));
+}
+
 vec4 filtered(SAMPLER from, vec2 point, float its_slice) {
   if (FIXED_LOD == 1) return textureLod(from, AT(vec3(point, its_slice)), lod_offset);
+  if (LOD_FORMULA != 0)
+    return textureLod(from, AT(vec3(point, its_slice)), lod_by_ellipse(point * vec2(textureSize(from, 0).xy)) + lod_offset);
   if (BIASED == 1) return texture(from, AT(vec3(point, its_slice)), lod_offset);
   return texture(from, AT(vec3(point, its_slice)));
 }
@@ -44,7 +64,7 @@ void main() {
   }
   if (TINTED == 1) color *= tint;
   vec2 lean = MAPPED == 1 ? 2.0 * faded(normals).xy - 1.0 : vec2(0.0);
-  color.rgb = lit_and_fogged(color.rgb, dot(vec3(lean, sqrt(max(1.0 - dot(lean, lean), 0.0))), light), view_depth);
+  color.rgb = fogged(lit(color.rgb, dot(vec3(lean, sqrt(max(1.0 - dot(lean, lean), 0.0))), light)), view_depth);
   if (TESTED == 1) {
     if (color.a < cutoff) discard;
     color.a = 1.0;

@@ -1,9 +1,12 @@
 // Goes before every shader, in OpenGL 3.3, WebGL 2 and Vulkan alike.
 
+// Desktop GLSL before 4.40 allows no precision on a sampler.
+#ifdef GL_ES
 precision highp float;
 precision highp int;
 precision highp sampler2D;
 precision highp sampler2DArray;
+#endif
 
 // The switches are specialisation constants in Vulkan. Elsewhere the host defines them.
 #ifdef VULKAN
@@ -21,6 +24,7 @@ layout(constant_id = 10) const int LIT = 0;
 layout(constant_id = 11) const int MAPPED = 0;
 layout(constant_id = 12) const int FOGGED = 0;
 layout(constant_id = 13) const int CROSS_FADES = 0;
+layout(constant_id = 14) const int LOD_FORMULA = 0;
 #define ARRAY_TEXTURE 1
 #define LOCATION(n) layout(location = n)
 #define BINDING(n) layout(binding = n)
@@ -66,8 +70,11 @@ vec2 cos_sin(float angle) {
   return vec2(cos(reduced), sin(reduced));
 }
 
-vec3 lit_and_fogged(vec3 color, float lambert, float view_depth) {
-  if (LIT == 1) color = min(color * (ambient + direct * max(lambert, 0.0)), 1.0);
+vec3 lit(vec3 color, float lambert) {
+  return LIT == 1 ? min(color * (ambient + direct * max(lambert, 0.0)), 1.0) : color;
+}
+
+vec3 fogged(vec3 color, float view_depth) {
   if (FOGGED == 1) color = mix(color, fog_color.rgb, clamp((view_depth - fog_start) * fog_per_depth, 0.0, 1.0) * fog_color.a);
   return color;
 }

@@ -43,7 +43,8 @@ Job job_of(const Scene& scene, const BackendOptions& options, bool instanced,
       std::make_shared<Setup>(setup_of(scene, {.conventions = options.conventions,
                                                .geometry = geometry,
                                                .instanced = instanced,
-                                               .depth_from_minus_one = options.backend == Backend::kWebGl}));
+                                               .depth_from_minus_one = options.backend == Backend::kWebGl,
+                                               .lod_formula = options.lod_formula}));
   Frame frame = frame_of(scene, *setup, scene.cameras[0]);
   return {std::move(setup), std::move(frame)};
 }

@@ -50,12 +50,12 @@ InView cull(const Scene& scene, const Setup& setup, const View& view) {
   InView seen{{}, {}, view.projection.near_depth};
   for (std::uint32_t k = 0; k < scene.layers.size(); ++k) {
     const Layer& layer = scene.layers[k];
-    const double mesh_distance = setup.layers[k].shape.mesh_distance(view.projection);
     for (std::uint32_t i = 0; i < layer.instances.size() && layer.asset; ++i) {
       const Vec3 offset = layer.instances[i].position - view.eye;
       const double depth = -dot(offset, view.back);
       const double radius = radius_of(layer.instances[i], setup.layers[k].shape, depth, view.projection);
-      if (frustum.sides_excluding(offset, radius) != 0 || dot(offset, offset) < mesh_distance * mesh_distance)
+      if (frustum.sides_excluding(offset, radius) != 0 ||
+          setup.layers[k].shape.draws_as_mesh(layer.instances[i], offset, view.projection))
         continue;
       seen.deepest = std::max(seen.deepest, depth + radius);
       (layer.alpha == AlphaMode::kTest ? seen.tested : seen.blended)
@@ -142,6 +142,7 @@ void add_uniforms(const Scene& scene, const Setup& setup, const View& view, doub
     frame.uniforms[k].lod_offset_cutoff = {setup.passes[k].lod_offset, setup.passes[k].cutoff};
     frame.uniforms[k].ambient_fog_start = with(shading.ambient, shading.fog_start);
     frame.uniforms[k].direct_fog_per_depth = with(shading.direct, shading.fog_per_depth);
+    if (shading.emission) frame.uniforms[k].asset_color = with(*shading.emission, 0);
     frame.uniforms[k].fog_color = with(shading.fog, shading.most_fog);
   }
 }

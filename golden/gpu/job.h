@@ -76,6 +76,7 @@ struct Options {
   std::optional<Geometry> geometry{};  ///< Overrides every layer's.
   bool instanced = true;               ///< Otherwise each billboard has its own vertices.
   bool depth_from_minus_one = false;   ///< For an API that has no other range. It cannot be reversed.
+  LodFormula lod_formula = LodFormula::kDriver;
 };
 
 /// What does not depend on the camera.
@@ -164,6 +165,11 @@ Image picture_of(const Setup& setup, std::span<const std::byte> target);
 
 inline std::size_t target_bytes(const Setup& setup) {
   return std::size_t{setup.float_target ? 16U : 4U} * setup.width * setup.height;
+}
+
+/// The ticks from one timestamp to a later one, of a counter that has this many valid bits and then wraps.
+inline std::uint64_t ticks_between(std::uint64_t start, std::uint64_t end, std::uint32_t valid_bits) {
+  return valid_bits < 64 ? (end - start) % (std::uint64_t{1} << valid_bits) : end - start;
 }
 
 inline int level_side(int side, std::size_t level) { return std::max(side >> level, 1); }

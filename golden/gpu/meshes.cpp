@@ -69,12 +69,15 @@ void add_meshes(const Scene& scene, Setup& setup) {
     for (const MeshPart& part : layer.mesh->parts) {
       const raster::Material settings = billboard::part_settings_of(scene, layer, part);
       Pass& pass = setup.passes.emplace_back(
-          pass_of(layer, settings, billboard::shading_of(scene, layer, settings.alpha, srgb)));
+          pass_of(layer, settings, billboard::part_shading_of(scene, layer, part, settings.alpha, srgb)));
       pass.switches.insert(pass.switches.end(), {{"TEXTURED", part.texture != nullptr},
-                                                 {"MASKED", !settings.blended() && settings.cutoff > 0}});
-      const raster::MipChain levels = billboard::part_texture_of(part, settings).textures[0];
-      pass.texture = {levels[0].width(), levels[0].height(), 0};
-      add_slice(levels, pass.texture);
+                                                 {"MASKED", !settings.blended() && settings.cutoff > 0},
+                                                 {"EMITS", pass.shading.emission.has_value()},
+                                                 {"EMISSION_TEXTURED", part.emission_texture != nullptr}});
+      const raster::TextureSet set = billboard::part_texture_of(part, settings);
+      pass.texture = pass.normals = {set.textures[0][0].width(), set.textures[0][0].height(), 0};
+      add_slice(set.textures[0], pass.texture);
+      if (part.emission_texture) add_slice(set.normals[0], pass.normals);
       pass.images.resize(2);
       pass.wrap = part.wrap;
       pass.mesh = true;

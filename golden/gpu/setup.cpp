@@ -83,6 +83,7 @@ void add_layer(const Scene& scene, std::size_t index, Setup& setup) {
   set("FACING", static_cast<int>(shape.facing));
   set("IMAGE_COUNT", shape.image_count);
   set("RECOLORED", layer.asset->recolors() ? 1 : 0);
+  set("LOD_FORMULA", static_cast<int>(setup.options.lod_formula));
   set("MAPPED", textures.normals.empty() ? 0 : 1);
   // At equal depth the earlier in the file wins, but blended layers are drawn last whatever their place.
   blank.wins_ties = setup.options.conventions.later_wins_ties ||
@@ -132,7 +133,8 @@ Pass pass_of(const Layer& layer, const raster::Material& settings, const raster:
                    {"LIT", shading.lit},
                    {"MAPPED", 0},
                    {"FOGGED", shading.most_fog > 0},
-                   {"CROSS_FADES", settings.cross_fades}},
+                   {"CROSS_FADES", settings.cross_fades},
+                   {"LOD_FORMULA", 0}},
       .texture = {},
       .srgb_texture = shading.srgb,
       .linear_texels = settings.filter != Filter::kNearest,

@@ -2,11 +2,12 @@
 
 #include <algorithm>
 #include <map>
+#include <set>
 
-#include "billboard/io/folders.h"
 #include "billboard/io/names.h"
 #include "billboard/io/scene_writer.h"
 
+#include "billboard/io/image_file.h"
 #include "billboard/materials.h"
 #include "billboard/textures.h"
 #include "billboard/vectors.h"
@@ -28,17 +29,20 @@ using io::Json;
 /// Stores each distinct image once, under a name made from its contents.
 class TextureStore {
  public:
-  explicit TextureStore(fs::path folder) : folder_(std::move(folder)) {}
+  TextureStore(io::Outputs& outputs, fs::path folder) : outputs_(&outputs), folder_(std::move(folder)) {}
 
   std::string operator()(const Image& image) const {
     const std::string name =
         fmt::format("{}x{}-{}.png", image.width(), image.height(), golden::pixel_hash(image).substr(0, 16));
-    if (!fs::exists(folder_ / name)) save_image(image, folder_ / name);
+    if (stored_->insert(name).second) io::write_image(*outputs_, folder_ / name, image.view());
     return "../textures/" + name;
   }
 
  private:
+  io::Outputs* outputs_;
   fs::path folder_;
+  std::shared_ptr<std::set<std::string>> stored_ =
+      std::make_shared<std::set<std::string>>();  ///< Copies share it.
 };
 
 Json camera_to_json(const View& view, double deepest) {
@@ -154,27 +158,32 @@ Json frame_to_json(const Scene& scene, const Json& spelled_out, const TextureSto
 }  // namespace
 
 void export_pack(const Suite& suite, const fs::path& folder) {
-  io::save_folder(folder, [&](const fs::path& pack) {
-    for (const char* part : {"scenes", "frames", "goldens", "textures", "profiles", "example"})
-      io::make_folder(pack / part);
-    for (const auto& [text, name] :
-         io::Choices<const char*>{{embedded::kReadmeMd, "README.md"},
-                                  {embedded::kDrawPackCpp, "example/draw_pack.cpp"},
-                                  {embedded::kDrawPackJson, "example/draw_pack.json"},
-                                  {embedded::kDesktopJson, "profiles/desktop.json"},
-                                  {embedded::kSpecJson, "profiles/spec.json"},
-                                  {embedded::kUnityJson, "profiles/unity.json"}})
-      save_file(text, pack / name);
-    const TextureStore store(pack / "textures");
-    for (const SuiteScene& entry : suite.scenes) {
-      save_image(golden::checked_golden(suite, entry), pack / "goldens" / (entry.name + ".png"));
-      const Json scene = io::scene_to_json(entry.scene, store);
-      save_file(io::to_text(scene), pack / "scenes" / (entry.name + ".json"));
-      save_file(io::to_text(frame_to_json(entry.scene, scene, store)),
-                pack / "frames" / (entry.name + ".json"));
-    }
-    golden::save_index(suite.scenes, pack);
-  });
+  std::error_code error;
+  if (folder.empty() || (fs::exists(fs::symlink_status(folder, error)) &&
+                         !(fs::is_directory(folder, error) && fs::is_empty(folder, error))))
+    billboard::refuse(folder.string(), "already exists; name a new or empty folder");
+  io::Outputs outputs;
+  outputs.claim_folder(folder);
+  const auto write = [&](const fs::path& name, std::string_view text) {
+    outputs.write(folder / name, io::any_kind(), text);
+  };
+  for (const auto& [text, name] :
+       io::Choices<const char*>{{embedded::kReadmeMd, "README.md"},
+                                {embedded::kDrawPackCpp, "example/draw_pack.cpp"},
+                                {embedded::kDrawPackJson, "example/draw_pack.json"},
+                                {embedded::kDesktopJson, "profiles/desktop.json"},
+                                {embedded::kSpecJson, "profiles/spec.json"},
+                                {embedded::kUnityJson, "profiles/unity.json"}})
+    write(name, text);
+  const TextureStore store(outputs, folder / "textures");
+  for (const SuiteScene& entry : suite.scenes) {
+    write("goldens/" + entry.name + ".png", encode_png(golden::checked_golden(suite, entry).view()));
+    const Json scene = io::scene_to_json(entry.scene, store);
+    write("scenes/" + entry.name + ".json", io::to_text(scene));
+    write("frames/" + entry.name + ".json", io::to_text(frame_to_json(entry.scene, scene, store)));
+  }
+  golden::write_index(outputs, folder, suite.scenes);
+  outputs.commit();
 }
 
 }  // namespace placard

@@ -134,6 +134,14 @@ std::string describe(const Results& results) {
                   results.profile, io::without_controls(results.device), fmt::join(counts, ", "));
   if (golden::count_of(results, SceneResult::Status::kPassed) == 0)
     text += "A run needs at least one scene that passes.\n";
+  const auto unpinned =
+      std::count_if(results.scenes.begin(), results.scenes.end(), [](const SceneResult& result) {
+        return result.status == SceneResult::Status::kKnownFailure && !result.is_pinned;
+      });
+  if (unpinned > 0)
+    text += fmt::format(
+        "Known failures that are not pinned, so that any picture passes for them: {}. Pin them with --pin.\n",
+        unpinned);
   counts.clear();
   for (const auto& [grade, count] : grades) counts.push_back(fmt::format("{} {}", count, grade.second));
   return counts.empty() ? text : text + fmt::format("Grades: {}.\n", fmt::join(counts, ", "));

@@ -5,12 +5,11 @@
 #include <pugixml.hpp>
 #include <sstream>
 
-#include "billboard/io/folders.h"
 #include "billboard/io/text.h"
 #include "embedded/report.h"
+#include "golden/report/files.h"
 #include "golden/report/page.h"
 #include "golden/report/status.h"
-#include "placard/files.h"
 #include "placard/report.h"
 
 namespace placard {
@@ -66,6 +65,7 @@ Json json_of(const Results& results) {
                              {"rule", result.rule},
                              {"status", io::name_in(golden::kStatuses, result.status)},
                              {"remark", result.remark},
+                             {"pinned", result.is_pinned},
                              {"verdict", result.verdict ? json_of(*result.verdict) : Json()}});
   }
   return out;
@@ -84,8 +84,9 @@ void add_test_case(const SceneResult& result, pugi::xml_node suite) {
     const char* element = result.status == Status::kError ? "error"
                           : result.needs_attention()      ? "failure"
                                                           : "skipped";
-    const std::string& detail =
-        result.status == Status::kFailed ? result.verdict->likely_cause : result.remark;
+    const std::string& detail = result.status == Status::kFailed && result.remark.empty()
+                                    ? result.verdict->likely_cause
+                                    : result.remark;
     test.append_child(element).append_attribute("message") =
         xml_safe(fmt::format("{}{}{}", io::name_in(golden::kStatuses, result.status),
                              detail.empty() ? "" : ": ", detail))
@@ -96,6 +97,18 @@ void add_test_case(const SceneResult& result, pugi::xml_node suite) {
   for (std::string line; std::getline(verdict, line);) text.append("\n").append(xml_safe(line));
   (result.status == Status::kFailed ? test.child("failure") : test.append_child("system-out")).text() =
       text.c_str();
+}
+
+struct ResultsFile {
+  std::string_view name;
+  io::FileKind kind;
+  std::string (*text)(const Results&);
+};
+
+std::vector<ResultsFile> results_files() {
+  return {{"results.json", io::json_kind("results", {{"passed", "device", "profile"}}), json_text},
+          {"junit.xml", io::marked_kind("Placard's JUnit results", {R"(classname="placard")"}), junit_text},
+          {"report.html", golden::page_kind(), html_text}};
 }
 
 }  // namespace
@@ -165,11 +178,21 @@ std::string html_text(const Results& results) {
   return golden::page_with_data(embedded::kReportHtml, data);
 }
 
+void golden::claim_report(io::Outputs& outputs, const std::filesystem::path& folder) {
+  outputs.claim_folder(folder);
+  for (const ResultsFile& file : results_files()) outputs.claim(folder / file.name, file.kind);
+}
+
+void golden::write_report(io::Outputs& outputs, const std::filesystem::path& folder, const Results& results) {
+  for (const ResultsFile& file : results_files())
+    outputs.write(folder / file.name, file.kind, file.text(results));
+}
+
 void save_report(const Results& results, const std::filesystem::path& folder) {
-  io::make_folder(folder);
-  save_file(json_text(results), folder / "results.json");
-  save_file(junit_text(results), folder / "junit.xml");
-  save_file(html_text(results), folder / "report.html");
+  io::Outputs outputs;
+  golden::claim_report(outputs, folder);
+  golden::write_report(outputs, folder, results);
+  outputs.commit();
 }
 
 }  // namespace placard

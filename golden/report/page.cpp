@@ -13,6 +13,10 @@ std::string page_with_data(std::string_view page, const io::Json& data) {
   return std::string(page).replace(page.find(kPlace), kPlace.size(), text);
 }
 
+io::FileKind page_kind() {
+  return io::marked_kind("a report", {"<title>Placard report</title>", "<title>What a cutout saves</title>"});
+}
+
 std::string data_url(const Image& image) {
   const std::string png = encode_png(image.view());
   return "data:image/png;base64," + to_base64(std::as_bytes(std::span(png)));

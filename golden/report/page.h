@@ -1,5 +1,6 @@
 #pragma once
 
+#include "billboard/io/file_kinds.h"
 #include "billboard/io/json_writer.h"
 
 namespace placard::golden {
@@ -10,5 +11,8 @@ std::string page_with_data(std::string_view page, const io::Json& data);
 
 /// For an image element's source.
 std::string data_url(const Image& image);
+
+/// The pages of verdicts and of the cutout study have one name, and each may replace the other.
+io::FileKind page_kind();
 
 }  // namespace placard::golden

@@ -26,6 +26,7 @@ class Recording {
   Recording(const raii::PhysicalDevice& physical, const raii::Device& device, std::uint32_t queue_family)
       : physical_(physical),
         device_(device),
+        timestamp_bits_(physical.getQueueFamilyProperties()[queue_family].timestampValidBits),
         queue_(device, queue_family, 0),
         pool_(device, {vk::CommandPoolCreateFlagBits::eResetCommandBuffer, queue_family}),
         commands_(std::move(raii::CommandBuffers(device, {*pool_, vk::CommandBufferLevel::ePrimary, 1})[0])) {
@@ -58,7 +59,7 @@ class Recording {
 
     const raii::QueryPool clock(device_, {{}, vk::QueryType::eTimestamp, 2});
     const vk::PhysicalDeviceLimits limits = physical_.getProperties().limits;
-    const bool has_clock = limits.timestampComputeAndGraphics == VK_TRUE;
+    const bool has_clock = timestamp_bits_ > 0;
     commands_.begin({});
     commands_.resetQueryPool(*clock, 0, 2);
     if (has_clock) commands_.writeTimestamp(vk::PipelineStageFlagBits::eTopOfPipe, *clock, 0);
@@ -86,7 +87,8 @@ class Recording {
           if (!has_clock) return std::nullopt;
           const auto [result, ticks] = clock.getResult<std::array<std::uint64_t, 2>>(
               0, 2, 8, vk::QueryResultFlagBits::e64 | vk::QueryResultFlagBits::eWait);
-          return static_cast<double>(ticks[1] - ticks[0]) * limits.timestampPeriod / 1e6;
+          return static_cast<double>(ticks_between(ticks[0], ticks[1], timestamp_bits_)) *
+                 limits.timestampPeriod / 1e6;
         },
         drawn);
 
@@ -309,6 +311,7 @@ class Recording {
 
   const raii::PhysicalDevice& physical_;
   const raii::Device& device_;
+  std::uint32_t timestamp_bits_;
   raii::Queue queue_;
   raii::ShaderModule vertex_shader_{device_, {{}, sizeof(kVertSpirv), kVertSpirv}};
   raii::ShaderModule fragment_shader_{device_, {{}, sizeof(kFragSpirv), kFragSpirv}};

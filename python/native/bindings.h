@@ -13,6 +13,11 @@ namespace py = pybind11;
 
 using WithoutGil = py::call_guard<py::gil_scoped_release>;
 
+using Paths = std::vector<std::filesystem::path>;
+
+/// An asset, what there is to say about it, and the files that it was made from.
+using MadeAsset = std::tuple<Asset, std::vector<std::string>, Paths>;
+
 void bind_arrays(py::module_& module);
 void bind_scenes(py::module_& module);
 void bind_renderer(py::module_& module);

@@ -42,15 +42,17 @@ void serialize(Archive& archive, CutoutMesh& value) {
 template <class Archive>
 void serialize(Archive& archive, Asset& value) {
   auto& [texture, mips, normals, images, frames, width, height, bottom, vertices, indices, meshes, lossless,
-         cutoff, prepare, color, hue] = value;
+         cutoff, prepare, color, hue, pivots] = value;
   archive(texture, mips, normals, images, frames, width, height, bottom, vertices, indices, meshes, lossless,
-          cutoff, prepare, color, hue);
+          cutoff, prepare, color, hue, pivots);
 }
 
 template <class Archive>
 void serialize(Archive& archive, MeshPart& value) {
-  auto& [vertices, indices, texture, wrap, nearest, color, alpha, cutoff, double_sided] = value;
-  archive(vertices, indices, texture, wrap, nearest, color, alpha, cutoff, double_sided);
+  auto& [vertices, indices, texture, wrap, nearest, color, alpha, cutoff, double_sided, lit, emission,
+         emission_strength, emission_texture] = value;
+  archive(vertices, indices, texture, wrap, nearest, color, alpha, cutoff, double_sided, lit, emission,
+          emission_strength, emission_texture);
 }
 
 template <class Archive>
@@ -62,15 +64,18 @@ void serialize(Archive& archive, TriangleMesh& value) {
 template <class Archive>
 void serialize(Archive& archive, Layer& value) {
   auto& [asset, instances, facing, axis, units, geometry, filter, lod, lod_bias, alpha, cutoff, cross_fade,
-         lit, fogged, mesh, mesh_within, anchor, on_top] = value;
+         lit, fogged, mesh, mesh_within, anchor, on_top, anchors_at_pivots, tests_blended_parts, name, rows] =
+      value;
   archive(asset, instances, facing, axis, units, geometry, filter, lod, lod_bias, alpha, cutoff, cross_fade,
-          lit, fogged, mesh, mesh_within, anchor, on_top);
+          lit, fogged, mesh, mesh_within, anchor, on_top, anchors_at_pivots, tests_blended_parts, name, rows);
 }
 
 template <class Archive>
 void serialize(Archive& archive, Scene& value) {
-  auto& [width, height, background, cameras, layers, light, fog, srgb, supersample, background_image] = value;
-  archive(width, height, background, cameras, layers, light, fog, srgb, supersample, background_image);
+  auto& [width, height, background, cameras, layers, light, fog, srgb, supersample, background_image,
+         max_threads] = value;
+  archive(width, height, background, cameras, layers, light, fog, srgb, supersample, background_image,
+          max_threads);
 }
 
 namespace io {

@@ -31,11 +31,10 @@ class SharedRenderer {
     return {area.height, area.width};
   }
 
-  /// Returns the reason if the whole frame is blank.
-  std::optional<std::string> render(const std::variant<std::int64_t, std::string>& which,
-                                    const Region& region, const py::array& out, const Plane& depth,
-                                    const Plane& ids, const Plane& over, const Plane& over_depth,
-                                    const std::stop_source* cancel) {
+  /// Returns why a whole frame is blank or, for the first that is not, why any layer in it is.
+  Notices render(const std::variant<std::int64_t, std::string>& which, const Region& region,
+                 const py::array& out, const Plane& depth, const Plane& ids, const Plane& over,
+                 const Plane& over_depth, const std::stop_source* cancel) {
     const ImageView color = view_of<Color>("out", out);
     const Winners winners{view_of<float>("depth", depth), view_of<std::int32_t>("ids", ids)};
     const Backdrop backdrop{view_of<const Color>("over", over),
@@ -44,9 +43,10 @@ class SharedRenderer {
     const std::scoped_lock lock(mutex_);
     const Camera camera = std::visit([this](const auto& given) { return camera_of(given); }, which);
     renderer_.set_stop_token(token_of(cancel));
-    if (renderer_.render(camera, color, area_of(region), winners, backdrop) || region || over_depth)
-      return std::nullopt;
-    return renderer_.explain_blank(camera);
+    const bool drew = renderer_.render(camera, color, area_of(region), winners, backdrop);
+    if (region || over_depth) return {};
+    if (!drew) return {"nothing was drawn: " + renderer_.explain_blank(camera)};
+    return std::exchange(looked_at_layers_, true) ? Notices() : renderer_.explain_blank_layers({&camera, 1});
   }
 
   void set_instances(std::size_t layer, const py::array& array) {
@@ -60,6 +60,7 @@ class SharedRenderer {
     }
     const std::scoped_lock lock(mutex_);
     renderer_.set_instances(layer, instances);
+    cameras_.reset();
     if (!changed_) changed_ = file_->scene;
     changed_->layers[layer].instances.assign(instances.begin(), instances.end());
   }
@@ -75,9 +76,9 @@ class SharedRenderer {
     return cameras[frame];
   }
 
-  [[nodiscard]] Camera camera_of(const std::string& json) const {
-    const auto cameras = io::CameraReader(changed_ ? *changed_ : file_->scene, file_->left_handed)
-                             .read(io::JsonNode(io::parse_json(json), "camera"));
+  [[nodiscard]] Camera camera_of(const std::string& json) {
+    if (!cameras_) cameras_.emplace(changed_ ? *changed_ : file_->scene, file_->left_handed);
+    const auto cameras = cameras_->read(io::JsonNode(io::parse_json(json), "camera"));
     if (cameras.size() > 1)
       billboard::refuse("camera", "has several frames; give it to the scene, and draw them by number");
     return cameras[0];
@@ -85,6 +86,8 @@ class SharedRenderer {
 
   std::shared_ptr<const io::SceneFile> file_;
   std::optional<Scene> changed_;  ///< With the instances that were set, for cameras to be fitted to.
+  std::optional<io::CameraReader> cameras_;  ///< It keeps what it has learnt of the instances.
+  bool looked_at_layers_ = false;
   std::mutex mutex_;
   Renderer renderer_;
 };

@@ -1,5 +1,6 @@
 #include "billboard/io/asset_file.h"
 #include "billboard/io/instance_file.h"
+#include "billboard/io/read_log.h"
 #include "placard/cutout.h"
 #include "python/native/bindings.h"
 #include "python/native/pickles.h"
@@ -33,14 +34,23 @@ auto pickling() {
 
 void bind_asset(py::module_& module) {
   py::class_<Asset, std::shared_ptr<Asset>>(module, "Asset")
-      .def(py::init([](const std::string& json, const py::dict& objects) {
-        io::AssetReader reader;
-        reader.supplies = supplies_of(objects);
-        const py::gil_scoped_release release;
-        return Asset(*reader.read(io::JsonNode(io::parse_json(json)), {}));
-      }))
+      .def_static("read",
+                  [](const std::string& json, const py::dict& objects) {
+                    io::AssetReader reader;
+                    reader.supplies = supplies_of(objects);
+                    const py::gil_scoped_release release;
+                    Paths sources;
+                    const io::ReadLog log(&sources);
+                    const auto asset = reader.read(io::JsonNode(io::parse_json(json)), {});
+                    return MadeAsset(*asset, reader.notices, sources);
+                  })
       .def(pickling<Asset>())
-      .def("save", save_asset, WithoutGil())
+      .def(
+          "save",
+          [](const Asset& asset, const std::filesystem::path& path, const Paths& sources) {
+            return save_asset(asset, path, sources);
+          },
+          WithoutGil())
       .def("texture",
            [](const Asset& asset, bool normals) {
              const auto& image = normals ? asset.normal_texture : asset.texture;
@@ -87,7 +97,13 @@ void bind_scenes(py::module_& module) {
           WithoutGil())
       .def(pickling<SceneFile>())
       .def("instances", instances_in)
+      .def("rows",
+           [](const SceneFile& file) {
+             const std::vector<std::int32_t> rows = table_rows(file.scene);
+             return py::array_t<std::int32_t>(std::ssize(rows), rows.data());
+           })
       .def_readonly("notices", &SceneFile::notices)
+      .def_readonly("sources", &SceneFile::sources)
       .def_property_readonly(
           "size", [](const SceneFile& file) { return std::pair(file.scene.width, file.scene.height); })
       .def_property_readonly("frame_count", [](const SceneFile& file) { return file.scene.cameras.size(); })

@@ -1,3 +1,4 @@
+#include "bench/savings/files.h"
 #include "billboard/io/scene_file.h"
 #include "golden/backend_names.h"
 #include "placard/bake.h"
@@ -33,27 +34,32 @@ std::pair<Asset, Notices> cut_out(const Asset& asset, int vertices, bool convex,
   return {std::move(cutout.asset), std::move(cutout.remarks)};
 }
 
-std::pair<Asset, Notices> bake_file(const fs::path& path, int views, int size, int supersample, int vertices,
-                                    std::optional<int> threads) {
+MadeAsset bake_file(const fs::path& path, const std::string& up, int views, int size, int supersample,
+                    int vertices, std::optional<int> threads) {
   Notices notices;
-  const TriangleMesh mesh = load_mesh(path, &notices);
+  Paths sources;
+  const UpAxis axis = named("up", up, io::kUpAxes);
+  const TriangleMesh mesh = stood_upright(load_mesh(path, &notices, &sources), axis);
   Baked baked = io::in_file(path, [&] { return bake(mesh, {views, size, supersample, vertices, threads}); });
   notices.insert(notices.end(), baked.remarks.begin(), baked.remarks.end());
-  return {std::move(baked.asset), std::move(notices)};
+  return {std::move(baked.asset), std::move(notices), std::move(sources)};
 }
 
 std::pair<std::string, Notices> study(const io::SceneFile& file,
                                       const std::optional<std::vector<int>>& budgets,
                                       const std::optional<std::vector<std::string>>& backends,
                                       std::size_t frame, double seconds, bool sweep,
-                                      const std::optional<fs::path>& report) {
+                                      const std::optional<fs::path>& report, const Paths& sources) {
+  io::Outputs outputs(sources);
+  if (report) savings::claim_report(outputs, *report);
   SavingsOptions options{.frame = frame, .seconds = seconds, .sweep = sweep};
   if (budgets) options.budgets = *budgets;
   if (backends) options.backends.emplace();
   for (const std::string& name : backends.value_or(std::vector<std::string>()))
     options.backends->push_back(named("backends", name, golden::kBackendWords));
   const Savings savings = study_savings(file.scene, options);
-  if (report) save_report(savings, *report);
+  if (report) savings::write_report(outputs, *report, savings);
+  outputs.commit();
   return {json_text(savings), savings.notices};
 }
 

@@ -58,8 +58,7 @@ class Renderer:
         if out is None:
             out = np.empty((*self._native.shape_of(region), 4), np.uint8)
         which = to_json(camera)[0] if isinstance(camera, Mapping) else operator.index(camera)
-        if reason := self._native.render(which, region, out, depth, ids, over, over_depth, cancel):
-            warn([f"nothing was drawn: {reason}"])
+        warn(self._native.render(which, region, out, depth, ids, over, over_depth, cancel))
         return out
 
     def frame(

@@ -26,8 +26,13 @@ def warn(notices: Iterable[str], depth: int = 3) -> None:
         warnings.warn(notice, Notice, stacklevel=depth)
 
 
-def to_json(keys: object) -> tuple[str, dict[str, Any]]:
-    """The text, and the objects that it names as if they were files."""
+def absolute(paths: Iterable[Path]) -> list[str]:
+    """Paths that stay right if the working folder changes."""
+    return [os.path.join(os.getcwd(), path) for path in paths]
+
+
+def to_json(keys: object, sources: list[str] | None = None) -> tuple[str, dict[str, Any]]:
+    """The text, and the objects that it names as if they were files. Assets add their files to `sources`."""
     objects: dict[str, Any] = {}
     names: dict[int, str] = {}
 
@@ -37,6 +42,8 @@ def to_json(keys: object) -> tuple[str, dict[str, Any]]:
 
     def encode(value: object) -> object:
         if isinstance(value, Asset):
+            if sources is not None:
+                sources.extend(value._sources)
             return name(value, value._native)
         if isinstance(value, np.ndarray) and value.ndim == 3:
             return name(value, rgba(value))
@@ -58,22 +65,34 @@ class Asset:
 
     def __init__(self, texture: Path | Picture, **keys: Any) -> None:
         """Takes an asset file's keys, with an array wherever that has a picture's path."""
-        self._native = _native.Asset(*to_json({"texture": texture, **keys}))
+        self._read({"texture": texture, **keys})
+
+    def _read(self, keys: object) -> None:
+        inherited: list[str] = []
+        self._native, notices, sources = _native.Asset.read(*to_json(keys, inherited))
+        self._sources: list[str] = absolute(sources) + inherited
+        warn(notices, 4)
 
     @classmethod
-    def _of(cls, native: _native.Asset) -> Asset:
+    def _of(cls, native: _native.Asset, sources: Iterable[Path]) -> Asset:
         asset = cls.__new__(cls)
         asset._native = native
+        asset._sources = absolute(sources)
         return asset
 
     @classmethod
     def load(cls, path: Path, **keys: Any) -> Asset:
         """Reads an asset file, a Unity .asset, a sprite sheet or a bare image. Keys replace the file's."""
-        return cls._of(_native.Asset(*to_json({"from": path, **keys} if keys else path)))
+        asset = cls.__new__(cls)
+        asset._read({"from": path, **keys} if keys else path)
+        return asset
 
     def save(self, path: Path) -> None:
-        """Writes a .json file, or a .asset for Unity, with its textures beside it."""
-        warn(self._native.save(path))
+        """Writes a .json file, or a .asset for Unity, with its textures beside it.
+
+        It replaces no file of another kind, and none that it was made from but its own .json file.
+        """
+        warn(self._native.save(path, self._sources))
 
     @property
     def texture(self) -> Picture:
@@ -120,7 +139,9 @@ class Scene:
     ) -> None:
         """Takes a scene file's keys. A picture may be an array, an asset an Asset, and instances an array."""
         keys = {key: value for key, value in locals().items() if key != "self"}
-        self._native = _native.Scene(*to_json(keys))
+        inherited: list[str] = []
+        self._native = _native.Scene(*to_json(keys, inherited))
+        self._sources = absolute(self._native.sources) + inherited
         warn(self._native.notices)
 
     @classmethod
@@ -135,6 +156,7 @@ class Scene:
         """Reads a scene file. For one from someone else, give a folder, and budgets in bytes and pixels."""
         scene = cls.__new__(cls)
         scene._native = _native.Scene.load(path, confine, max_memory, max_pixels)
+        scene._sources = absolute(scene._native.sources)
         warn(scene._native.notices)
         return scene
 
@@ -154,6 +176,10 @@ class Scene:
     def instances(self, layer: int) -> NDArray[np.void]:
         """A copy of one layer's."""
         return self._native.instances(layer)
+
+    def rows(self, ids: ArrayLike) -> NDArray[np.int32]:
+        """The rows of their tables, from 0, for instance numbers such as a frame's `ids`. -1 stays -1."""
+        return np.append(self._native.rows(), np.int32(-1))[np.asarray(ids)]
 
 
 def as_scene(scene: Scene | Path) -> Scene:

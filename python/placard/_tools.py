@@ -42,12 +42,13 @@ def cutout(
         source._native, vertices, convex, per_image, cutoff, alpha, max_lod, threads
     )
     warn(remarks)
-    return Asset._of(made)
+    return Asset._of(made, source._sources)
 
 
 def bake(
     mesh: Path,
     *,
+    up: Literal["y", "z"] = "y",
     views: int = 8,
     size: int = 512,
     supersample: int = 4,
@@ -55,9 +56,9 @@ def bake(
     threads: int | None = None,
 ) -> Asset:
     """A billboard of a glTF, GLB or OBJ file."""
-    made, remarks = _native.bake(mesh, views, size, supersample, vertices, threads)
+    made, remarks, sources = _native.bake(mesh, up, views, size, supersample, vertices, threads)
     warn(remarks)
-    return Asset._of(made)
+    return Asset._of(made, sources)
 
 
 def savings(
@@ -71,8 +72,9 @@ def savings(
     report: Path | None = None,
 ) -> dict[str, Any]:
     """Counts and times cutouts against quads, and returns what `placard savings --json` prints."""
+    scene = as_scene(scene)
     text, notices = _native.savings(
-        as_scene(scene)._native, vertices, backends, frame, seconds, sweep, report
+        scene._native, vertices, backends, frame, seconds, sweep, report, scene._sources
     )
     warn(notices)
     study: dict[str, Any] = json.loads(text)

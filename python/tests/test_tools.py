@@ -62,3 +62,32 @@ def test_the_manuals_first_examples_run(leaf, tmp_path, monkeypatch):
     for example in re.findall(r"```python\n(.*?)```", manual, re.DOTALL)[:2]:
         exec(example, names)
     assert len(np.unique(placard.load_image("forest.png").reshape(-1, 4), axis=0)) > 1000
+
+
+def test_saving_spares_sources_and_files_of_another_kind(leaf, tmp_path):
+    placard.save_image(leaf, tmp_path / "leaf.png")
+    files = {
+        "base.json": '{"texture": "leaf.png"}',
+        "tall.json": '{"from": "base.json"}',
+        "scene.json": '{"layers": []}',
+    }
+    for name, text in files.items():
+        (tmp_path / name).write_text(text)
+    asset = placard.cutout(placard.Asset.load(tmp_path / "tall.json"))
+    for name, cause in [("base.json", "own files"), ("scene.json", "is a scene")]:
+        with pytest.raises(placard.InputError, match=cause):
+            asset.save(tmp_path / name)
+        assert (tmp_path / name).read_text() == files[name]
+    asset.save(tmp_path / "tall.json")
+    assert placard.Asset.load(tmp_path / "tall.json").area < 1
+
+
+def test_ids_lead_back_to_the_tables_rows(leaf, tmp_path):
+    (tmp_path / "t.csv").write_text("e,n,k\n0,0,b\nNA,0,a\n5,1,a\n")
+    table = {"table": tmp_path / "t.csv", "columns": {"east": "e", "north": "n", "asset": "k"}}
+    assets = {"a": placard.Asset(leaf), "b": placard.Asset(leaf, height=2)}
+    with pytest.warns(placard.Notice, match="1 of 3 rows left out"):
+        scene = placard.Scene(
+            size=(9, 9), camera={"fit": {}}, layers=[{"assets": assets, "instances": table}]
+        )
+    assert scene.rows([0, 1, -1]).tolist() == [2, 0, -1]

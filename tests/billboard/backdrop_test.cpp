@@ -109,5 +109,20 @@ TEST(Backdrop, EveryPathMatchesTheReference) {
   });
 }
 
+TEST(Backdrop, WhetherAnythingWasDrawnIsAsTheReferenceSays) {
+  for_random_scenes(300, [](const Scene& scene, Dice& dice) {
+    const Rect region{dice.whole(0, scene.width - 3), dice.whole(0, scene.height - 3), 3, 3};
+    const Image under(3, 3, kBlue);
+    std::vector<float> depth(9, dice.pick({1.0F, 8.0F, 20.0F, kFar}));
+    const auto drew = [&](const RenderOptions& options) {
+      Image frame(3, 3);
+      return Renderer(scene, options)
+          .render(scene.cameras[0], frame.view(), region, {},
+                  {under.view(), PixelView<float>{depth.data(), 3, 3, 3}});
+    };
+    return testing::AssertionResult(drew({.threads = 1}) == drew({.threads = 1, .reference = true}));
+  });
+}
+
 }  // namespace
 }  // namespace placard::test

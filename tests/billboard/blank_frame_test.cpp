@@ -33,5 +33,15 @@ TEST(BlankFrame, MixedCausesAreCounted) {
             "1 of 3 billboards is behind the camera; 2 of 3 billboards are outside the view");
 }
 
+TEST(BlankFrame, ALayerThatDrawsNothingBesideOthersSaysWhy) {
+  const Asset asset = asset_of(Image(1, 1, kRed), 1, 1);
+  const Scene scene = lens_scene({0, 10, 0}, {},
+                                 {layer_of(asset, {{}}), layer_of(asset, {{}}, Facing::kAxial),
+                                  layer_of(asset, {{{0, -1, 0}}}), layer_of(asset, {})});
+  const std::vector<std::string> reasons = Renderer(scene).explain_blank_layers(scene.cameras);
+  ASSERT_EQ(reasons.size(), 1U);
+  EXPECT_TRUE(mentions(reasons[0], {"layers[1]", "edge-on"}));
+}
+
 }  // namespace
 }  // namespace placard::test

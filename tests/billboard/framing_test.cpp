@@ -57,7 +57,7 @@ TEST(Fit, OneMarkerOrNoneStillGivesACamera) {
   scene.layers[0].units = Units::kPixels;
   for (const bool orthographic : {false, true}) {
     scene.cameras = {fit_camera(scene, {.orthographic = orthographic})};
-    EXPECT_EQ(drawn_bounds(render(scene)), (Rect{18, 16, 4, 4}));
+    EXPECT_EQ(drawn_bounds(render(scene)), (Rect{18, 18, 4, 4}));
   }
   scene.layers.clear();
   scene.cameras = {fit_camera(scene)};
@@ -99,6 +99,31 @@ TEST(Fit, HoldsAMeshThatIsLargerThanItsBillboard) {
   scene.cameras = {fit_camera(scene)};
   const Rect bounds = drawn_bounds(render(scene));
   EXPECT_GT(std::min({bounds.x, bounds.y, bounds.height - 40}), 0);
+}
+
+TEST(Fit, OppositeMarginsAreEqual) {
+  for (int seed = 0; seed < scaled(60); ++seed) {
+    Dice dice(seed);
+    Layer layer =
+        layer_of(asset_of(Image(1, 1, kRed), 6, 12), {}, dice.pick({Facing::kAxial, Facing::kScreen}));
+    for (int k = dice.whole(1, 6); k > 0; --k) layer.instances.push_back({dice.point(20)});
+    if (seed % 3 == 1) {
+      layer.units = Units::kPixels;
+      layer.facing = Facing::kScreen;
+    } else if (seed % 3 == 2) {
+      // The mesh lies far from its own origin.
+      layer.asset = nullptr;
+      layer.mesh = std::make_shared<TriangleMesh>(
+          TriangleMesh{{{.vertices = {{{900, 0, 0}}, {{910, 0, 0}}, {{910, 9, 0}}, {{900, 9, 0}}},
+                         .indices = {0, 1, 2, 0, 2, 3}}}});
+    }
+    Scene scene{.width = 300, .height = 200, .layers = {layer}};
+    scene.cameras = {fit_camera(
+        scene, {.from = {dice.real(-0.5, 0.5), dice.real(0, 0.5), 1}, .orthographic = dice.one_in(2)})};
+    const auto [x, y, width, height] = drawn_bounds(render(scene));
+    EXPECT_NEAR(x, scene.width - x - width, 2) << seed;
+    EXPECT_NEAR(y, scene.height - y - height, 2) << seed;
+  }
 }
 
 }  // namespace

@@ -126,8 +126,8 @@ TEST(Identities, PixelsAreTheSameUnderEveryCompiler) {
     }
     return hash;
   };
-  EXPECT_EQ(hash_of(false), 14744542594245755578U);
-  EXPECT_EQ(hash_of(true), 16477809267204312292U);
+  EXPECT_EQ(hash_of(false), 14948988401032994984U);
+  EXPECT_EQ(hash_of(true), 15919762058494195289U);
 }
 
 TEST(Identities, ARegionIsThatPartOfTheFrame) {

@@ -162,5 +162,19 @@ TEST(UnityExport, RefusesByNameWhatUnityCannotHold) {
   EXPECT_TRUE(std::filesystem::is_empty(folder.path()));
 }
 
+TEST_F(UnityProject, TheMaterialSuitsTheProjectsRenderPipeline) {
+  const Asset pine = load_asset(folder / kPath);
+  const auto material_with = [&](std::string_view package) {
+    folder.write("Packages/manifest.json",
+                 fmt::format(R"({{"dependencies": {{"com.unity.{}": "17.0.3"}}}})", package));
+    save_asset(pine, folder / "Assets/Out.asset");
+    return folder.read("Assets/Out_placard.mat");
+  };
+  EXPECT_TRUE(mentions(material_with("timeline"), {"guid: 0000000000000000f000000000000000"}));
+  EXPECT_TRUE(mentions(material_with("render-pipelines.universal"), {"m_Shader: {fileID: 4800000"}));
+  expect_pine(load_asset(folder / "Assets/Out.asset"));
+  EXPECT_TRUE(mentions(refusal([&] { material_with("render-pipelines.high-definition"); }), {"HDRP"}));
+}
+
 }  // namespace
 }  // namespace placard::test

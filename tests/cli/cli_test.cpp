@@ -143,9 +143,9 @@ TEST_F(Cli, BadInputExitsTwoAndLeavesTheOutputAlone) {
       {"one.json --stats gone/s.json", "no folder"},
       {"one.json --depth d.exr", ".npy"},
       {"one.json --ids ./kept.png", "two outputs"},
-      {"one.json --stats ./one.json", "scene's own files"},
-      {"one.json --depth leaf.png", "scene's own files"},
-      {"leaf.png", "is an image"},
+      {"one.json --stats ./one.json", "job's own files"},
+      {"one.json --depth leaf.png", "job's own files"},
+      {"leaf.png", "is a PNG image"},
       {"one.json --wings", "--wings"}};
   for (const auto& [arguments, cause] : cases) {
     EXPECT_EQ(run("render -o kept.png " + arguments), 2) << arguments;

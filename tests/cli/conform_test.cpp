@@ -93,6 +93,23 @@ TEST_F(Conform, KnownFailuresAreForOneDevice) {
   EXPECT_EQ(run(command + "Other"), 2);
 }
 
+TEST_F(Conform, APinnedFailureMustFailAsItDid) {
+  spoil("views_from_plus_x.png");
+  folder.write("known.json", R"({"known_failures": [{"device": "acme", "scene": "views_from_plus_x"}]})");
+  const std::string command = "conform --suite pack --images mine --known-failures known.json --device Acme";
+  EXPECT_EQ(run(command), 0);
+  EXPECT_TRUE(mentions(out + err, {"--pin"}));
+  EXPECT_EQ(run(command + " --pin"), 0) << err;
+  EXPECT_EQ(run(command), 0);
+  EXPECT_FALSE(mentions(out + err, {"--pin"}));
+
+  Image picture = load_image(folder / "mine/views_from_plus_x.png");
+  picture.at(0, 0) = {255, 0, 255, 255};
+  save_image(picture, folder / "mine/views_from_plus_x.png");
+  EXPECT_EQ(run(command), 1);
+  EXPECT_TRUE(mentions(out, {"fail otherwise", "known_pins/acme/views_from_plus_x.png"}));
+}
+
 TEST_F(Conform, WhatIsNotClaimedIsNotPassed) {
   folder.write("some.json", R"({"without": ["add"]})");
   EXPECT_EQ(run("conform --suite pack --images mine --profile some.json --json"), 0) << err;

@@ -45,6 +45,21 @@ TEST_F(CutoutCommand, WritesAnAssetThatOpensFromElsewhere) {
   EXPECT_TRUE(load_asset(folder / "out/a.json").meshes.empty());
 }
 
+TEST_F(CutoutCommand, ACutoutIsNotTrustedOnceItsTextureIsRepainted) {
+  ASSERT_EQ(run("cutout art/discs.png -o a.json"), 0) << err;
+  nlohmann::json unsigned_record = nlohmann::json::parse(folder.read("a.json"));
+  ASSERT_EQ(unsigned_record.at("lossless").erase("checksum"), 1U);
+  folder.write("b.json", unsigned_record.dump());
+  for (const bool repainted : {false, true}) {
+    if (repainted) save_image(Image(128, 64, kRed), folder / "art/discs.png");
+    for (const char* name : {"a.json", "b.json"}) {
+      Notices notices;
+      EXPECT_NE(load_asset(folder / name, &notices).has_cutout(), repainted) << name;
+      EXPECT_EQ(notices.size(), repainted ? 1U : 0U);
+    }
+  }
+}
+
 TEST_F(CutoutCommand, RefusesBadArgumentsAndLeavesFilesAlone) {
   const std::string texture = folder.read("art/discs.png");
   for (const auto& [arguments, cause] : std::initializer_list<std::pair<std::string, std::string>>{
@@ -54,7 +69,7 @@ TEST_F(CutoutCommand, RefusesBadArgumentsAndLeavesFilesAlone) {
            {"", "-o OUT.json"},
            {"-o art/discs.png", ".json"},
            {"--audit", "no mesh"},
-           {"--audit -o art/discs.png", "texture"}}) {
+           {"--audit -o art/discs.png", "job's own files"}}) {
     EXPECT_EQ(run("cutout art/discs.png " + arguments), 2) << arguments;
     EXPECT_TRUE(mentions(err, {cause}));
   }

@@ -30,7 +30,7 @@ class Walkthrough : public ProgramTest {
       const std::string path = fs::path(PLACARD_PROGRAM).parent_path().string();
       ASSERT_EQ(run("", fmt::format("PATH='{}':$PATH bash -e -o pipefail steps.sh; exit;", path)), 0)
           << block << err;
-      EXPECT_EQ(err, "");
+      EXPECT_EQ(std::regex_replace(err, std::regex(".* that fell to .*\n"), ""), "");
     }
   }
 

@@ -1,5 +1,6 @@
 #include "billboard/io/platform.h"
 #include "billboard/vectors.h"
+#include "golden/gpu/job.h"
 #include "placard/gtest.h"
 #include "placard/opengl.h"
 #include "placard/report.h"
@@ -42,6 +43,7 @@ struct Driver {
   Backend backend;
   std::string profile;
   int random_scenes;
+  LodFormula lod_formula = LodFormula::kDriver;
 };
 
 void PrintTo(const Driver& driver, std::ostream* out) { *out << driver.name; }  // NOLINT(*-identifier-naming)
@@ -55,10 +57,11 @@ class HonestDriver : public testing::TestWithParam<Driver> {
   ~HonestDriver() override { io::set_environment("GALLIUM_DRIVER", "llvmpipe"); }
 
   const Profile profile = load_profile(GetParam().profile);
+  const BackendOptions options{GetParam().backend, "", profile.conventions, GetParam().lod_formula};
 };
 
 TEST_P(HonestDriver, PassesTheSuite) {
-  const Results results = conform(load_suite(), {GetParam().backend}, {profile});
+  const Results results = conform(load_suite(), options, {profile});
   EXPECT_TRUE(results.ok()) << describe(results);
   for (const SceneResult& scene : results.scenes) {
     EXPECT_FALSE(scene.needs_attention()) << describe(scene);
@@ -69,7 +72,7 @@ TEST_P(HonestDriver, PassesTheSuite) {
 TEST_P(HonestDriver, PassesRandomScenes) {
   std::vector<Scene> scenes(scaled(GetParam().random_scenes));
   for (std::size_t seed = 0; seed < scenes.size(); ++seed) scenes[seed] = drawable_scene(seed);
-  const BackendPictures drawn = draw_on_backend(scenes, {GetParam().backend, "", profile.conventions});
+  const BackendPictures drawn = draw_on_backend(scenes, options);
   for (std::size_t seed = 0; seed < scenes.size(); ++seed) {
     const Verdict verdict =
         compare(scenes[seed], drawn.pictures[seed], {.profile = profile, .diagnose = false});
@@ -83,7 +86,8 @@ TEST_P(HonestDriver, PassesRandomScenes) {
 const std::vector<Driver> kDrivers {
 #if PLACARD_HAS_OPENGL
   {"gl", Backend::kGl, "desktop", 20}, {"gl_as_unity", Backend::kGl, "unity", 8},
-      {"softpipe", Backend::kGl, "spec", 20},
+      {"softpipe", Backend::kGl, "spec", 20}, {"ellipse", Backend::kGl, "desktop", 12, LodFormula::kEllipse},
+      {"ellipse_estimated", Backend::kGl, "desktop", 12, LodFormula::kEllipseEstimated},
 #endif
 #if PLACARD_HAS_VULKAN
       {"vulkan", Backend::kVulkan, "desktop", 20},
@@ -95,7 +99,20 @@ const std::vector<Driver> kDrivers {
 
 INSTANTIATE_TEST_SUITE_P(, HonestDriver, testing::ValuesIn(kDrivers), testing::PrintToStringParamName());
 
+TEST(Timestamps, WrapAtTheirValidBits) {
+  EXPECT_EQ(gpu::ticks_between((std::uint64_t{1} << 36) - 2, 3, 36), 5U);
+  EXPECT_EQ(gpu::ticks_between(~std::uint64_t{0}, 3, 64), 4U);
+}
+
 #if PLACARD_HAS_OPENGL
+TEST(LodFormula, TheEllipseFailsAProfileThatDoesNotAllowIt) {
+  Profile profile = load_profile("desktop");
+  profile.precision.lod_by_ellipse = false;
+  for (const LodFormula formula : {LodFormula::kEllipse, LodFormula::kEllipseEstimated})
+    EXPECT_FALSE(
+        conform(load_suite(installed_suite(), {"roll_axial"}), {.lod_formula = formula}, {profile}).ok());
+}
+
 TEST(GlRenderer, DrawsLegalPicturesInstancedOrBatched) {
   const Scene scene = load_suite(installed_suite(), {"forest_mixed"}).scenes[0].scene;
   for (const bool instanced : {true, false}) {

@@ -75,5 +75,23 @@ TEST(Blend, DeepStacksMatchFarToNearCompositingInDoubles) {
   }
 }
 
+TEST(Blend, BrightLightShowsThroughAVeilThatIsNearlyOpaque) {
+  // Three layers let through (24 / 255)^3 of the light, so 400 white layers come to 85.04.
+  Layer light = sheet(kWhite, 0, AlphaMode::kAdd);
+  light.instances.resize(400, light.instances[0]);
+  Layer veil = sheet(grey(0, 231), 1, AlphaMode::kBlend);
+  veil.instances.resize(3, veil.instances[0]);
+  EXPECT_EQ(composite(kBlack, {light, veil}), grey(85));
+}
+
+TEST(Blend, InSrgbDenseSmokeHidesWhiteToTheLastLevel) {
+  Layer smoke = sheet(grey(0, 128), 0, AlphaMode::kBlend);
+  smoke.instances.resize(20, smoke.instances[0]);
+  Scene scene = pixel_scene(4, 4, {smoke});
+  scene.background = kWhite;
+  scene.srgb = true;
+  EXPECT_EQ(render_everywhere(scene).at(1, 1), kBlack);
+}
+
 }  // namespace
 }  // namespace placard::test

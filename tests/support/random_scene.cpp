@@ -267,6 +267,12 @@ Scene with_meshes(Scene scene, Dice& dice) {
     if (layer.units == Units::kPixels || dice.one_in(4)) continue;
     TriangleMesh mesh;
     for (int parts = dice.whole(1, 3); parts > 0; --parts) mesh.parts.push_back(random_part(dice));
+    // These take no throws of the dice, which would change every scene after them.
+    for (MeshPart& part : mesh.parts) {
+      part.lit = part.color.r % 4 != 0;
+      if (part.color.g % 4 == 0) part.emission = {part.color.b, 60, part.color.r, 255};
+      if (part.color.g % 8 == 0) part.emission_texture = part.texture;
+    }
     layer.mesh = std::make_shared<TriangleMesh>(mesh);
     layer.instances.resize(std::min<std::size_t>(layer.instances.size(), 24));
     if (dice.one_in(2)) {

@@ -96,7 +96,8 @@ std::string describe(const Savings& savings);
 std::string json_text(const Savings& savings);
 /// The rows.
 std::string csv_text(const Savings& savings);
-/// Writes report.html, savings.json, savings.csv, sweep.csv and areas.csv, making the folder if need be.
+/// Writes report.html, savings.json, savings.csv, sweep.csv and areas.csv together, making the folder if need
+/// be. Files of those names that are not an earlier report's are refused.
 void save_report(const Savings& savings, const std::filesystem::path& folder);
 
 }  // namespace placard

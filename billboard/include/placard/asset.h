@@ -1,6 +1,7 @@
 #pragma once
 
 #include <array>
+#include <cstdint>
 #include <memory>
 #include <optional>
 #include <string>
@@ -19,6 +20,8 @@ struct AtlasRect {
   double y = 0;
   double z = 1;
   double w = 1;
+
+  auto operator<=>(const AtlasRect&) const = default;  // NOLINT(modernize-use-nullptr)
 };
 
 /// Equal cells, from left to right, starting with the top row.
@@ -35,6 +38,8 @@ struct Lossless {
   AlphaMode alpha = AlphaMode::kTest;
   Prepare prepare = Prepare::kClean;
   int max_lod = 0;
+  /// Of the texels, mesh and settings that it was made for, or 0. While that fits, loading need not test it.
+  std::uint64_t checksum = 0;
 };
 
 /// Triangles, as three indices each, over points (u, v) of the unit square.
@@ -42,7 +47,7 @@ struct CutoutMesh {
   std::vector<std::array<double, 2>> vertices;
   std::vector<int> indices;
 
-  bool operator==(const CutoutMesh&) const = default;
+  auto operator<=>(const CutoutMesh&) const = default;  // NOLINT(modernize-use-nullptr)
 };
 
 struct Asset {
@@ -73,6 +78,8 @@ struct Asset {
   std::array<double, 4> color{1, 1, 1, 1};
   /// Each instance leans towards this colour by up to its alpha, as its position decides.
   std::optional<std::array<double, 4>> hue_variation;
+  /// None, or for each of the `frames` the point (u, v) that a layer may anchor it at.
+  std::vector<std::array<double, 2>> pivots;
 
   [[nodiscard]] bool recolors() const {
     return hue_variation || color[0] != 1 || color[1] != 1 || color[2] != 1;

@@ -3,6 +3,7 @@
 #include <cstdint>
 #include <filesystem>
 #include <optional>
+#include <span>
 #include <stop_token>
 #include <string>
 #include <string_view>
@@ -10,15 +11,15 @@
 
 #include "placard/scene.h"
 
-// Readers throw InputError with the file, the place and the cause. Writers replace a file whole or not at
-// all, and throw MachineError when the machine is at fault.
+// Readers throw InputError with the file, the place and the cause. They add the path of each file that they
+// read to `sources`. Writers replace files whole or not at all, and throw MachineError when the machine is at
+// fault. They refuse a file that is read-only and, apart from `save_file`, one of another kind.
 
 namespace placard {
 
 /// Remarks about input that was read all the same, such as CSV columns that were passed over.
 using Notices = std::vector<std::string>;
 
-/// `sources` receives the paths of the scene's own file, and of its assets, meshes, images and tables.
 Scene load_scene(const std::filesystem::path& path, Notices* notices = nullptr,
                  std::vector<std::filesystem::path>* sources = nullptr);
 
@@ -26,7 +27,7 @@ Scene load_scene(const std::filesystem::path& path, Notices* notices = nullptr,
 struct Limits {
   /// Only plain files under it are read, wherever links lead.
   std::optional<std::filesystem::path> folder{};
-  std::optional<std::uint64_t> bytes{};   ///< The memory to load the scene and to draw it.
+  std::optional<std::uint64_t> bytes{};  ///< The memory to load and to draw the scene. It sets `max_threads`.
   std::optional<std::uint64_t> pixels{};  ///< The samples in all its frames.
   std::stop_token stop{};                 ///< Once it is asked to stop, loading throws Cancelled.
 };
@@ -36,16 +37,19 @@ Scene load_scene(const std::filesystem::path& path, const Limits& limits, Notice
                  std::vector<std::filesystem::path>* sources = nullptr);
 
 /// An asset file, a Unity BillboardAsset, a sprite sheet or a bare image.
-Asset load_asset(const std::filesystem::path& path);
+Asset load_asset(const std::filesystem::path& path, Notices* notices = nullptr,
+                 std::vector<std::filesystem::path>* sources = nullptr);
 
-/// As JSON or, if the path ends in .asset, for Unity. Its textures are written beside it.
-Notices save_asset(const Asset& asset, const std::filesystem::path& path);
+/// As JSON or, if the path ends in .asset, for Unity. Its textures are written beside it. None of `sources`
+/// is replaced, except that a JSON asset may be saved over the first of them.
+Notices save_asset(const Asset& asset, const std::filesystem::path& path,
+                   std::span<const std::filesystem::path> sources = {});
 
-/// glTF, GLB or OBJ. `notices` and `sources` are added to.
+/// glTF, GLB or OBJ.
 TriangleMesh load_mesh(const std::filesystem::path& path, Notices* notices = nullptr,
                        std::vector<std::filesystem::path>* sources = nullptr);
 
-/// PNG, JPEG or TIFF.
+/// PNG, JPEG, TIFF, TGA, BMP or PSD. A JPEG or TIFF is turned upright as its orientation tag says.
 Image load_image(const std::filesystem::path& path);
 
 /// PNG or JPEG, by the path's extension.

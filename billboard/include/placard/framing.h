@@ -1,5 +1,6 @@
 #pragma once
 
+#include <optional>
 #include <span>
 #include <vector>
 
@@ -19,7 +20,8 @@ struct Fit {
   bool all_around = false;  ///< Whether the fit must hold through an orbit.
 };
 
-/// As near as it can be while all the scene's instances are in the frame.
+/// As near as it can be while all the scene's instances are in the frame. Unless it is to orbit, opposite
+/// margins are equal.
 LookAt fit_camera(const Scene& scene, const Fit& fit = {});
 
 /// In world units, where east is +X and north is -Z.
@@ -30,8 +32,17 @@ struct MapBounds {
   double north = 0;
 };
 
-/// Looks straight down with north up, and just holds the bounds.
-LookAt map_camera(const Scene& scene, const MapBounds& bounds);
+/// What a map's camera needs to know of a scene. Finding it takes a pass over every instance.
+struct MapExtent {
+  double west = 0;
+  double east = 0;
+  double top = 0;  ///< The height that nothing rises above.
+};
+
+MapExtent map_extent(const Scene& scene);
+
+/// Looks straight down with north up, and just holds the bounds. For many cameras, find the extent once.
+LookAt map_camera(const Scene& scene, const MapBounds& bounds, const std::optional<MapExtent>& extent = {});
 
 struct MapPoint {
   double east = 0;

@@ -34,10 +34,20 @@ struct MeshPart {
   MeshAlpha alpha = MeshAlpha::kOpaque;
   double cutoff = 0.5;
   bool double_sided = true;
+  bool lit = true;  ///< By the scene's light, if its layer is.
+  /// Light of its own, which is this colour, times the strength, times the texture if there is one.
+  Color emission{0, 0, 0, 255};
+  double emission_strength = 1;
+  std::shared_ptr<const Image> emission_texture{};  ///< Laid out as `texture` is, which it needs.
 };
 
 struct TriangleMesh {
   std::vector<MeshPart> parts{};
 };
+
+enum class UpAxis { kY, kZ };
+
+/// Turns a mesh that was modelled with this axis up so that +Y is. With +Z up, its front is -Y.
+TriangleMesh stood_upright(TriangleMesh mesh, UpAxis up);
 
 }  // namespace placard

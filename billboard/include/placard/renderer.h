@@ -5,6 +5,7 @@
 #include <span>
 #include <stop_token>
 #include <string>
+#include <vector>
 
 #include "placard/error.h"
 #include "placard/isa.h"
@@ -55,6 +56,10 @@ class Renderer {
 
   /// For a frame in which nothing was drawn, says in words what became of the billboards.
   std::string explain_blank(const Camera& camera, const std::optional<Rect>& region = {});
+
+  /// The same for each layer that has instances, but would draw nothing from any of the cameras even with no
+  /// other layer in its way. Past the first few, such layers are only counted.
+  std::vector<std::string> explain_blank_layers(std::span<const Camera> cameras);
 
   [[nodiscard]] int threads() const;
   [[nodiscard]] Isa isa() const;

@@ -2,8 +2,10 @@
 
 #include <array>
 #include <cstddef>
+#include <cstdint>
 #include <memory>
 #include <optional>
+#include <string>
 #include <vector>
 
 #include "placard/asset.h"
@@ -66,7 +68,12 @@ struct Layer {
   std::optional<double> mesh_within{};
   /// The point (u, v) of the billboard that lies at an instance's position, in place of the asset's `bottom`.
   std::optional<std::array<double, 2>> anchor{};
-  bool on_top = false;  ///< Drawn over all the layers that are not, whatever their depth.
+  bool on_top = false;               ///< Drawn over all the layers that are not, whatever their depth.
+  bool anchors_at_pivots = false;    ///< In place of `anchor`, each image's own pivot lies at the position.
+  bool tests_blended_parts = false;  ///< Whether AlphaMode::kTest also holds for a mesh's parts that blend.
+  std::string name{};  ///< What messages call it. By default, it goes by its place in the scene.
+  /// For instances from a table, the row that each came from. It is empty where instance k is row k.
+  std::vector<std::int32_t> rows{};
 };
 
 struct Light {
@@ -94,6 +101,12 @@ struct Scene {
   bool srgb = false;    ///< Colours are sRGB, and are filtered, lit and blended as light.
   int supersample = 1;  ///< Samples along each side of a pixel.
   std::shared_ptr<const Image> background_image{};  ///< Of the frame's size, in place of `background`.
+  /// Renderers use no more threads than this. `load_scene` sets it to keep within a memory budget.
+  std::optional<int> max_threads{};
 };
+
+/// For each instance number, as in `Winners::ids`, the row of its table, counting from 0. An instance that
+/// came from no table gives its place in its layer.
+std::vector<std::int32_t> table_rows(const Scene& scene);
 
 }  // namespace placard

@@ -14,10 +14,18 @@ enum class Backend {
   kWebGl,   ///< WebGL 2, in headless Chromium with SwiftShader.
 };
 
+/// How a back end finds the level of detail. All are honest, so that one driver can stand in for others.
+enum class LodFormula {
+  kDriver,
+  kEllipse,           ///< By the long axis of the pixel's footprint, as Direct3D 11 prescribes.
+  kEllipseEstimated,  ///< The same, with the length of the axis (a, b) taken as max + min / 3.
+};
+
 struct BackendOptions {
   Backend backend = Backend::kGl;
   std::string device{};  ///< Part of a Vulkan device's name. By default, a GPU before a software driver.
   Conventions conventions{};
+  LodFormula lod_formula = LodFormula::kDriver;
 };
 
 struct BackendPictures {

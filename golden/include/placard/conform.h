@@ -12,8 +12,11 @@ struct KnownFailure {
   std::string device;  ///< Part of a device's name, in any letter case.
   std::string scene;
   std::string reason;
+  /// The picture that it is known to draw. If there is such a file, any other failure fails the run.
+  std::filesystem::path pin{};
 };
 
+/// For the list NAME.json, pins lie in the folder NAME_pins beside it, as DEVICE/SCENE.png.
 std::vector<KnownFailure> load_known_failures(const std::filesystem::path& path);
 
 struct SceneResult {
@@ -32,6 +35,8 @@ struct SceneResult {
   std::string remark{};  ///< The error, the features not claimed, or the known failure's reason.
   std::optional<Verdict> verdict{};
   Image picture{};
+  std::filesystem::path pin{};  ///< If it failed and is listed, where its entry's pin belongs.
+  bool is_pinned = false;
 
   [[nodiscard]] bool needs_attention() const {
     return status == Status::kFailed || status == Status::kError || status == Status::kUnexpectedPass;
@@ -52,6 +57,8 @@ struct ConformOptions {
   std::vector<KnownFailure> known_failures{};
   std::optional<int> threads{};
   std::function<void(const SceneResult&)> on_result{};  ///< Called as each scene is judged.
+  bool repins = false;  ///< Whether the caller will save each known failure's picture as its pin, in place of
+                        ///< any other.
 };
 
 /// Judges what `draw` gives for each scene that the profile claims. An InputError from it is that scene's

@@ -23,6 +23,7 @@ struct Precision {
   double filter_error = 0;  ///< Of filtering's arithmetic. This and the next two are in 8-bit levels.
   double blend_error = 0;   ///< For each blended layer.
   double output_error = 0;  ///< Of the conversion to 8 bits.
+  bool lod_by_ellipse = false;  ///< Whether the level may follow the long axis of the pixel's footprint.
 
   bool operator==(const Precision&) const = default;
 };

@@ -17,7 +17,8 @@ std::string junit_text(const Results& results);
 /// A page that needs no other file.
 std::string html_text(const Results& results);
 
-/// Writes results.json, junit.xml and report.html, making the folder if need be.
+/// Writes results.json, junit.xml and report.html, together, making the folder if need be. Files of
+/// those names that are not an earlier report's are refused.
 void save_report(const Results& results, const std::filesystem::path& folder);
 
 }  // namespace placard

@@ -23,6 +23,9 @@ struct Color {
   bool operator==(const Color&) const = default;
 };
 
+/// From a colour that was multiplied by its alpha.
+Color unpremultiplied(Color color);
+
 /// A rectangle of pixels; (0, 0) is the top left.
 struct Rect {
   int x = 0;

@@ -116,5 +116,99 @@ TEST(ImageFile, ATiffKeepsColourUnderStraightAlpha) {
   EXPECT_TRUE(mentions(refusal([&] { load_image(folder / "cut.tif"); }), {"cut.tif", "damaged"}));
 }
 
+/// The greys of a picture that is stored as the rows 0 1 2 and 3 4 5, as each orientation shows them.
+constexpr std::array<std::string_view, 8> kOriented{"012/345/",  "210/543/",  "543/210/",  "345/012/",
+                                                    "03/14/25/", "30/41/52/", "52/41/30/", "25/14/03/"};
+
+std::string greys_of(const Image& image, int block) {
+  std::string text;
+  for (int y = block / 2; y < image.height(); y += block) {
+    for (int x = block / 2; x < image.width(); x += block)
+      text += std::to_string((image.at(x, y).g + 20) / 40);
+    text += '/';
+  }
+  return text;
+}
+
+TEST(ImageFile, AJpegIsTurnedUpright) {
+  const Folder folder;
+  save_image(painted(48, 32, [](int x, int y) { return grey(40 * (x / 16 + y / 16 * 3)); }),
+             folder / "a.jpg");
+  for (char tag = 1; tag <= 8; ++tag) {
+    for (const std::string& exif : {"II*\0\x08\0\0\0\1\0\x12\1\3\0\1\0\0\0"s + tag + "\0\0\0\0\0\0\0"s,
+                                    "MM\0*\0\0\0\x08\0\1\1\x12\0\3\0\0\0\1\0"s + tag + "\0\0\0\0\0\0"s})
+      EXPECT_EQ(greys_of(loaded(folder.read("a.jpg").insert(2, "\xff\xe1\0\x22"s + "Exif\0\0"s + exif)), 16),
+                kOriented[tag - 1]);
+  }
+}
+
+struct GreyTiff {
+  const char* mode;
+  int bits;
+  bool tiled, planar;
+  int orientation;
+};
+
+/// 3 by 2 greys, whose alpha is 255 less the grey.
+void write_grey_tiff(const GreyTiff& form, const std::filesystem::path& path) {
+  TIFF* file = TIFFOpen(path.c_str(), form.mode);
+  for (const auto& [tag, value] :
+       {std::pair(TIFFTAG_IMAGEWIDTH, 3),
+        {TIFFTAG_IMAGELENGTH, 2},
+        {TIFFTAG_BITSPERSAMPLE, form.bits},
+        {TIFFTAG_SAMPLESPERPIXEL, 2},
+        {TIFFTAG_PHOTOMETRIC, PHOTOMETRIC_MINISBLACK},
+        {TIFFTAG_ORIENTATION, form.orientation},
+        {TIFFTAG_PLANARCONFIG, form.planar ? PLANARCONFIG_SEPARATE : PLANARCONFIG_CONTIG}})
+    TIFFSetField(file, tag, value);
+  const std::uint16_t extra = EXTRASAMPLE_UNASSALPHA;
+  TIFFSetField(file, TIFFTAG_EXTRASAMPLES, 1, &extra);
+  if (form.tiled) {
+    TIFFSetField(file, TIFFTAG_TILEWIDTH, 16);
+    TIFFSetField(file, TIFFTAG_TILELENGTH, 16);
+  }
+  const int width = form.tiled ? 16 : 3;
+  std::array<std::string, 2> planes;
+  for (int k = 0; k < width * (form.tiled ? 16 : 2); ++k) {
+    const int level = 40 * (k % width + k / width * 3);
+    planes[0].append(form.bits / 8, static_cast<char>(level));
+    planes[form.planar ? 1 : 0].append(form.bits / 8, static_cast<char>(255 - level));
+  }
+  for (int plane = 0; plane < (form.planar ? 2 : 1); ++plane)
+    (form.tiled ? TIFFWriteEncodedTile : TIFFWriteEncodedStrip)(file, plane, planes[plane].data(),
+                                                                std::ssize(planes[plane]));
+  TIFFClose(file);
+}
+
+TEST(ImageFile, ATiffIsTheSameInEveryLayout) {
+  const Folder folder;
+  for (int form = 0; form < 64; ++form) {
+    write_grey_tiff(
+        {form % 3 == 0 ? "w8b" : "w", form % 2 == 0 ? 8 : 16, (form & 2) != 0, (form & 4) != 0, 1 + form / 8},
+        folder / "a.tif");
+    const Image image = load_image(folder / "a.tif");
+    EXPECT_EQ(greys_of(image, 1), kOriented[form / 8]) << form;
+    for (const Color texel : image.pixels()) EXPECT_EQ(texel, grey(texel.g, 255 - texel.g)) << form;
+  }
+}
+
+TEST(ImageFile, ReadsTgaAndBmpAndNamesOtherFormats) {
+  const Folder folder;
+  const std::string tga = "\0\0\2\0\0\0\0\0\0\0\0\0\1\0\2\0\x20\x08\3\2\1\4\7\6\5\x08"s;
+  folder.write("a.TGA", tga);
+  EXPECT_TRUE(same_pixels(load_image(folder / "a.TGA"), painted(1, 2, [](int, int y) {
+                            return y == 0 ? Color{5, 6, 7, 8} : Color{1, 2, 3, 4};
+                          })));
+  folder.write("cut.tga", tga.substr(0, 23));
+  EXPECT_TRUE(mentions(refusal([&] { load_image(folder / "cut.tga"); }), {"truncated"}));
+  EXPECT_EQ(loaded("BM\x3a\0\0\0\0\0\0\0\x36\0\0\0\x28\0\0\0\1\0\0\0\1\0\0\0\1\0\x18\0"s +
+                   std::string(24, 0) + "\3\2\1\0"s)
+                .at(0, 0),
+            (Color{1, 2, 3, 255}));
+  for (const auto& [bytes, name] :
+       {std::pair("RIFF\x10\0\0\0WEBPVP8 "s, "WebP"), {"GIF89a\1\0\1\0"s, "GIF"}, {"DDS |\0\0\0"s, "DDS"}})
+    EXPECT_TRUE(mentions(refusal([&, bytes = bytes] { loaded(bytes); }), {name}));
+}
+
 }  // namespace
 }  // namespace placard::test

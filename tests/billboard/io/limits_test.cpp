@@ -54,9 +54,11 @@ TEST_F(Confined, MeshesCannotReachOutEither) {
   const std::string layer = R"("mesh": "a.obj", "instances": [])";
   EXPECT_EQ(load(layer, {}).layers[0].mesh->parts[0].color, kRed);
   EXPECT_EQ(load(layer, {folder / "job"}).layers[0].mesh->parts[0].color, kWhite);
-  folder.write(
-      "job/a.gltf",
-      R"({"asset": {"version": "2.0"}, "buffers": [{"uri": "../job2/rows.csv", "byteLength": 12}]})");
+  folder.write("job2/data.bin", std::string(36, 0));
+  folder.write("job/a.gltf",
+               R"({"asset": {"version": "2.0"}, "buffers": [{"uri": "../job2/data.bin", "byteLength": 36}],
+          "bufferViews": [{"buffer": 0, "byteLength": 36}], "accessors": [{"bufferView": 0, "componentType": 5126, "count": 3, "type": "VEC3"}],
+          "meshes": [{"primitives": [{"attributes": {"POSITION": 0}}]}], "nodes": [{"mesh": 0}]})");
   EXPECT_TRUE(mentions(refusal([&] { load(R"("mesh": "a.gltf", "instances": [])", {folder / "job"}); }),
                        {"confined"}));
 }
@@ -93,6 +95,20 @@ TEST_F(Confined, LoadingStopsWhenAsked) {
   source.request_stop();
   EXPECT_THROW(load(R"("asset": "leaf.png", "instances": "rows.csv")", {.stop = source.get_token()}),
                Cancelled);
+}
+
+TEST_F(Confined, AssetsThatDifferOnlyInSizeShareTheirTexture) {
+  save_image(Image(512, 512, kRed), folder / "job/large.png");
+  std::string layers;
+  for (int k = 1; k <= 100; ++k)
+    layers += fmt::format(R"({}"asset": {{"texture": "large.png", "height": {}}}, "instances": "rows.csv")",
+                          k > 1 ? "}, {" : "", k);
+  EXPECT_EQ(load(layers, {.bytes = 40 << 20}).layers.size(), 100U);
+}
+
+TEST_F(Confined, ABudgetHoldsDownTheThreads) {
+  const Scene scene = load(R"("asset": "leaf.png", "instances": "rows.csv")", {.bytes = 8 << 20});
+  EXPECT_LT(Renderer(scene, {.threads = 64}).threads(), 32);
 }
 
 }  // namespace

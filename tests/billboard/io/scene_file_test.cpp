@@ -74,11 +74,11 @@ TEST_F(SceneFile, PathsAreRelativeToTheFileThatNamesThem) {
   folder.write(
       "art/oak.json",
       R"({"texture": "../leaf.png", "normal_texture": "..\\leaf.png", "width": 9, "height": 12, "bottom": -0.5,
-      "grid": [2, 1], "vertices": [[0, 0], [1, 0], [0.5, 1]], "indices": [0, 1, 2], "cutoff": 0.3, "prepare": "raw",
+      "grid": [2, 1], "vertices": [[0, 0], [1, 0], [1, 1], [0, 1]], "indices": [0, 1, 2, 0, 2, 3], "cutoff": 0.3, "prepare": "raw",
       "mips": ["../half.png"], "lossless": {"max_lod": 2}})");
   const Asset asset = *load_layer(R"("asset": "art/oak.json", "instances": [])").layers.at(0).asset;
   EXPECT_EQ(std::tuple(*asset.width, *asset.height, asset.bottom, asset.images.size(), asset.indices.size()),
-            std::tuple(9.0, 12.0, -0.5, 2U, 3U));
+            std::tuple(9.0, 12.0, -0.5, 2U, 6U));
   EXPECT_EQ(asset.mips.at(0).at(0, 0), kBlue);
   EXPECT_EQ(std::tuple(asset.lossless->cutoff, asset.lossless->prepare, asset.lossless->max_lod),
             std::tuple(0.3, Prepare::kRaw, 2));

@@ -1,5 +1,6 @@
 #include "billboard/io/scene_writer.h"
 
+#include "placard/cutout.h"
 #include "placard/files.h"
 #include "tests/support/folder.h"
 #include "tests/support/pictures.h"
@@ -10,8 +11,12 @@ namespace {
 
 TEST(SceneWriter, WhatItWritesReadsBackToTheSamePicture) {
   for_random_scenes(25, [](const Scene& plain, Dice& dice) {
-    const Scene scene =
+    Scene scene =
         dice.one_in(2) ? plain : with_a_mesh_for_each_image(with_colors_and_frames(plain, dice), dice);
+    // A record that is not true would be dropped on loading.
+    for (Layer& layer : scene.layers) {
+      if (layer.asset->lossless) layer.asset = std::make_shared<Asset>(make_cutout(*layer.asset).asset);
+    }
     const Folder folder;
     int count = 0;
     const auto store = [&](const Image& image) {

@@ -91,5 +91,76 @@ TEST_F(Sheet, MistakesAreNamed) {
   EXPECT_TRUE(mentions(refusal([&] { load_asset(folder / "loop.json"); }), {"circle"}));
 }
 
+TEST_F(Sheet, EveryPackersFormatGivesTheSameSprite) {
+  const Image zeta = draw(R"("zeta.png")", at_origin("0"));
+  for (const auto& [name, text] : std::initializer_list<std::pair<std::string, std::string>>{
+           {"pages.json",
+            fmt::format(R"({{"textures": [{{"image": "sheet.png", "frames": [{{"filename": "z", {}}}]}}]}})",
+                        kZeta)},
+           {"windows.json",
+            fmt::format(
+                R"({{"frames": {{"z": {{{}}}}}, "meta": {{"image": "C:\\art\\sheet.png", "a": 1, "a": 2}}}})",
+                kZeta)},
+           {"cropped.json",
+            fmt::format(R"({{"frames": {{"z": {{{}, "spriteSourceSize": {{"x": 7, "y": 9, "w": 2, "h": 2}},
+                                "sourceSize": {{"w": 2, "h": 2}}}}}}, "meta": {{"image": "sheet.png"}}}})",
+                        kZeta)},
+           {"sheet.json",
+            fmt::format(R"({{"frames": {{"z": {{{}}}}}, "meta": {{"image": "old name.png"}}}})", kZeta)},
+           {"sheet.json", R"({"z": {"x": 0, "y": 0, "width": 2, "height": 2, "pixelRatio": 1}})"},
+           {"old.atlas",
+            "\nsheet.png\nsize: 5,4\nformat: RGBA8888\nz\n  rotate: false\n  xy: 0, 0\n  size: 2, 2\n  "
+            "index: -1\n"},
+           {"new.atlas", "sheet.png\r\nsize:5,4\r\nz\r\nbounds:0,0,2,2\r\n"}}) {
+    folder.write(name, text);
+    EXPECT_TRUE(same_pixels(draw('"' + name + '"', at_origin(R"("z")")), zeta)) << text;
+  }
+}
+
+TEST_F(Sheet, LibGdxTurnsTheOtherWayAndCountsFromTheBottom) {
+  save_image(painted(1, 2, [](int, int y) { return y == 0 ? kBlue : kRed; }), folder / "page.png");
+  folder.write("a.atlas", "page.png\nsize:1,2\nz\nbounds:0,0,2,1\noffsets:1,0,3,2\nrotate:90\n");
+  const Image sprite = cropped(*load_asset(folder / "a.atlas").texture, {0, 0, 3, 2});
+  EXPECT_TRUE(same_pixels(sprite, painted(3, 2, [](int x, int y) {
+                            return y == 0 || x == 0 ? kClear : x == 1 ? kRed : kBlue;
+                          })));
+}
+
+TEST_F(Sheet, AFrameOwnsOnlyWhatLiesInItsTrianglesOrInsideItsPadding) {
+  write_sheet(
+      R"({"a": {"frame": {"x": 0, "y": 0, "w": 4, "h": 4}, "verticesUV": [[0, 0], [3.5, 0], [0, 3.5]], "triangles": [[0, 1, 2]]},
+                  "b": {"frame": {"x": 0, "y": 0, "w": 4, "h": 4}, "spriteSourceSize": {"x": 1, "y": 0, "w": 2, "h": 2}, "sourceSize": {"w": 4, "h": 2}}})");
+  EXPECT_EQ(drawn_count(draw(R"("sheet.json")", at_origin(R"("a")"))), 6);
+  const Image padded = draw(R"("sheet.json")", at_origin(R"("b")"));
+  EXPECT_EQ(drawn_bounds(padded), (Rect{9, 8, 2, 2}));
+  EXPECT_TRUE(
+      same_pixels(cropped(padded, {9, 8, 2, 2}), cropped(load_image(folder / "sheet.png"), {1, 1, 2, 2})));
+}
+
+TEST_F(Sheet, EachFramesPivotCanLieOnThePosition) {
+  write_sheet(fmt::format(
+      R"({{"a": {{{0}, "pivot": {{"x": 0, "y": 0}}}}, "b": {{{0}, "pivot": {{"x": 1, "y": 0.5}}}}}})",
+      kZeta));
+  save_asset(load_asset(folder / "sheet.json"), folder / "saved.json");
+  for (const char* asset : {R"("sheet.json", "anchor": "pivot")", R"("saved.json", "anchor": "pivot")"}) {
+    EXPECT_EQ(drawn_bounds(draw(asset, at_origin("0"))), (Rect{10, 10, 2, 2}));
+    EXPECT_EQ(drawn_bounds(draw(asset, at_origin("1"))), (Rect{8, 9, 2, 2}));
+  }
+  EXPECT_TRUE(
+      mentions(refusal([&] { draw(R"("zeta.png", "anchor": "pivot")", at_origin("0")); }), {"pivot"}));
+}
+
+TEST_F(Sheet, AnotherTextureStandsForTheSheetsPicture) {
+  const Image expected = draw(R"("alpha.png")", at_origin("0"));
+  std::filesystem::rename(folder / "sheet.png", folder / "summer.png");
+  constexpr std::string_view kAsset = R"({"from": "sheet.json", "texture": "summer.png"})";
+  EXPECT_TRUE(same_pixels(draw(kAsset, at_origin("1")), expected));
+  save_image(Image(5, 4, kWhite), folder / "sheet.png");
+  EXPECT_TRUE(same_pixels(draw(kAsset, at_origin("1")), expected));
+  EXPECT_TRUE(
+      mentions(refusal([&] { draw(R"({"from": "sheet.json", "texture": "zeta.png"})", at_origin("1")); }),
+               {"texture", "5x4"}));
+}
+
 }  // namespace
 }  // namespace placard::test

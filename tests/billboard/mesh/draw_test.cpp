@@ -146,5 +146,33 @@ TEST(Meshes, AreChecked) {
   EXPECT_TRUE(mentions(refusal([&] { drawn({part}); }), {"vertices[2].position", "NaN"}));
 }
 
+TEST(Meshes, BlendWithOtherLayersByTheDepthAtEachPixel) {
+  // The glass leans from z = -4 to 4, so it is behind the sprite on the left, and before it on the right.
+  MeshPart glass = square(32, {0, 0, 255, 204});
+  glass.alpha = MeshAlpha::kBlend;
+  for (MeshVertex& vertex : glass.vertices) vertex.position.z = vertex.position.x / 4 - 4;
+  for (const double z : {-1, 1}) {
+    Layer sprite = layer_of(asset_of(Image(1, 1, {255, 0, 0, 204}), 32, 32), {{{16, 0, z}}});
+    sprite.alpha = AlphaMode::kBlend;
+    Scene scene = pixel_scene(32, 32, {mesh_layer({glass}), sprite});
+    scene.background = kBlack;
+    EXPECT_TRUE(same_pixels(render_everywhere(scene), painted(32, 32, [&](int x, int) {
+                              return x < 16 + 4 * z ? Color{204, 0, 41, 255} : Color{41, 0, 204, 255};
+                            })));
+  }
+}
+
+TEST(Meshes, ALargerInstanceIsAMeshFromFartherAway) {
+  Layer layer = mesh_layer({square(1, kGreen)});
+  // Its texels are an eighth of a unit, and so a pixel each from 6.25 away.
+  layer.asset = std::make_shared<Asset>(asset_of(Image(16, 16, kRed), 2, 2));
+  const auto color = [&](float scale) {
+    layer.instances[0].scale_x = layer.instances[0].scale_y = scale;
+    return render_everywhere(lens_scene({0, 0, 12}, {}, {layer})).at(51, 48);
+  };
+  EXPECT_EQ(color(1), kRed);
+  EXPECT_EQ(color(2), kGreen);
+}
+
 }  // namespace
 }  // namespace placard::test

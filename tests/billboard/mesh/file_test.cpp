@@ -1,9 +1,11 @@
 #include <nlohmann/json.hpp>
 
 #include "billboard/vectors.h"
+#include "fmt/core.h"
 #include "placard/files.h"
 #include "tests/support/folder.h"
 #include "tests/support/pictures.h"
+#include "tests/support/random_scene.h"
 
 namespace placard::test {
 namespace {
@@ -205,6 +207,145 @@ TEST_F(MeshFile, ObjMaterialsMayHaveSpacesAndNumbersInTheirNames) {
 
 TEST_F(MeshFile, AGltfPrimitiveTakesOnlyTheVerticesThatItUses) {
   EXPECT_EQ(load_gltf().parts.at(0).vertices.size(), 3U);
+}
+
+TEST_F(MeshFile, AConcaveFaceKeepsItsAreaHoweverItIsWritten) {
+  for (int seed = 0; seed < scaled(200); ++seed) {
+    Dice dice(seed);
+    // A skyline of columns, whose area is the sum of their heights.
+    const int columns = dice.whole(2, 9);
+    std::vector<std::array<int, 2>> outline{{0, 0}, {columns, 0}};
+    double area = 0;
+    for (int x = columns; x > 0; --x) {
+      const int height = dice.whole(1, 5);
+      outline.insert(outline.end(), {{x, height}, {x - 1, height}});
+      area += height;
+    }
+    std::rotate(outline.begin(), outline.begin() + dice.whole(0, 2 * columns), outline.end());
+    const bool reversed = dice.one_in(2);
+    if (reversed) std::reverse(outline.begin(), outline.end());
+    const Vec3 origin = dice.point(1000);
+    const Vec3 across = dice.pick({Vec3{1, 0, 0}, Vec3{0, 0, -1}, Vec3{0.5, 0.25, 1}});
+    const Vec3 along = dice.pick({Vec3{0, 1, 0}, Vec3{-1, 1, 0}, Vec3{1, 0, 1}});
+    std::string text;
+    std::string face = "f";
+    for (std::size_t k = 0; k < outline.size(); ++k) {
+      const auto [x, y, z] = origin + across * outline[k][0] + along * outline[k][1];
+      text += fmt::format("v {} {} {}\n", x, y, z);
+      face += fmt::format(" {}", k + 1);
+    }
+    const MeshPart part = load_obj(text + face).parts.at(0);
+    const Vec3 normal = cross(across, along) * (reversed ? -1 : 1);
+    double covered = 0;
+    for (std::size_t k = 0; k < part.indices.size(); k += 3) {
+      const auto corner = [&](int n) { return part.vertices[part.indices[k + n]].position; };
+      const double twice =
+          dot(cross(corner(1) - corner(0), corner(2) - corner(0)), normal) / dot(normal, normal);
+      EXPECT_GT(twice, -1e-6) << seed;
+      covered += std::abs(twice) / 2;
+    }
+    EXPECT_NEAR(covered, area, 1e-6) << seed;
+  }
+}
+
+TEST_F(MeshFile, MtlOptionsAndTransparencyAreHonoured) {
+  const auto part = [&](const std::string& material) {
+    folder.write("m.mtl", "newmtl a\n" + material);
+    return load_obj(
+               "mtllib /on/another/machine/m.mtl\nusemtl a\nv 0 0 \\\n 0\nv 1 0 0\nv 0 1 0\nvt 0.5 0.25\nf "
+               "1/1 \\\r\n2/1 3/1\n")
+        .parts.at(0);
+  };
+  const MeshPart scaled_map = part("map_Kd -s 2 3 -o 0.25 -clamp on /home/artist/leaf.png");
+  EXPECT_EQ(scaled_map.texture->at(0, 0), kRed);
+  EXPECT_EQ(scaled_map.vertices[0].uv, (std::array{1.25F, 0.75F}));
+  EXPECT_EQ(scaled_map.wrap[0], Wrap::kClamp);
+  EXPECT_EQ(part("Kd 0.2").color, grey(51));
+  for (const auto& [lines, alpha] :
+       {std::pair("Tr 0.8", 51), {"d 0.6\nTr 0.8", 153}, {"Tr 0.8\nd 0.6", 153}, {"Tr 1", 255}})
+    EXPECT_EQ(part(lines).color.a, alpha) << lines;
+}
+
+TEST_F(MeshFile, ObjFacesInOneSmoothingGroupShareTheirNormals) {
+  const auto normal_on_ridge = [&](const std::string& first, const std::string& second) {
+    const MeshPart roof =
+        load_obj("v 0 1 0\nv 0 1 1\nv 1 0 0\nv -1 0 0\ns " + first + "\nf 1 2 3\ns " + second + "\nf 2 1 4\n")
+            .parts.at(0);
+    const auto [x, y, z] = roof.vertices[roof.indices[0]].normal;
+    return Vec3{x, y, z};
+  };
+  EXPECT_LT(length(unit(normal_on_ridge("1", "1")) - Vec3{0, 1, 0}), 1e-6);
+  EXPECT_LT(length(unit(normal_on_ridge("1", "2")) - unit(Vec3{1, 1, 0})), 1e-6);
+  EXPECT_EQ(normal_on_ridge("off", "0"), Vec3{});
+}
+
+TEST_F(MeshFile, AMeshMayHaveZUp) {
+  const TriangleMesh mesh = stood_upright(load_obj("v 1 2 3\nv 0 0 0\nv 1 0 0\nf 1 2 3\n"), UpAxis::kZ);
+  EXPECT_EQ(mesh.parts[0].vertices[0].position, (Vec3{1, 3, -2}));
+  folder.write(
+      "scene.json",
+      R"({"size": [8, 8], "camera": {"fit": {}}, "layers": [{"mesh": "mesh.obj", "instances": [{"position": [0, 0, 0]}]},
+                                                                             {"mesh": "mesh.obj", "mesh_up": "z", "instances": []}]})");
+  const Scene scene = load_scene(folder / "scene.json");
+  EXPECT_EQ(scene.layers[0].mesh->parts[0].vertices[0].position, (Vec3{1, 2, 3}));
+  EXPECT_EQ(scene.layers[1].mesh->parts[0].vertices[0].position, (Vec3{1, 3, -2}));
+}
+
+TEST_F(MeshFile, AGltfSkinAndDefaultWeightsPoseTheMesh) {
+  folder.write("pose.bin", bytes_of<float>({2, 0, 0, 0, 0, 2, 0, 0, 0, 0, 2, 0, 0, 0, 0, 1}) +
+                               std::string(16, 0) + bytes_of<std::uint32_t>({255, 255, 255, 255}));
+  gltf["buffers"].push_back({{"uri", "pose.bin"}, {"byteLength", 96}});
+  gltf["bufferViews"].push_back({{"buffer", 1}, {"byteLength", 96}});
+  for (
+      const char* accessor :
+      {R"({"bufferView": 1, "componentType": 5126, "count": 1, "type": "MAT4"})",
+       R"({"bufferView": 1, "byteOffset": 64, "componentType": 5121, "count": 4, "type": "VEC4"})",
+       R"({"bufferView": 1, "byteOffset": 80, "componentType": 5121, "normalized": true, "count": 4, "type": "VEC4"})"})
+    gltf["accessors"].push_back(json::parse(accessor));
+  gltf["scenes"][0]["nodes"].push_back(2);
+  gltf["nodes"].push_back({{"translation", {0, 0, 7}}});
+  gltf["nodes"][1]["skin"] = 0;
+  gltf["skins"] = json::parse(R"([{"joints": [2], "inverseBindMatrices": 3}])");
+  json& primitive = gltf["meshes"][0]["primitives"][0];
+  primitive["attributes"].update({{"JOINTS_0", 4}, {"WEIGHTS_0", 5}});
+  // The transforms of the mesh's own node do not count.
+  EXPECT_EQ(load_gltf().parts[0].vertices[1].position, (Vec3{2, 0, 7}));
+  primitive["targets"] = json::parse(R"([{"POSITION": 0}])");
+  gltf["meshes"][0]["weights"] = {0.5};
+  EXPECT_EQ(load_gltf().parts[0].vertices[1].position, (Vec3{3, 0, 7}));
+  gltf["nodes"][1]["weights"] = {1.0};
+  EXPECT_EQ(load_gltf().parts[0].vertices[1].position, (Vec3{4, 0, 7}));
+}
+
+TEST_F(MeshFile, GltfMaterialsGlowAndCutAsSpecified) {
+  gltf["nodes"] = json::parse(R"([{"mesh": 0}])");
+  gltf["meshes"][0]["primitives"].push_back(json::parse(R"({"attributes": {"TEXCOORD_0": 2}})"));
+  const auto pixel = [&](std::string_view material, std::string_view layer = "") {
+    gltf["materials"][0] = json::parse(material);
+    load_gltf();
+    folder.write(
+        "scene.json",
+        fmt::format(
+            R"({{"size": [8, 8], "camera": {{"eye": [0.2, 0.2, 5], "target": [0.2, 0.2, 0], "ortho_height": 0.2}},
+        "light": {{"from": [0, 0, -1], "ambient": "#000000"}}, "layers": [{{"mesh": "mesh.gltf", {} "instances": [{{"position": [0, 0, 0]}}]}}]}})",
+            layer));
+    return render_everywhere(load_scene(folder / "scene.json")).at(4, 4);
+  };
+  EXPECT_EQ(pixel("{}"), kBlack);
+  EXPECT_EQ(pixel(R"({"extensions": {"KHR_materials_unlit": {}}})"), kWhite);
+  EXPECT_EQ(pixel(R"({"emissiveFactor": [0, 1, 0]})"), kGreen);
+  EXPECT_EQ(pixel(R"({"emissiveFactor": [1, 1, 1], "emissiveTexture": {"index": 0}})").g, 0);
+  EXPECT_EQ(pixel(R"({"alphaMode": "MASK", "alphaCutoff": 1.1})"), kClear);
+  constexpr std::string_view kGlass =
+      R"({"alphaMode": "BLEND", "pbrMetallicRoughness": {"baseColorFactor": [1, 1, 1, 0.6]}})";
+  EXPECT_EQ(pixel(kGlass).a, 153);
+  EXPECT_EQ(pixel(kGlass, R"("alpha": "test",)").a, 255);
+}
+
+TEST_F(MeshFile, APlusInAGltfUriIsAPlus) {
+  folder.write("a+b.bin", buffer);
+  EXPECT_EQ(load_gltf(R"([{"op": "replace", "path": "/buffers/0/uri", "value": "a+b.bin"}])").parts.size(),
+            1U);
 }
 
 }  // namespace

@@ -1,0 +1,49 @@
+#pragma once
+
+#include "billboard/io/outputs.h"
+#include "cli/commands.h"
+#include "cli/frame_names.h"
+
+namespace placard::cli {
+
+/// Everything that can be refused is, before the first frame is drawn.
+void claim_render_outputs(io::Outputs& outputs, const RenderArguments& arguments, FrameRange frames);
+
+/// An output beside the picture, which takes no memory unless it is wanted.
+template <class T>
+class Plane {
+ public:
+  Plane(bool wanted, const Rect& area)
+      : values_(wanted ? std::size_t{1} * area.width * area.height : 0),
+        width_(area.width),
+        height_(area.height) {}
+
+  [[nodiscard]] PixelView<T> view() {
+    return {values_.empty() ? nullptr : values_.data(), width_, height_, width_};
+  }
+  [[nodiscard]] std::span<T> values() { return values_; }
+
+ private:
+  std::vector<T> values_;
+  int width_, height_;
+};
+
+/// All that is drawn for one frame.
+struct FrameBuffers {
+  FrameBuffers(const RenderArguments& arguments, const Rect& area);
+
+  /// Leaves its files as drafts. `table_rows` is as the function of that name gives it.
+  void write(io::Outputs& outputs, const RenderArguments& arguments, std::size_t frame,
+             std::span<const std::int32_t> table_rows);
+
+  Image picture;
+  Plane<float> depth;
+  Plane<std::int32_t> ids;
+  Plane<std::uint32_t> overdraw;
+};
+
+/// `counts` has one for each frame.
+void write_counts(io::Outputs& outputs, const std::string& path, FrameRange frames,
+                  std::span<const FragmentCounts> counts);
+
+}  // namespace placard::cli
