@@ -106,12 +106,17 @@ void spread_color(Image& level, const Image& coarser) {
 
 }  // namespace
 
-MipChain clean_mips(Image base, std::optional<double> cutoff, bool srgb) {
+MipChain alpha_weighted_mips(Image base, bool srgb) {
   MipChain levels;
   levels.push_back(std::move(base));
   while (levels.back().pixels().size() > 1)
     levels.push_back(srgb ? halve_by_area<true>(levels.back()) : halve_by_area<false>(levels.back()));
 
+  return levels;
+}
+
+MipChain clean_mips(Image base, std::optional<double> cutoff, bool srgb) {
+  MipChain levels = alpha_weighted_mips(std::move(base), srgb);
   if (levels.size() == 1 && levels[0].at(0, 0).a == 0) levels[0].at(0, 0) = {};
   for (std::size_t level = levels.size() - 1; level-- > 0;) spread_color(levels[level], levels[level + 1]);
 

@@ -131,7 +131,7 @@ double passing_share(const Image& level, double cutoff) {
 /// For each level, alpha is the share of the texels of level 0 beneath it that pass.
 MipChain passing_shares(Image base, double cutoff) {
   for (Color& texel : base.pixels()) texel.a = passes(texel, cutoff) ? 255 : 0;
-  return clean_mips(std::move(base), std::nullopt);
+  return alpha_weighted_mips(std::move(base), false);
 }
 
 /// Close to the inverse of the Cauchy distribution, for 0 < share < 1.

@@ -179,7 +179,7 @@ class Scene:
 
     def rows(self, ids: ArrayLike) -> NDArray[np.int32]:
         """The rows of their tables, from 0, for instance numbers such as a frame's `ids`. -1 stays -1."""
-        return np.append(self._native.rows(), np.int32(-1))[np.asarray(ids)]
+        return np.asarray(np.append(self._native.rows(), -1)[np.asarray(ids)], np.int32)
 
 
 def as_scene(scene: Scene | Path) -> Scene:
