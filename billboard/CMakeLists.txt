@@ -1,8 +1,5 @@
 placard_library(billboard
-  atlas_grid.cpp
-  blank_frame.cpp
-  blending.cpp
-  box_tree.cpp
+  bake/bake.cpp
   cutout/audit.cpp
   cutout/contours.cpp
   cutout/cutout.cpp
@@ -13,89 +10,79 @@ placard_library(billboard
   cutout/mask.cpp
   cutout/record.cpp
   cutout/triangulate.cpp
-  false_color.cpp
-  footprint.cpp
+  draw/blank_frame.cpp
+  draw/cull.cpp
+  draw/layer_probe.cpp
+  draw/mesh_walk.cpp
+  draw/model_transform.cpp
+  draw/place.cpp
+  draw/reference.cpp
+  draw/renderer.cpp
+  draw/tile_walk.cpp
+  formats/image/buffer_file.cpp
+  formats/image/companions.cpp
+  formats/image/false_color.cpp
+  formats/image/image_file.cpp
+  formats/image/orientation.cpp
+  formats/image/stb.cpp
+  formats/image/tiff.cpp
+  formats/mesh/gltf.cpp
+  formats/mesh/gltf_data.cpp
+  formats/mesh/gltf_material.cpp
+  formats/mesh/gltf_values.cpp
+  formats/mesh/gltf_vertices.cpp
+  formats/mesh/mesh_file.cpp
+  formats/mesh/mtl.cpp
+  formats/mesh/obj.cpp
+  formats/mesh/polygon.cpp
+  formats/mesh/wavefront.cpp
+  formats/scene/asset_file.cpp
+  formats/scene/asset_writer.cpp
+  formats/scene/camera_file.cpp
+  formats/scene/instance_file.cpp
+  formats/scene/scene_file.cpp
+  formats/scene/scene_writer.cpp
+  formats/sheet/frame_index.cpp
+  formats/sheet/gdx_atlas.cpp
+  formats/sheet/sheet.cpp
+  formats/sheet/sheet_file.cpp
+  formats/table/csv_numbers.cpp
+  formats/table/csv_rows.cpp
+  formats/table/instance_table.cpp
+  formats/table/legend.cpp
+  formats/table/table_header.cpp
+  formats/table/table_row.cpp
+  formats/table/table_totals.cpp
+  formats/unity/documents.cpp
+  formats/unity/pipeline.cpp
+  formats/unity/project.cpp
+  formats/unity/read.cpp
+  formats/unity/write.cpp
   framing/centring.cpp
   framing/fit.cpp
   framing/longitudes.cpp
   framing/mercator.cpp
   framing/mesh_points.cpp
   framing/motion.cpp
-  instance_tree.cpp
-  io/asset_file.cpp
-  io/asset_writer.cpp
-  io/bytes.cpp
-  io/camera_file.cpp
-  io/confinement.cpp
-  io/csv_numbers.cpp
-  io/csv_rows.cpp
-  io/draft.cpp
-  io/file_kinds.cpp
-  io/find_file.cpp
-  io/folders.cpp
-  io/frame_index.cpp
-  io/gdx_atlas.cpp
-  io/image_file.cpp
-  io/instance_file.cpp
-  io/instance_table.cpp
-  io/json_file.cpp
-  io/json_node.cpp
-  io/json_writer.cpp
-  io/legend.cpp
-  io/orientation.cpp
-  io/outputs.cpp
-  io/plane_file.cpp
-  io/platform.cpp
-  io/read_log.cpp
-  io/scene_file.cpp
-  io/scene_writer.cpp
-  io/sheet.cpp
-  io/sheet_file.cpp
-  io/signatures.cpp
-  io/stb.cpp
-  io/table_header.cpp
-  io/table_row.cpp
-  io/table_totals.cpp
-  io/text.cpp
-  io/text_lines.cpp
-  io/tiff.cpp
-  layer_probe.cpp
-  materials.cpp
-  mesh/bake.cpp
-  mesh/file.cpp
-  mesh/geometry.cpp
-  mesh/gltf.cpp
-  mesh/gltf_data.cpp
-  mesh/gltf_material.cpp
-  mesh/gltf_values.cpp
-  mesh/gltf_vertices.cpp
-  mesh/mtl.cpp
-  mesh/obj.cpp
-  mesh/polygon.cpp
-  mesh/pose.cpp
-  mesh/prepare.cpp
-  mesh/walk.cpp
-  mesh/wavefront.cpp
-  place.cpp
-  prepared_scene.cpp
-  reference.cpp
-  renderer.cpp
-  scatter.cpp
-  shape.cpp
-  sight.cpp
-  table_rows.cpp
-  textures.cpp
-  tile_walk.cpp
-  unity/documents.cpp
-  unity/pipeline.cpp
-  unity/project.cpp
-  unity/read.cpp
-  unity/write.cpp
-  validate.cpp
-  view.cpp)
+  prepare/blending.cpp
+  prepare/box_tree.cpp
+  prepare/instance_tree.cpp
+  prepare/materials.cpp
+  prepare/memory_estimate.cpp
+  prepare/prepared_mesh.cpp
+  prepare/prepared_scene.cpp
+  prepare/textures.cpp
+  scene/atlas_grid.cpp
+  scene/mesh_geometry.cpp
+  scene/placement.cpp
+  scene/scatter.cpp
+  scene/shape.cpp
+  scene/table_rows.cpp
+  scene/validate.cpp
+  scene/view.cpp)
 target_link_libraries(placard_billboard
   PUBLIC placard::raster
   PRIVATE $<BUILD_INTERFACE:placard_kernels> $<BUILD_INTERFACE:nlohmann_json::nlohmann_json> fmt::fmt placard::csv
     PkgConfig::placard_formats)
 target_include_directories(placard_billboard SYSTEM PRIVATE ${STB_INCLUDE_DIR})
-placard_compile_alone(cutout/audit.cpp io/stb.cpp place.cpp sight.cpp view.cpp)
+placard_compile_alone(cutout/audit.cpp formats/image/stb.cpp draw/place.cpp draw/cull.cpp scene/view.cpp)

@@ -1,9 +1,9 @@
 #include <fmt/core.h>
 
-#include "billboard/io/asset_writer.h"
-#include "billboard/io/image_file.h"
-#include "billboard/io/json_writer.h"
-#include "billboard/mesh/geometry.h"
+#include "base/io/json_writer.h"
+#include "billboard/formats/image/image_file.h"
+#include "billboard/formats/scene/asset_writer.h"
+#include "billboard/scene/mesh_geometry.h"
 #include "cli/commands.h"
 
 namespace placard::cli {

@@ -1,7 +1,7 @@
 #include <fmt/core.h>
 
-#include "billboard/io/json_writer.h"
-#include "billboard/io/text.h"
+#include "base/io/json_writer.h"
+#include "base/text.h"
 #include "cli/commands.h"
 #include "placard/error.h"
 #include "placard/timing.h"

@@ -1,7 +1,7 @@
-#include "billboard/io/bytes.h"
-#include "billboard/io/image_file.h"
+#include "base/io/bytes.h"
+#include "billboard/formats/image/image_file.h"
 #include "cli/commands.h"
-#include "golden/report/files.h"
+#include "golden/conform/report/files.h"
 #include "placard/report.h"
 
 namespace placard::cli {

@@ -1,11 +1,11 @@
 #include <fmt/format.h>
 
-#include "billboard/io/bytes.h"
-#include "billboard/io/image_file.h"
-#include "billboard/io/json_writer.h"
+#include "base/io/bytes.h"
+#include "base/io/json_writer.h"
+#include "billboard/formats/image/image_file.h"
 #include "cli/commands.h"
-#include "golden/report/files.h"
-#include "golden/suite_file.h"
+#include "golden/conform/report/files.h"
+#include "golden/conform/suite_file.h"
 #include "placard/files.h"
 #include "placard/report.h"
 

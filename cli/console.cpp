@@ -7,8 +7,8 @@
 #include <mutex>
 #include <utility>
 
-#include "billboard/io/bytes.h"
-#include "billboard/io/platform.h"
+#include "base/io/bytes.h"
+#include "base/system/platform.h"
 
 namespace placard::cli {
 namespace {

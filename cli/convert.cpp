@@ -1,5 +1,5 @@
-#include "billboard/io/asset_writer.h"
-#include "billboard/io/json_writer.h"
+#include "base/io/json_writer.h"
+#include "billboard/formats/scene/asset_writer.h"
 #include "cli/commands.h"
 
 namespace placard::cli {

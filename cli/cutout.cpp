@@ -1,8 +1,8 @@
 #include <fmt/format.h>
 
-#include "billboard/io/asset_writer.h"
-#include "billboard/io/image_file.h"
-#include "billboard/io/json_writer.h"
+#include "base/io/json_writer.h"
+#include "billboard/formats/image/image_file.h"
+#include "billboard/formats/scene/asset_writer.h"
 #include "cli/commands.h"
 #include "placard/files.h"
 

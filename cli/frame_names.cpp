@@ -3,8 +3,8 @@
 #include <charconv>
 #include <string_view>
 
-#include "billboard/checks.h"
-#include "billboard/io/text.h"
+#include "base/checks.h"
+#include "base/text.h"
 
 namespace placard::cli {
 

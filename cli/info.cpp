@@ -1,8 +1,8 @@
 #include <fmt/format.h>
 
-#include "billboard/io/json_writer.h"
+#include "base/io/json_writer.h"
+#include "base/workers.h"
 #include "cli/commands.h"
-#include "raster/workers.h"
 
 namespace placard::cli {
 

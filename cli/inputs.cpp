@@ -1,4 +1,4 @@
-#include "billboard/io/asset_file.h"
+#include "billboard/formats/scene/asset_file.h"
 #include "cli/commands.h"
 
 namespace placard::cli {

@@ -2,10 +2,10 @@
 #include <map>
 #include <new>
 
-#include "billboard/io/names.h"
-#include "billboard/io/platform.h"
+#include "base/system/platform.h"
+#include "billboard/formats/names.h"
 #include "cli/commands.h"
-#include "golden/backend_names.h"
+#include "golden/backends/backend_names.h"
 #include "placard/error.h"
 
 namespace placard::cli {

@@ -1,9 +1,9 @@
 #include <future>
 #include <thread>
 
-#include "billboard/io/json_writer.h"
-#include "billboard/io/platform.h"
-#include "billboard/validate.h"
+#include "base/io/json_writer.h"
+#include "base/system/platform.h"
+#include "billboard/scene/validate.h"
 #include "cli/render_outputs.h"
 
 namespace placard::cli {

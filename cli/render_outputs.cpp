@@ -1,8 +1,8 @@
 #include "cli/render_outputs.h"
 
-#include "billboard/io/image_file.h"
-#include "billboard/io/json_writer.h"
-#include "billboard/io/plane_file.h"
+#include "base/io/json_writer.h"
+#include "billboard/formats/image/buffer_file.h"
+#include "billboard/formats/image/image_file.h"
 
 namespace placard::cli {
 namespace {

@@ -1,6 +1,6 @@
 #pragma once
 
-#include "billboard/io/outputs.h"
+#include "base/io/outputs.h"
 #include "cli/commands.h"
 #include "cli/frame_names.h"
 

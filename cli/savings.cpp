@@ -1,5 +1,5 @@
-#include "bench/savings/files.h"
-#include "billboard/io/bytes.h"
+#include "base/io/bytes.h"
+#include "bench/study/files.h"
 #include "cli/commands.h"
 
 namespace placard::cli {

@@ -4,7 +4,7 @@ install(DIRECTORY golden/suite DESTINATION ${CMAKE_INSTALL_DATADIR}/placard COMP
 install(FILES README.md CHANGELOG.md LICENSE TYPE DOC COMPONENT program)
 install(DIRECTORY docs TYPE DOC COMPONENT program)
 
-foreach(name IN ITEMS raster billboard golden bench)
+foreach(name IN ITEMS base raster billboard golden bench)
   set_target_properties(placard_${name} PROPERTIES EXPORT_NAME ${name})
   install(TARGETS placard_${name} EXPORT placard-targets COMPONENT library INCLUDES DESTINATION ${CMAKE_INSTALL_INCLUDEDIR})
   install(DIRECTORY ${name}/include/ TYPE INCLUDE COMPONENT library)

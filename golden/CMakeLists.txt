@@ -1,61 +1,61 @@
 placard_library(golden
-  browser.cpp
-  cards.cpp
-  clip.cpp
-  compare.cpp
-  conform.cpp
-  diagnosis/causes.cpp
-  diagnosis/diagnose.cpp
-  digest.cpp
-  envelope/card_bounds.cpp
-  envelope/envelope.cpp
-  envelope/loose_card.cpp
-  envelope/loose_mesh.cpp
-  envelope/loose_recolor.cpp
-  envelope/loose_shading.cpp
-  envelope/model.cpp
-  envelope/outcomes.cpp
-  envelope/texel_range.cpp
-  explain.cpp
-  features.cpp
-  gpu/device.cpp
-  gpu/frame.cpp
-  gpu/meshes.cpp
-  gpu/picture.cpp
-  gpu/setup.cpp
-  judging.cpp
-  known_failures.cpp
-  pack/export.cpp
-  profile_file.cpp
-  report/describe.cpp
-  report/files.cpp
-  report/page.cpp
-  suite_file.cpp
-  webgl/device.cpp)
+  backends/gpu/device.cpp
+  backends/gpu/frame.cpp
+  backends/gpu/meshes.cpp
+  backends/gpu/picture.cpp
+  backends/gpu/setup.cpp
+  backends/webgl/browser.cpp
+  backends/webgl/device.cpp
+  conform/conform.cpp
+  conform/known_failures.cpp
+  conform/pack/export.cpp
+  conform/report/describe.cpp
+  conform/report/files.cpp
+  conform/report/page.cpp
+  conform/suite_file.cpp
+  judge/compare.cpp
+  judge/diagnosis/causes.cpp
+  judge/diagnosis/diagnose.cpp
+  judge/envelope/card_bounds.cpp
+  judge/envelope/envelope.cpp
+  judge/envelope/interval_card.cpp
+  judge/envelope/interval_mesh.cpp
+  judge/envelope/interval_recolor.cpp
+  judge/envelope/interval_shading.cpp
+  judge/envelope/model.cpp
+  judge/envelope/outcomes.cpp
+  judge/envelope/texel_range.cpp
+  judge/explain.cpp
+  judge/features.cpp
+  judge/judging.cpp
+  judge/profile_file.cpp
+  shared/cards.cpp
+  shared/clip.cpp
+  shared/digest.cpp)
 target_link_libraries(placard_golden
   PUBLIC placard::billboard
   PRIVATE fmt::fmt $<BUILD_INTERFACE:nlohmann_json::nlohmann_json> OpenSSL::Crypto pugixml::pugixml)
-set_source_files_properties(gpu/device.cpp PROPERTIES COMPILE_DEFINITIONS PLACARD_VULKAN=$<BOOL:${PLACARD_VULKAN}>)
+set_source_files_properties(backends/gpu/device.cpp PROPERTIES COMPILE_DEFINITIONS PLACARD_VULKAN=$<BOOL:${PLACARD_VULKAN}>)
 
 file(RELATIVE_PATH suite_from_program ${CMAKE_INSTALL_FULL_BINDIR} ${CMAKE_INSTALL_FULL_DATADIR}/placard/suite)
-set_property(SOURCE suite_file.cpp PROPERTY COMPILE_DEFINITIONS
+set_property(SOURCE conform/suite_file.cpp PROPERTY COMPILE_DEFINITIONS
   PLACARD_SUITE_FROM_PROGRAM="${suite_from_program}" PLACARD_SUITE_SOURCE="${CMAKE_CURRENT_SOURCE_DIR}/suite")
 
-placard_embed(placard_golden pack pack/README.md pack/draw_pack.cpp pack/draw_pack.json)
-placard_embed(placard_golden report report/report.html)
-placard_embed(placard_golden shaders gpu/common.glsl gpu/billboard.vert gpu/billboard.frag gl/mesh.vert gl/mesh.frag)
+placard_embed(placard_golden pack conform/pack/README.md conform/pack/draw_pack.cpp conform/pack/draw_pack.json)
+placard_embed(placard_golden report conform/report/report.html)
+placard_embed(placard_golden shaders backends/gpu/common.glsl backends/gpu/billboard.vert backends/gpu/billboard.frag backends/gl/mesh.vert backends/gl/mesh.frag)
 placard_embed(placard_golden profiles profiles/desktop.json profiles/spec.json profiles/unity.json)
-placard_embed(placard_golden webgl webgl/page.html)
+placard_embed(placard_golden webgl backends/webgl/page.html)
 
 if(PLACARD_OPENGL)
-  target_sources(placard_golden PRIVATE gl/context.cpp gl/pipeline.cpp gl/renderer.cpp)
+  target_sources(placard_golden PRIVATE backends/gl/context.cpp backends/gl/pipeline.cpp backends/gl/renderer.cpp)
   target_link_libraries(placard_golden PRIVATE PkgConfig::placard_epoxy)
 else()
-  target_sources(placard_golden PRIVATE gl/absent.cpp)
+  target_sources(placard_golden PRIVATE backends/gl/absent.cpp)
 endif()
 
 if(PLACARD_OPENGL AND PLACARD_TESTS)
-  placard_program(draw_pack pack/draw_pack.cpp)
+  placard_program(draw_pack conform/pack/draw_pack.cpp)
   target_link_libraries(draw_pack PRIVATE PkgConfig::placard_epoxy PkgConfig::stb nlohmann_json::nlohmann_json)
 endif()
 
@@ -63,14 +63,14 @@ if(PLACARD_VULKAN)
   # Compiled while configuring, so that the linter finds the headers without a build.
   foreach(stage IN ITEMS Vert Frag)
     string(TOLOWER billboard.${stage} name)
-    file(READ gpu/common.glsl common)
-    file(READ gpu/${name} source)
+    file(READ backends/gpu/common.glsl common)
+    file(READ backends/gpu/${name} source)
     file(WRITE ${CMAKE_CURRENT_BINARY_DIR}/${name} "#version 450\n${common}${source}")
     execute_process(COMMAND ${GLSLANG} -V --quiet --vn k${stage}Spirv -o ${name}.spv.h ${name}
       WORKING_DIRECTORY ${CMAKE_CURRENT_BINARY_DIR} COMMAND_ERROR_IS_FATAL ANY)
     file(COPY_FILE ${CMAKE_CURRENT_BINARY_DIR}/${name}.spv.h ${CMAKE_CURRENT_BINARY_DIR}/embedded/${name}.spv.h
       ONLY_IF_DIFFERENT)
   endforeach()
-  target_sources(placard_golden PRIVATE vulkan/device.cpp)
+  target_sources(placard_golden PRIVATE backends/vulkan/device.cpp)
   target_link_libraries(placard_golden PRIVATE $<BUILD_INTERFACE:Vulkan::Headers> ${CMAKE_DL_LIBS})
 endif()

@@ -1,23 +1,18 @@
 placard_library(raster
-  atlas.cpp
-  byte_grid.cpp
-  clean_mips.cpp
-  coverage.cpp
-  cpus.cpp
-  image.cpp
-  isa.cpp
-  occupancy.cpp
-  outline.cpp
-  pages.cpp
-  plain_mips.cpp
-  reference_painter.cpp
-  set_up.cpp
-  srgb.cpp
-  supersampler.cpp
-  tile_counter.cpp
-  tile_painter.cpp
-  triangles.cpp
-  workers.cpp)
-target_link_libraries(placard_raster PRIVATE $<BUILD_INTERFACE:placard_kernels> PkgConfig::placard_highway fmt::fmt Threads::Threads)
-placard_compile_alone(isa.cpp occupancy.cpp reference_painter.cpp set_up.cpp supersampler.cpp tile_counter.cpp
-  tile_painter.cpp triangles.cpp)
+  fill/reference_painter.cpp
+  fill/supersampler.cpp
+  fill/tile_counter.cpp
+  fill/tile_painter.cpp
+  setup/cards.cpp
+  setup/triangles.cpp
+  texture/atlas.cpp
+  texture/byte_grid.cpp
+  texture/clean_mips.cpp
+  texture/coverage.cpp
+  texture/occupancy.cpp
+  texture/outline.cpp
+  texture/plain_mips.cpp
+  texture/srgb.cpp)
+target_link_libraries(placard_raster PUBLIC placard::base PRIVATE $<BUILD_INTERFACE:placard_kernels> PkgConfig::placard_highway)
+placard_compile_alone(texture/occupancy.cpp fill/reference_painter.cpp setup/cards.cpp fill/supersampler.cpp fill/tile_counter.cpp
+  fill/tile_painter.cpp setup/triangles.cpp)

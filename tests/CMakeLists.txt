@@ -9,33 +9,33 @@ add_subdirectory(fuzz)
 
 placard_program(placard-tests
   bench/savings_test.cpp
-  billboard/backdrop_test.cpp
-  billboard/blank_frame_test.cpp
-  billboard/camera_test.cpp
-  billboard/clean_test.cpp
+  billboard/bake/bake_test.cpp
   billboard/cutout/audit_test.cpp
   billboard/cutout/convex_test.cpp
   billboard/cutout/make_cutout_test.cpp
-  billboard/cutout_test.cpp
-  billboard/facing_test.cpp
-  billboard/framing_test.cpp
-  billboard/identities_test.cpp
-  billboard/io/csv_test.cpp
-  billboard/io/image_file_test.cpp
-  billboard/io/limits_test.cpp
-  billboard/io/own_table_test.cpp
-  billboard/io/scene_file_test.cpp
-  billboard/io/scene_writer_test.cpp
-  billboard/io/sheet_file_test.cpp
-  billboard/mesh/bake_test.cpp
-  billboard/mesh/draw_test.cpp
-  billboard/mesh/file_test.cpp
-  billboard/moving_test.cpp
-  billboard/recolor_test.cpp
-  billboard/renderer_test.cpp
-  billboard/selection_test.cpp
-  billboard/unity_test.cpp
-  billboard/winners_test.cpp
+  billboard/draw/backdrop_test.cpp
+  billboard/draw/blank_frame_test.cpp
+  billboard/draw/cutout_test.cpp
+  billboard/draw/facing_test.cpp
+  billboard/draw/identities_test.cpp
+  billboard/draw/mesh_test.cpp
+  billboard/draw/recolor_test.cpp
+  billboard/draw/renderer_test.cpp
+  billboard/draw/selection_test.cpp
+  billboard/draw/winners_test.cpp
+  billboard/formats/csv_test.cpp
+  billboard/formats/image_file_test.cpp
+  billboard/formats/limits_test.cpp
+  billboard/formats/mesh_file_test.cpp
+  billboard/formats/own_table_test.cpp
+  billboard/formats/scene_file_test.cpp
+  billboard/formats/scene_writer_test.cpp
+  billboard/formats/sheet_file_test.cpp
+  billboard/formats/unity_test.cpp
+  billboard/framing/framing_test.cpp
+  billboard/prepare/clean_test.cpp
+  billboard/prepare/moving_test.cpp
+  billboard/scene/camera_test.cpp
   cli/cli_test.cpp
   cli/conform_test.cpp
   cli/cutout_test.cpp

@@ -1,5 +1,5 @@
 #include "bench/cases/cases.h"
-#include "bench/scenes/scenes.h"
+#include "bench/workloads/scenes.h"
 
 namespace placard::cases {
 namespace {

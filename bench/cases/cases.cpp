@@ -2,7 +2,7 @@
 
 #include <fmt/core.h>
 
-#include "bench/peers.h"
+#include "bench/cases/peers.h"
 #include "placard/files.h"
 
 namespace placard::cases {

@@ -1,4 +1,4 @@
-// Whole jobs, from files to a result. bench/jobs.py times the same through the program and Python.
+// Whole jobs, from files to a result. bench/cases/jobs.py times the same through the program and Python.
 
 #include <fmt/core.h>
 #include <stb_image_write.h>
@@ -6,7 +6,7 @@
 #include <map>
 
 #include "bench/cases/cases.h"
-#include "bench/scenes/scenes.h"
+#include "bench/workloads/scenes.h"
 #include "placard/bake.h"
 #include "placard/conform.h"
 #include "placard/files.h"

@@ -3,8 +3,8 @@
 #include <iostream>
 #include <map>
 
+#include "base/system/cpus.h"
 #include "bench/cases/cases.h"
-#include "raster/cpus.h"
 
 int main(int argc, char** argv) try {
   using namespace placard::cases;

@@ -1,15 +1,15 @@
 #include <cstring>
 #include <numeric>
 
+#include "base/vectors.h"
+#include "base/workers.h"
 #include "bench/cases/cases.h"
-#include "bench/scenes/scenes.h"
-#include "billboard/instance_batch.h"
-#include "billboard/io/names.h"
-#include "billboard/vectors.h"
+#include "bench/workloads/scenes.h"
+#include "billboard/formats/names.h"
+#include "billboard/prepare/instance_batch.h"
 #include "placard/compare.h"
 #include "placard/opengl.h"
 #include "placard/savings.h"
-#include "raster/workers.h"
 
 namespace placard::cases {
 namespace {

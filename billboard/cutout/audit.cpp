@@ -4,9 +4,9 @@
 #include <cmath>
 
 #include "billboard/cutout/mask.h"
-#include "billboard/materials.h"
-#include "billboard/textures.h"
-#include "raster/fragment-inl.h"
+#include "billboard/prepare/materials.h"
+#include "billboard/prepare/textures.h"
+#include "raster/texture/cutout-inl.h"
 
 namespace placard {
 namespace {

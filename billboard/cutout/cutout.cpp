@@ -5,12 +5,12 @@
 #include <algorithm>
 #include <numeric>
 
-#include "billboard/checks.h"
+#include "base/checks.h"
 #include "billboard/cutout/layout.h"
 #include "billboard/cutout/record.h"
 #include "billboard/cutout/triangulate.h"
-#include "billboard/materials.h"
-#include "billboard/shape.h"
+#include "billboard/prepare/materials.h"
+#include "billboard/scene/shape.h"
 #include "placard/renderer.h"
 
 namespace placard {

@@ -5,10 +5,10 @@
 #include <cmath>
 #include <numeric>
 
-#include "billboard/checks.h"
-#include "billboard/materials.h"
-#include "billboard/textures.h"
-#include "billboard/validate.h"
+#include "base/checks.h"
+#include "billboard/prepare/materials.h"
+#include "billboard/prepare/textures.h"
+#include "billboard/scene/validate.h"
 
 namespace placard::cutout {
 namespace {

@@ -1,8 +1,8 @@
 #pragma once
 
 #include "placard/cutout.h"
-#include "raster/byte_grid.h"
-#include "raster/material.h"
+#include "raster/texture/byte_grid.h"
+#include "raster/texture/material.h"
 
 namespace placard::cutout {
 

@@ -3,8 +3,8 @@
 #include <algorithm>
 #include <utility>
 
-#include "billboard/instance_tree.h"
-#include "billboard/place.h"
+#include "billboard/draw/place.h"
+#include "billboard/prepare/instance_tree.h"
 
 namespace placard::billboard {
 namespace {

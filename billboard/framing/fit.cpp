@@ -3,12 +3,12 @@
 
 #include <algorithm>
 
-#include "billboard/checks.h"
+#include "base/checks.h"
+#include "base/vectors.h"
 #include "billboard/framing/centring.h"
-#include "billboard/instance_tree.h"
-#include "billboard/validate.h"
-#include "billboard/vectors.h"
-#include "billboard/view.h"
+#include "billboard/prepare/instance_tree.h"
+#include "billboard/scene/validate.h"
+#include "billboard/scene/view.h"
 #include "placard/framing.h"
 
 namespace placard {

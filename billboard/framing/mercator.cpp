@@ -1,8 +1,8 @@
 #include <cmath>
 #include <numbers>
 
-#include "billboard/checks.h"
-#include "billboard/view.h"
+#include "base/checks.h"
+#include "billboard/scene/view.h"
 #include "placard/framing.h"
 
 namespace placard {

@@ -2,9 +2,9 @@
 
 #include <map>
 
-#include "billboard/box_tree.h"
-#include "billboard/mesh/pose.h"
-#include "billboard/vectors.h"
+#include "base/vectors.h"
+#include "billboard/draw/model_transform.h"
+#include "billboard/prepare/box_tree.h"
 
 namespace placard::billboard {
 

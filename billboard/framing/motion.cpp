@@ -1,8 +1,8 @@
 #include <algorithm>
 
-#include "billboard/checks.h"
-#include "billboard/vectors.h"
-#include "billboard/view.h"
+#include "base/checks.h"
+#include "base/vectors.h"
+#include "billboard/scene/view.h"
 #include "placard/framing.h"
 
 namespace placard {

@@ -1,4 +1,4 @@
-#include "billboard/io/image_file.h"
+#include "billboard/formats/image/image_file.h"
 #include "placard/files.h"
 #include "python/native/bindings.h"
 

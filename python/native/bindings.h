@@ -4,7 +4,7 @@
 #include <pybind11/stl.h>
 #include <pybind11/stl/filesystem.h>
 
-#include "billboard/checks.h"
+#include "base/checks.h"
 #include "placard/scene.h"
 
 namespace placard::python {

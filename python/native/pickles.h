@@ -1,6 +1,6 @@
 #pragma once
 
-#include "billboard/io/scene_file.h"
+#include "billboard/formats/scene/scene_file.h"
 
 namespace placard::python {
 

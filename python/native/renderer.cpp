@@ -2,10 +2,10 @@
 
 #include <mutex>
 
-#include "billboard/io/camera_file.h"
-#include "billboard/io/instance_file.h"
-#include "billboard/io/scene_file.h"
-#include "billboard/validate.h"
+#include "billboard/formats/scene/camera_file.h"
+#include "billboard/formats/scene/instance_file.h"
+#include "billboard/formats/scene/scene_file.h"
+#include "billboard/scene/validate.h"
 #include "python/native/bindings.h"
 
 namespace placard::python {

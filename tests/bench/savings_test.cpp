@@ -1,7 +1,7 @@
 #include "placard/savings.h"
 
-#include "bench/savings/advice.h"
-#include "golden/browser.h"
+#include "bench/study/advice.h"
+#include "golden/backends/webgl/browser.h"
 #include "tests/support/folder.h"
 #include "tests/support/pictures.h"
 

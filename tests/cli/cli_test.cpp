@@ -2,7 +2,7 @@
 #include <cstring>
 #include <nlohmann/json.hpp>
 
-#include "billboard/io/image_file.h"
+#include "billboard/formats/image/image_file.h"
 #include "placard/files.h"
 #include "tests/support/pictures.h"
 #include "tests/support/program.h"

@@ -1,6 +1,6 @@
 #include <map>
 
-#include "billboard/io/outputs.h"
+#include "base/io/outputs.h"
 #include "placard/files.h"
 #include "tests/support/pictures.h"
 #include "tests/support/program.h"

@@ -5,7 +5,7 @@
 #include <algorithm>
 #include <stdexcept>
 
-#include "billboard/vectors.h"
+#include "base/vectors.h"
 
 namespace placard::test {
 namespace {

@@ -2,7 +2,7 @@
 
 #include <functional>
 
-#include "golden/gpu/device.h"
+#include "golden/backends/gpu/device.h"
 #include "placard/suite.h"
 
 namespace placard::test {

@@ -5,7 +5,7 @@
 
 #include <iostream>
 
-#include "billboard/io/folders.h"
+#include "base/io/folders.h"
 #include "placard/compare.h"
 #include "placard/files.h"
 #include "tests/faults/faults.h"

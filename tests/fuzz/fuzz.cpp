@@ -4,7 +4,7 @@
 #include <fstream>
 #include <map>
 
-#include "billboard/io/folders.h"
+#include "base/io/folders.h"
 #include "placard/files.h"
 #include "placard/renderer.h"
 

@@ -1,5 +1,5 @@
-#include "golden/gl/pipeline.h"
-#include "golden/gpu/device.h"
+#include "golden/backends/gl/pipeline.h"
+#include "golden/backends/gpu/device.h"
 #include "placard/cutout.h"
 #include "placard/gtest.h"
 #include "placard/suite.h"

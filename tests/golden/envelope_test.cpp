@@ -1,4 +1,4 @@
-#include "golden/judging.h"
+#include "golden/judge/judging.h"
 #include "placard/explain.h"
 #include "tests/support/pictures.h"
 #include "tests/support/random_scene.h"

@@ -3,7 +3,7 @@
 #include <nlohmann/json.hpp>
 #include <pugixml.hpp>
 
-#include "golden/browser.h"
+#include "golden/backends/webgl/browser.h"
 #include "placard/error.h"
 #include "tests/support/folder.h"
 #include "tests/support/pictures.h"

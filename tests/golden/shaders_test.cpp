@@ -2,8 +2,8 @@
 
 #include <set>
 
-#include "billboard/io/bytes.h"
-#include "golden/gpu/device.h"
+#include "base/io/bytes.h"
+#include "golden/backends/gpu/device.h"
 #include "placard/suite.h"
 #include "tests/support/folder.h"
 #include "tests/support/pictures.h"
@@ -33,7 +33,7 @@ TEST(Shaders, AreValidForEachVersionThatTheyDeclare) {
         shaders.emplace(
             stage, gpu::glsl_of(
                        "330 core", pass,
-                       pass.mesh ? shader_file("gpu/common.glsl") + shader_file("gl/mesh." + stage) : text));
+                       pass.mesh ? shader_file("backends/gpu/common.glsl") + shader_file("backends/gl/mesh." + stage) : text));
         if (!pass.mesh) shaders.emplace(stage, gpu::glsl_of("300 es", pass, text));
       }
     }

@@ -1,7 +1,7 @@
 #include "placard/suite.h"
 
-#include "golden/digest.h"
-#include "golden/suite_file.h"
+#include "golden/conform/suite_file.h"
+#include "golden/shared/digest.h"
 #include "placard/files.h"
 #include "placard/profile.h"
 #include "tests/support/pictures.h"

@@ -1,4 +1,4 @@
-#include "raster/mips.h"
+#include "raster/texture/mips.h"
 
 #include "tests/support/pictures.h"
 

@@ -1,6 +1,6 @@
 #include <cmath>
 
-#include "raster/srgb.h"
+#include "raster/texture/srgb.h"
 #include "tests/support/pictures.h"
 
 namespace placard::test {

@@ -7,9 +7,9 @@
 #include <latch>
 #include <thread>
 
+#include "base/workers.h"
 #include "placard/files.h"
 #include "placard/scatter.h"
-#include "raster/workers.h"
 #include "tests/support/folder.h"
 #include "tests/support/pictures.h"
 #include "tests/support/random_scene.h"

@@ -3,7 +3,7 @@
 #include <string>
 #include <string_view>
 
-#include "billboard/io/folders.h"
+#include "base/io/folders.h"
 
 namespace placard::test {
 

@@ -1,14 +1,13 @@
 #pragma once
 
-#include <cstdint>
 #include <filesystem>
-#include <optional>
 #include <span>
-#include <stop_token>
 #include <string>
 #include <string_view>
 #include <vector>
 
+#include "placard/limits.h"
+#include "placard/outputs.h"
 #include "placard/scene.h"
 
 // Readers throw InputError with the file, the place and the cause. They add the path of each file that they
@@ -22,15 +21,6 @@ using Notices = std::vector<std::string>;
 
 Scene load_scene(const std::filesystem::path& path, Notices* notices = nullptr,
                  std::vector<std::filesystem::path>* sources = nullptr);
-
-/// Bounds for a scene from someone else.
-struct Limits {
-  /// Only plain files under it are read, wherever links lead.
-  std::optional<std::filesystem::path> folder{};
-  std::optional<std::uint64_t> bytes{};  ///< The memory to load and to draw the scene. It sets `max_threads`.
-  std::optional<std::uint64_t> pixels{};  ///< The samples in all its frames.
-  std::stop_token stop{};                 ///< Once it is asked to stop, loading throws Cancelled.
-};
 
 /// A scene that would pass a limit is refused before it does.
 Scene load_scene(const std::filesystem::path& path, const Limits& limits, Notices* notices = nullptr,
@@ -58,7 +48,5 @@ void save_image(const Image& image, const std::filesystem::path& path);
 std::string encode_png(const PixelView<const Color>& picture);
 /// JPEG has no alpha: it is dropped. The quality is from 1 to 100.
 std::string encode_jpeg(const PixelView<const Color>& picture, int quality = 92);
-
-void save_file(std::string_view bytes, const std::filesystem::path& path);
 
 }  // namespace placard

@@ -1,0 +1,25 @@
+#include "base/system/pages.h"
+
+#include <sys/mman.h>
+#include <unistd.h>
+
+#include <memory>
+
+namespace placard::raster {
+namespace {
+
+void advise(void* start, std::size_t size, std::size_t page, int advice) {
+  if (std::align(page, page, start, size) != nullptr) madvise(start, size / page * page, advice);
+}
+
+}  // namespace
+
+void prefer_huge_pages(void* start, std::size_t size) {
+  advise(start, size, std::size_t{2} << 20, MADV_HUGEPAGE);
+}
+
+void release_pages(std::span<std::byte> bytes) {
+  advise(bytes.data(), bytes.size(), sysconf(_SC_PAGESIZE), MADV_DONTNEED);
+}
+
+}  // namespace placard::raster

@@ -1,0 +1,100 @@
+// A pool of our own, because those of oneTBB and OpenMP do not come back after fork, and hide their locks
+// from ThreadSanitizer.
+
+#include "base/workers.h"
+
+#include <pthread.h>
+
+#include <algorithm>
+#include <atomic>
+#include <condition_variable>
+#include <mutex>
+#include <system_error>
+#include <thread>
+#include <vector>
+
+namespace placard::raster {
+namespace {
+
+/// It is never destroyed, so that a process can end while its threads wait.
+class Pool {
+ public:
+  static Pool& shared() {
+    static Pool* pool = [] {
+      // A child has none of the threads, and their lock may be held.
+      pthread_atfork(nullptr, nullptr, [] { new (pool) Pool; });
+      return new Pool;
+    }();
+    return *pool;
+  }
+
+  /// Runs `work(0)` here, and `work(1)` to `work(helpers)` on such threads as are free before that ends.
+  void run(int helpers, const std::function<void(int)>& work) {
+    Task task{&work, helpers};
+    std::unique_lock lock(mutex_);
+    grow_to(helpers);
+    open_.push_back(&task);
+    lock.unlock();
+    for (int k = 0; k < helpers; ++k) offered_.notify_one();
+    work(0);
+    lock.lock();
+    std::erase(open_, &task);
+    finished_.wait(lock, [&] { return task.running == 0; });
+  }
+
+ private:
+  struct Task {
+    const std::function<void(int)>* work;
+    int seats;
+    int running = 0;
+  };
+
+  void grow_to(int threads) try {
+    for (; threads_ < threads; ++threads_) std::thread([this] { serve(); }).detach();
+  } catch (const std::system_error&) {
+    // Where a container allows no more threads, those that there are do the work.
+  }
+
+  [[noreturn]] void serve() {
+    std::unique_lock lock(mutex_);
+    while (true) {
+      offered_.wait(lock, [this] { return !open_.empty(); });
+      Task& task = *open_.front();
+      const int worker = task.seats--;
+      if (task.seats == 0) open_.erase(open_.begin());
+      ++task.running;
+      lock.unlock();
+      (*task.work)(worker);
+      lock.lock();
+      if (--task.running == 0) finished_.notify_all();
+    }
+  }
+
+  std::mutex mutex_;
+  std::condition_variable offered_, finished_;
+  std::vector<Task*> open_;
+  int threads_ = 0;
+};
+
+}  // namespace
+
+void Workers::for_each(std::size_t items, const std::function<void(std::size_t, int)>& job) const {
+  std::atomic<std::size_t> next = 0;
+  std::atomic<bool> failed = false;
+  std::exception_ptr failure;
+  const auto drain = [&](int worker) {
+    try {
+      for (std::size_t item = next++; item < items && !failed; item = next++) {
+        throw_if_stopped(stop_);
+        job(item, worker);
+      }
+    } catch (...) {
+      if (!failed.exchange(true)) failure = std::current_exception();
+    }
+  };
+  const int helpers = static_cast<int>(std::min<std::size_t>(count_, items)) - 1;
+  helpers > 0 ? Pool::shared().run(helpers, drain) : drain(0);
+  if (failure) std::rethrow_exception(failure);
+}
+
+}  // namespace placard::raster

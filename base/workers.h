@@ -1,0 +1,34 @@
+#pragma once
+
+#include <cstddef>
+#include <functional>
+#include <stop_token>
+
+#include "base/system/cpus.h"
+#include "placard/error.h"
+
+namespace placard::raster {
+
+inline void throw_if_stopped(const std::stop_token& stop) {
+  if (stop.stop_requested()) throw Cancelled();
+}
+
+/// The project's only door to threads. They are shared by the whole process.
+class Workers {
+ public:
+  explicit Workers(int count, std::stop_token stop = {}) : count_(count), stop_(std::move(stop)) {}
+
+  [[nodiscard]] int count() const { return count_; }
+  [[nodiscard]] const std::stop_token& stop() const { return stop_; }
+
+  /// Calls `job(item, worker)` for each item below `items`, handing them out in order. No two calls with the
+  /// same `worker` overlap, so it can index scratch memory. An exception ends the handing out, and is thrown
+  /// here once no call is running.
+  void for_each(std::size_t items, const std::function<void(std::size_t item, int worker)>& job) const;
+
+ private:
+  int count_;
+  std::stop_token stop_;
+};
+
+}  // namespace placard::raster

@@ -1,0 +1,146 @@
+// placard-report RESULTS.json [PLOT.svg]: prints the table of docs/performance.md for a run of the workloads,
+// with its plot, or for a run of the breadth scenes.
+
+#include <fmt/core.h>
+
+#include <cmath>
+#include <fstream>
+#include <iostream>
+#include <map>
+#include <nlohmann/json.hpp>
+
+#include "bench/cases/peers.h"
+#include "bench/workloads/scenes.h"
+#include "placard/files.h"
+
+namespace placard {
+namespace {
+
+class Results {
+ public:
+  explicit Results(const std::string& path) {
+    const nlohmann::json results = nlohmann::json::parse(std::ifstream(path));
+    for (const auto& run : results.at("benchmarks")) {
+      const auto name = run.at("name").get<std::string>();
+      if (run.value("error_occurred", false)) continue;
+      const double time = run.at("real_time").get<double>();
+      const std::string scene = name.substr(0, name.find('/'));
+      milliseconds_[name.substr(0, name.find("/iterations"))] = time;
+      for (const auto& [peer, backend] : kPeers) {
+        if (!name.starts_with(fmt::format("{}/{}/", scene, peer))) continue;
+        double& best = milliseconds_.try_emplace(scene + "/best_peer", time).first->second;
+        best = std::min(best, time);
+      }
+    }
+  }
+
+  /// A peer may be missing, or unable to draw a scene.
+  [[nodiscard]] std::string cell(std::string_view scene, std::string_view variant) const {
+    if (!milliseconds_.contains(fmt::format("{}/{}", scene, variant))) return "";
+    const double value = time(scene, variant);
+    return value < 1000 ? fmt::format("{:.3g}", value) : fmt::format("{:.0f}", value);
+  }
+
+  [[nodiscard]] double time(std::string_view workload, std::string_view variant) const {
+    const auto found = milliseconds_.find(fmt::format("{}/{}", workload, variant));
+    if (found == milliseconds_.end())
+      throw std::runtime_error(fmt::format("{}/{} was not run", workload, variant));
+    return found->second;
+  }
+
+ private:
+  std::map<std::string, double> milliseconds_;
+};
+
+void print_times(const Results& results, std::string_view label, std::string_view variant) {
+  fmt::print("| {} |", label);
+  for (const auto workload : scenes::kWorkloads) fmt::print(" {} |", results.cell(workload, variant));
+  fmt::print(" |\n");
+}
+
+void print_ratios(const Results& results, std::string_view label, std::string_view over,
+                  std::string_view under, double factor = 1) {
+  fmt::print("| {} |", label);
+  double product = 1;
+  for (const auto workload : scenes::kWorkloads) {
+    const double ratio = factor * results.time(workload, over) / results.time(workload, under);
+    fmt::print(" {:.3g} |", ratio);
+    product *= ratio;
+  }
+  fmt::print(" {:.3g} |\n", std::pow(product, 1.0 / scenes::kWorkloads.size()));
+}
+
+void print_table(const Results& results) {
+  fmt::print("| |");
+  for (const auto workload : scenes::kWorkloads) fmt::print(" {} |", workload);
+  fmt::print(" geometric mean |\n|---|--:|--:|--:|--:|--:|--:|--:|\n");
+  print_times(results, "Placard, ms", "placard");
+  for (const auto& [peer, backend] : kPeers) print_times(results, peer + ", ms", peer);
+  print_ratios(results, "**The fastest peer ÷ Placard**", "best_peer", "placard");
+  if (!results.cell(scenes::kWorkloads[0], "avx2").empty())
+    print_ratios(results, "The same, with Placard held to AVX2", "best_peer", "avx2");
+  print_ratios(results, "llvmpipe ÷ Placard, with `clean` textures", "clean_llvmpipe", "clean");
+  print_times(results, "The floor, ms", "floor");
+  print_ratios(results, "Placard ÷ the floor", "placard", "floor");
+  print_ratios(results, "One thread ÷ all threads", "one_thread", "placard");
+  print_ratios(results, "Serial share of a one-thread frame, at most, %", "one_pixel", "one_thread", 100);
+  print_ratios(results, "Time with 10× the instances, outside the view", "10x_outside", "placard");
+  print_ratios(results, "Time with 10× the instances, behind a wall", "10x_behind_wall", "wall");
+  print_times(results, "`compare` on llvmpipe's picture, ms", "compare");
+  print_times(results, "Making a cutout of 8 vertices, ms", "make_cutout/8");
+  print_times(results, "The same, of 32", "make_cutout/32");
+}
+
+void print_breadth_table(const Results& results) {
+  fmt::print("| Scene | Placard, ms |");
+  for (const auto& [peer, backend] : kPeers) fmt::print(" {} |", peer);
+  fmt::print(" The fastest ÷ Placard |\n|---|--:|--:|--:|--:|--:|\n");
+  for (const auto scene : scenes::kBreadth) {
+    fmt::print("| {} | {} |", scene, results.cell(scene, "placard"));
+    for (const auto& [peer, backend] : kPeers) fmt::print(" {} |", results.cell(scene, peer));
+    fmt::print(" {:.1f} |\n", results.time(scene, "best_peer") / results.time(scene, "placard"));
+  }
+}
+
+std::string plot(const Results& results) {
+  constexpr int kRow = 48;
+  constexpr double kLongest = 480;
+  std::string svg = fmt::format(
+      R"(<svg xmlns="http://www.w3.org/2000/svg" width="720" height="{}" font-family="sans-serif" font-size="13">)"
+      R"(<rect width="100%" height="100%" fill="white"/><text x="90" y="20">Time for a 1080p frame; shorter is better</text>)",
+      36 + kRow * scenes::kWorkloads.size());
+  double slowest = 0;
+  for (const auto workload : scenes::kWorkloads)
+    slowest = std::max({slowest, results.time(workload, "best_peer"), results.time(workload, "placard")});
+  int y = 36;
+  for (const auto workload : scenes::kWorkloads) {
+    const auto bar = [&](int top, std::string_view variant, std::string_view name, std::string_view color) {
+      const double time = results.time(workload, variant);
+      const double length = kLongest * time / slowest;
+      return fmt::format(
+          R"(<rect x="90" y="{}" width="{:.1f}" height="16" fill="{}"/><text x="{:.1f}" y="{}">{} {:.3g} ms</text>)",
+          top, length, color, 96 + length, top + 13, name, time);
+    };
+    svg += fmt::format(R"(<text x="80" y="{}" text-anchor="end" font-weight="bold">{}</text>)", y + 22,
+                       workload);
+    svg +=
+        bar(y, "placard", "Placard", "#1b7f4b") + bar(y + 18, "best_peer", "Fastest peer", "#a0a6ad") + "\n";
+    y += kRow;
+  }
+  return svg + "</svg>\n";
+}
+
+}  // namespace
+}  // namespace placard
+
+int main(int argc, char** argv) try {
+  if (argc != 2 && argc != 3) throw std::runtime_error("usage: placard-report RESULTS.json [PLOT.svg]");
+  const placard::Results results(argv[1]);
+  const bool workloads = !results.cell(placard::scenes::kWorkloads[0], "placard").empty();
+  workloads ? placard::print_table(results) : placard::print_breadth_table(results);
+  if (argc == 3) placard::save_file(placard::plot(results), argv[2]);
+  return 0;
+} catch (const std::exception& error) {
+  std::cerr << "placard-report: " << error.what() << "\n";
+  return 1;
+}

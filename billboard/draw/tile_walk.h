@@ -1,0 +1,79 @@
+#pragma once
+
+#include <cstdint>
+#include <span>
+#include <vector>
+
+#include "billboard/draw/cull.h"
+#include "billboard/draw/mesh_walk.h"
+#include "billboard/draw/min_heap.h"
+#include "billboard/draw/projector.h"
+#include "billboard/prepare/prepared_layer.h"
+
+namespace placard::billboard {
+
+/// Feeds a canvas the billboards and meshes that one tile may show, from near to far, by walking every
+/// layer's tree at once. A node that is outside the tile or hidden is never opened, so cost follows what is
+/// seen. Nothing is shared between tiles, so a frame has no serial stage.
+class TileWalk {
+ public:
+  explicit TileWalk(Isa isa) : projector_(isa), mesh_walk_(isa), sighters_(sighters_for(isa)) {}
+
+  /// The arguments must last until the second pass is done.
+  void begin(std::span<const PreparedLayer> layers, const View& view, const raster::Box& area,
+             raster::Canvas& canvas, const std::stop_token& stop);
+  /// Unless `strictly`, small billboards come in only roughly the right order.
+  void draw_tested(bool strictly = false) {
+    strict_ = strictly;
+    draw_pass(false, Kinds::kBoth);
+  }
+  void draw_blended(bool meshes_first = false) {
+    if (meshes_first) draw_pass(true, Kinds::kMeshes);
+    draw_pass(true, meshes_first ? Kinds::kBillboards : Kinds::kBoth);
+  }
+
+ private:
+  /// Turns go by depth, and among instances at one depth by which of them lies in front.
+  struct WaitingNode {
+    std::uint64_t turn;
+    std::uint32_t layer, index;
+    int level;
+    float nearest;
+    raster::Box box;
+  };
+  struct WaitingInstance {
+    std::uint64_t turn;
+    std::uint32_t layer, index;
+  };
+
+  enum class Kinds { kMeshes, kBillboards, kBoth };
+
+  void draw_pass(bool blended, Kinds kinds);
+  void open(std::uint32_t layer, int level, std::size_t batch);
+  void open_leaf(const WaitingNode& leaf);
+  void prefetch(const WaitingNode& node) const;
+  /// The depth by which a lane of `sightings_` takes its turn.
+  [[nodiscard]] float turn_depth(const PreparedLayer& layer, std::size_t lane) const;
+  void stage(const WaitingInstance& instance);
+  void draw_staged();
+
+  Projector projector_;
+  MeshWalk mesh_walk_;
+  Sightings sightings_{};
+  InstanceBatch gathered_{};
+  Sighters sighters_;
+  MinHeap<WaitingNode> nodes_;
+  MinHeap<WaitingInstance> instances_;
+  std::vector<WaitingInstance> staged_;
+  /// Whether instances of different layers may change places, as small tested ones may at little cost.
+  bool may_regroup_ = false;
+  bool strict_ = false;
+  bool blended_ = false;
+  std::vector<Sightline> lines_;
+  std::span<const PreparedLayer> layers_;
+  const View* view_ = nullptr;
+  raster::Canvas* canvas_ = nullptr;
+  const std::stop_token* stop_ = nullptr;
+};
+
+}  // namespace placard::billboard

@@ -1,0 +1,21 @@
+#pragma once
+
+#include "base/io/json_node.h"
+#include "billboard/formats/table/instance_table.h"
+#include "placard/scatter.h"
+
+// The ways in which a layer gives its instances.
+
+namespace placard::io {
+
+Instance read_instance(const JsonNode& node, const FrameIndex& frames);
+Scatter read_scatter(const JsonNode& node);
+
+/// For one of a scene's `layers`, whose rows go to `kinds`. The assets of those must outlive it.
+TableLayout read_table_layout(const JsonNode& layer, std::span<const Layer> kinds, Legend assets,
+                              bool left_handed, bool needs_elevation);
+
+/// From a left-handed scene's numbers.
+void make_right_handed(std::span<Instance> instances);
+
+}  // namespace placard::io

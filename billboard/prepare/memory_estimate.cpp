@@ -1,0 +1,111 @@
+#include "billboard/prepare/memory_estimate.h"
+
+#include <set>
+
+#include "billboard/prepare/materials.h"
+#include "billboard/prepare/prepared_mesh.h"
+#include "billboard/prepare/textures.h"
+#include "billboard/scene/mesh_geometry.h"
+#include "raster/fill/canvas.h"
+
+namespace placard::billboard {
+namespace {
+
+/// Two pictures, with depth, ids, rows and overdraw, and all of those encoded.
+constexpr double kPerPixel = 56;
+/// Its output's names, and its counts.
+constexpr double kPerFrame = 1024;
+/// Its place in a tree while that is sorted, and its table's row.
+constexpr double kPerInstance = 96;
+constexpr double kPerLayer = 8192;
+/// For each thread: a tile's buffers for drawing and for counting; each layer as seen through the tile; and
+/// the queues that instances, nodes and triangles wait in, which grow by doubling.
+constexpr double kPerThread = 3 << 20;
+constexpr double kPerThreadLayer = 768;
+constexpr double kPerThreadItem = 40;
+constexpr double kPerThreadDeferred =
+    32.0 * raster::kMostDeferredFragments * raster::kTileWidth * raster::kTileHeight;
+/// One plane of an atlas with its mip levels; and the copies that they are made from, with the map of alpha.
+constexpr double kPerPlaneTexel = 12;
+constexpr double kPerWorkingTexel = 16;
+constexpr double kPerImage = 4096;
+
+double texture_bytes(double width, double height, int planes) {
+  constexpr double kBorder = 4;
+  return (width + kBorder) * (height + kBorder) * (planes * kPerPlaneTexel + kPerWorkingTexel) + kPerImage;
+}
+
+double images_bytes(const Asset& asset, int planes) {
+  double images = 0;
+  for (const AtlasRect& rect : asset.images) {
+    const raster::Placement image = placement_of(rect, *asset.texture);
+    images += texture_bytes(image.width, image.height, planes);
+  }
+  return std::max(images, texture_bytes(asset.texture->width(), asset.texture->height(), planes));
+}
+
+double cutout_bytes(const MaterialKey& key) {
+  std::size_t corners = 0;
+  for (const CutoutMesh& mesh : key.meshes) corners += mesh.indices.size();
+  return 64.0 * static_cast<double>(corners);
+}
+
+double mesh_bytes(const TriangleMesh& mesh, int planes) {
+  std::set<PartTextureKey> seen;
+  double bytes = 0;
+  for (const MeshPart& part : mesh.parts) {
+    bytes += kPerLayer + 100.0 * static_cast<double>(part.indices.size());
+    if (part.texture && seen.insert(PartTextureKey::of(part)).second)
+      bytes += texture_bytes(part.texture->width(), part.texture->height(),
+                             planes + (part.emission_texture ? 1 : 0));
+  }
+  return bytes;
+}
+
+bool blends(const Layer& layer) {
+  return layer.alpha != AlphaMode::kTest ||
+         std::any_of(layer.mesh->parts.begin(), layer.mesh->parts.end(),
+                     [](const MeshPart& part) { return part.alpha == MeshAlpha::kBlend; });
+}
+
+}  // namespace
+
+double bytes_to_audit(const Asset& asset) {
+  constexpr double kMasks = 6e6;
+  return images_bytes(asset, 1) + kMasks;
+}
+
+DrawingBytes bytes_to_draw(const Scene& scene) {
+  std::set<MaterialKey> materials;
+  std::set<MeshKey> meshes;
+  const int planes = scene.srgb ? 2 : 1;
+  DrawingBytes bytes{
+      kPerPixel * scene.width * scene.height + kPerFrame * static_cast<double>(scene.cameras.size()),
+      kPerThread};
+  double mesh_per_thread = 0;
+  for (const Layer& layer : scene.layers) {
+    const double trees = (layer.mesh ? 1 : 0) + (layer.asset ? 1 : 0);
+    const auto instances = static_cast<double>(layer.instances.size());
+    bytes.shared += trees * (kPerLayer + kPerInstance * instances);
+    bytes.per_thread += trees * (kPerThreadLayer + kPerThreadItem * instances);
+    if (layer.mesh && meshes.insert(MeshKey::of(layer)).second) {
+      bytes.shared += mesh_bytes(*layer.mesh, planes);
+      mesh_per_thread =
+          std::max(mesh_per_thread, kPerThreadItem * static_cast<double>(triangle_count(*layer.mesh)) +
+                                        (blends(layer) ? kPerThreadDeferred : 0));
+    }
+    if (!layer.asset) continue;
+    const Asset& asset = *layer.asset;
+    bytes.shared += 48.0 * static_cast<double>(asset.frames.size());
+    const auto [key, is_new] = materials.insert(MaterialKey::of(layer, scene, Geometry::kCutout));
+    if (is_new) bytes.shared += images_bytes(asset, planes + (key->textures.normals ? 1 : 0));
+    // A layer that recolours has its own copy of the cutouts, and counting keeps a copy for each thread.
+    if (!is_new && !asset.recolors()) continue;
+    bytes.shared += 2 * cutout_bytes(*key);
+    bytes.per_thread += cutout_bytes(*key);
+  }
+  bytes.per_thread += mesh_per_thread;
+  return bytes;
+}
+
+}  // namespace placard::billboard

@@ -1,0 +1,230 @@
+#include <algorithm>
+#include <cmath>
+#include <limits>
+#include <tuple>
+
+#include "base/vectors.h"
+#include "billboard/draw/place.h"
+#include "billboard/prepare/materials.h"
+#include "golden/backends/gpu/meshes.h"
+#include "golden/shared/clip.h"
+#include "golden/shared/srgb.h"
+#include "raster/setup/cards.h"
+
+namespace placard::gpu {
+namespace {
+
+using billboard::View;
+
+/// Tested layers are interleaved in this many slabs of depth: nearly the full gain of sorting, in few draws.
+constexpr std::size_t kSlabs = 32;
+
+struct Seen {
+  float depth;
+  std::uint32_t layer, index;
+  std::uint32_t mesh;   ///< Of its layer's.
+  int image;            ///< Its own, unless the host had to select one in order to choose its mesh.
+  std::uint32_t batch;  ///< Tested billboards of one layer are grouped by this.
+};
+
+struct InView {
+  std::vector<Seen> tested, blended;
+  double deepest;
+};
+
+std::array<float, 4> floats(const Vec3& vector, double last) {
+  return {static_cast<float>(vector.x), static_cast<float>(vector.y), static_cast<float>(vector.z),
+          static_cast<float>(last)};
+}
+
+double radius_of(const placard::Instance& instance, const billboard::Shape& shape, double depth,
+                 const raster::Projection& projection) {
+  const double tallest = std::max(std::abs(shape.bottom), std::abs(shape.bottom + shape.height));
+  const double radius = length({shape.width / 2 * instance.scale_x, tallest * instance.scale_y, 0});
+  if (shape.units == Units::kWorld) return radius;
+  return radius * (projection.perspective ? std::abs(depth) : 1) / projection.focal_y;
+}
+
+InView cull(const Scene& scene, const Setup& setup, const View& view) {
+  const golden::Frustum frustum(view);
+  InView seen{{}, {}, view.projection.near_depth};
+  for (std::uint32_t k = 0; k < scene.layers.size(); ++k) {
+    const Layer& layer = scene.layers[k];
+    for (std::uint32_t i = 0; i < layer.instances.size() && layer.asset; ++i) {
+      const Vec3 offset = layer.instances[i].position - view.eye;
+      const double depth = -dot(offset, view.back);
+      const double radius = radius_of(layer.instances[i], setup.layers[k].shape, depth, view.projection);
+      if (frustum.sides_excluding(offset, radius) != 0 ||
+          setup.layers[k].shape.draws_as_mesh(layer.instances[i], offset, view.projection))
+        continue;
+      seen.deepest = std::max(seen.deepest, depth + radius);
+      (layer.alpha == AlphaMode::kTest ? seen.tested : seen.blended)
+          .push_back({static_cast<float>(depth), k, i, setup.layers[k].fill.cutout ? 1U : 0U,
+                      layer.instances[i].image, 0});
+    }
+  }
+  return seen;
+}
+
+/// For cutouts that are lossless only above some size, or that differ between images. Each layer's billboards
+/// are together.
+void choose_meshes(const Scene& scene, const Setup& setup, const View& view, std::span<Seen> seen) {
+  const Isa isa = supported_isas().front();
+  billboard::InstanceBatch batch{};
+  raster::Cards cards;
+  raster::Quads quads;
+  for (std::size_t count = 0; !seen.empty(); seen = seen.subspan(count)) {
+    const std::uint32_t index = seen[0].layer;
+    for (count = 0; count < std::min(raster::kBatch, seen.size()) && seen[count].layer == index; ++count)
+      batch.set(count, scene.layers[index].instances[seen[count].index], 0);
+    const LayerSetup& layer = setup.layers[index];
+    if (!layer.fill.atlas) continue;
+    billboard::place_for(isa)(batch, count, 0, layer.shape, view, cards);
+    raster::set_up_for(isa)(cards, view.projection, layer.fill, quads);
+    const raster::Cutout& cutout = *layer.fill.cutout;
+    for (std::size_t lane = 0; lane < count; ++lane) {
+      const bool too_small = cutout.deepest_level && (quads.box(lane).empty() ||
+                                                      quads.deepest_lod[lane] > 256 * *cutout.deepest_level);
+      seen[lane].mesh = too_small ? 0 : 1 + cutout.index_of(cards.paint.image[lane]);
+      if (cutout.meshes.size() > 1 && !layer.fill.cross_fades) seen[lane].image = cards.paint.image[lane];
+    }
+  }
+}
+
+void sort(InView& seen) {
+  std::vector<Seen>& tested = seen.tested;
+  std::stable_sort(tested.begin(), tested.end(),
+                   [](const Seen& a, const Seen& b) { return a.depth < b.depth; });
+  // Billboards that may tie in depth keep their order.
+  for (std::size_t k = 0; k < tested.size(); ++k)
+    tested[k].batch = k > 0 && tested[k].depth == tested[k - 1].depth ? tested[k - 1].batch : tested[k].mesh;
+  for (std::size_t slab = 0; slab < kSlabs; ++slab) {
+    const auto boundary = [&](std::size_t k) {
+      return tested.begin() + static_cast<std::ptrdiff_t>(tested.size() * k / kSlabs);
+    };
+    std::stable_sort(boundary(slab), boundary(slab + 1), [](const Seen& a, const Seen& b) {
+      return std::tie(a.layer, a.batch) < std::tie(b.layer, b.batch);
+    });
+  }
+  std::stable_sort(seen.blended.begin(), seen.blended.end(),
+                   [](const Seen& a, const Seen& b) { return a.depth > b.depth; });
+}
+
+void add_uniforms(const Scene& scene, const Setup& setup, const View& view, double deepest, Frame& frame) {
+  const bool conventional = setup.options.depth_from_minus_one;
+  const auto rows = golden::clip_rows(view, {true, !conventional, conventional}, deepest);
+  Uniforms uniforms{};
+  for (std::size_t row = 0; row < 4; ++row) {
+    const auto entries = floats(rows[row].gradient, rows[row].constant);
+    for (std::size_t column = 0; column < 4; ++column)
+      uniforms.view_projection[column][row] = entries[column];
+  }
+  uniforms.camera = {floats(view.right, 0), floats(view.up, 0), floats(view.back, 0)};
+  if (scene.light) uniforms.toward_light = floats(unit(scene.light->from), 0);
+  frame.uniforms.resize(setup.passes.size(), uniforms);
+  for (const LayerSetup& layer : setup.layers) {
+    if (layer.pass_count == 0) continue;
+    const billboard::Shape& shape = layer.shape;
+    const Asset& asset = *scene.layers[&layer - setup.layers.data()].asset;
+    uniforms.asset_color = golden::working_color(asset.color, setup.options.conventions.linear_color);
+    uniforms.hue = golden::working_color(asset.hue_variation.value_or(asset.color),
+                                         setup.options.conventions.linear_color);
+    uniforms.axis_pixel_size = floats(shape.axis, 1 / view.projection.focal_y);
+    uniforms.size_perspective =
+        floats({shape.width, shape.height, shape.bottom}, view.projection.perspective ? 1 : 0);
+    std::fill_n(&frame.uniforms[layer.first_pass], layer.pass_count, uniforms);
+  }
+  for (std::size_t k = 0; k < setup.passes.size(); ++k) {
+    const raster::Shading& shading = setup.passes[k].shading;
+    const auto with = [](const std::array<float, 3>& color, float last) {
+      return std::array{color[0], color[1], color[2], last};
+    };
+    frame.uniforms[k].lod_offset_cutoff = {setup.passes[k].lod_offset, setup.passes[k].cutoff};
+    frame.uniforms[k].ambient_fog_start = with(shading.ambient, shading.fog_start);
+    frame.uniforms[k].direct_fog_per_depth = with(shading.direct, shading.fog_per_depth);
+    if (shading.emission) frame.uniforms[k].asset_color = with(*shading.emission, 0);
+    frame.uniforms[k].fog_color = with(shading.fog, shading.most_fog);
+  }
+}
+
+/// Returns where its indices start.
+std::uint32_t add_mesh(const CutoutMesh& mesh, Frame& frame) {
+  const auto first = static_cast<std::uint32_t>(frame.indices.size());
+  for (const int index : mesh.indices) frame.indices.push_back(frame.vertices.size() + index);
+  for (const auto& [u, v] : mesh.vertices)
+    frame.vertices.push_back({static_cast<float>(u), static_cast<float>(v)});
+  return first;
+}
+
+/// Joins it to the last draw where it can.
+void add_draw(const Draw& draw, bool instanced, Frame& frame) {
+  if (frame.draws.empty() || frame.draws.back().pass != draw.pass ||
+      (instanced && frame.draws.back().first_index != draw.first_index)) {
+    frame.draws.push_back(draw);
+  } else if (instanced) {
+    ++frame.draws.back().instance_count;
+  } else {
+    frame.draws.back().index_count += draw.index_count;
+  }
+}
+
+}  // namespace
+
+Instance instance_of(const placard::Instance& instance, const Asset& asset, const billboard::Shape& shape,
+                     const Vec3& eye) {
+  const int image = shape.selects_by_view() ? instance.image : std::max(instance.image, 0);
+  const auto scale_x = static_cast<float>(instance.scale_x * (shape.size_of(image)[0] / shape.width));
+  return {floats(instance.position - eye, image + billboard::hue_share(asset, instance.position) / 2.0),
+          {instance.yaw, instance.roll, scale_x, instance.scale_y},
+          instance.tint};
+}
+
+Frame frame_of(const Scene& scene, const Setup& setup, const Camera& camera) {
+  const View view = billboard::view_of(camera, setup.width, setup.height);
+  InView seen = cull(scene, setup, view);
+  choose_meshes(scene, setup, view, seen.tested);
+  choose_meshes(scene, setup, view, seen.blended);
+  sort(seen);
+  Frame frame;
+  MeshDraws meshes(scene, setup, view);
+  add_uniforms(scene, setup, view, std::max(seen.deepest, meshes.deepest()), frame);
+  meshes.add_tested(frame);
+
+  const bool instanced = setup.options.instanced;
+  std::vector<std::vector<std::uint32_t>> shared_meshes;
+  for (const LayerSetup& layer : setup.layers) {
+    shared_meshes.emplace_back();
+    for (const CutoutMesh& mesh : layer.meshes)
+      shared_meshes.back().push_back(instanced ? add_mesh(mesh, frame) : 0);
+  }
+  seen.tested.insert(seen.tested.end(), seen.blended.begin(), seen.blended.end());
+  const Seen* last = nullptr;
+  for (const Seen& billboard : seen.tested) {
+    const LayerSetup& layer = setup.layers[billboard.layer];
+    if (layer.fill.blended()) meshes.add_blended_behind(billboard.depth, billboard.layer, frame);
+    const CutoutMesh& mesh = layer.meshes[billboard.mesh];
+    placard::Instance instance = scene.layers[billboard.layer].instances[billboard.index];
+    instance.image = billboard.image;
+    Draw draw{0, instanced ? shared_meshes[billboard.layer][billboard.mesh] : add_mesh(mesh, frame),
+              static_cast<std::uint32_t>(mesh.indices.size()),
+              static_cast<std::uint32_t>(instanced ? frame.instances.size() : 0), 1};
+    frame.instances.resize(
+        instanced ? frame.instances.size() + 1 : frame.vertices.size(),
+        instance_of(instance, *scene.layers[billboard.layer].asset, layer.shape, view.eye));
+    // Tested billboards at different depths may be drawn in any order, so each pass can take a run of them.
+    const bool joins_run = instanced && layer.pass_count > 1 && !layer.fill.blended() && last != nullptr &&
+                           last->layer == billboard.layer && last->mesh == billboard.mesh &&
+                           last->depth != billboard.depth;
+    last = &billboard;
+    if (joins_run) {
+      for (Draw& run : std::span(frame.draws).last(layer.pass_count)) ++run.instance_count;
+      continue;
+    }
+    for (draw.pass = layer.first_pass; draw.pass < layer.first_pass + layer.pass_count; ++draw.pass)
+      add_draw(draw, instanced, frame);
+  }
+  meshes.add_blended_behind(-std::numeric_limits<float>::infinity(), 0, frame);
+  return frame;
+}
+
+}  // namespace placard::gpu

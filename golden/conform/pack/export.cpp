@@ -1,0 +1,189 @@
+#include <fmt/core.h>
+
+#include <algorithm>
+#include <map>
+#include <set>
+
+#include "billboard/formats/names.h"
+#include "billboard/formats/scene/scene_writer.h"
+
+#include "base/vectors.h"
+#include "billboard/formats/image/image_file.h"
+#include "billboard/prepare/materials.h"
+#include "billboard/prepare/textures.h"
+#include "embedded/pack.h"
+#include "embedded/profiles.h"
+#include "golden/conform/suite_file.h"
+#include "golden/shared/cards.h"
+#include "golden/shared/clip.h"
+#include "golden/shared/digest.h"
+#include "placard/files.h"
+
+namespace placard {
+namespace {
+
+namespace fs = std::filesystem;
+using billboard::View;
+using io::Json;
+
+/// Stores each distinct image once, under a name made from its contents.
+class TextureStore {
+ public:
+  TextureStore(io::Outputs& outputs, fs::path folder) : outputs_(&outputs), folder_(std::move(folder)) {}
+
+  std::string operator()(const Image& image) const {
+    const std::string name =
+        fmt::format("{}x{}-{}.png", image.width(), image.height(), golden::pixel_hash(image).substr(0, 16));
+    if (stored_->insert(name).second) io::write_image(*outputs_, folder_ / name, image.view());
+    return "../textures/" + name;
+  }
+
+ private:
+  io::Outputs* outputs_;
+  fs::path folder_;
+  std::shared_ptr<std::set<std::string>> stored_ =
+      std::make_shared<std::set<std::string>>();  ///< Copies share it.
+};
+
+Json camera_to_json(const View& view, double deepest) {
+  const auto row = [](const Vec3& gradient, double constant) {
+    // Adding zero turns -0 into 0.
+    return Json{gradient.x + 0.0, gradient.y + 0.0, gradient.z + 0.0, constant + 0.0};
+  };
+  Json out{{"eye", view.eye},
+           {"right", view.right},
+           {"up", view.up},
+           {"back", view.back},
+           {"perspective", view.projection.perspective},
+           {"near", view.projection.near_depth},
+           {"far", view.projection.far_depth},
+           {"pixel_size", 1 / view.projection.focal_y}};
+  for (const Vec3& axis : {view.right, view.up, view.back})
+    out["view"].push_back(row(axis, -dot(axis, view.eye)));
+  out["view"].push_back(row({}, 1));
+  const View at_origin{{}, {1, 0, 0}, {0, 1, 0}, {0, 0, 1}, view.projection};
+  for (const auto& [name, convention] :
+       io::Choices<golden::ClipConvention>{{"gl", {.from_minus_one = true}},
+                                           {"d3d", {}},
+                                           {"d3d_reversed", {.reversed = true}},
+                                           {"vulkan", {.y_down = true}}}) {
+    for (const golden::Row& entries : golden::clip_rows(at_origin, convention, deepest))
+      out["projection"][std::string(name)].push_back(row(entries.gradient, entries.constant));
+  }
+  return out;
+}
+
+Json expected_to_json(const golden::Card& card, double depth, const View& view) {
+  Json out{{"image", card.image}, {"depth", depth}};
+  for (const Vec3& corner : card.corners()) {
+    out["corners"].push_back(view.eye + view.right * corner.x + view.up * corner.y - view.back * corner.z);
+    const Vec3 clip = golden::to_clip(corner, view.projection.perspective ? corner.z : 1, view.projection);
+    out["pixels"].push_back(clip.z > 0 ? Json{clip.x / clip.z + 0.5, clip.y / clip.z + 0.5} : Json());
+  }
+  return out;
+}
+
+void add_textures(const Scene& scene, const Layer& layer, const TextureStore& store, Json& out) {
+  const raster::TextureSet set =
+      billboard::prepare_textures(billboard::TextureNeeds::of(layer, scene), raster::Workers(1));
+  for (const auto& [key, chains] :
+       {std::pair("textures", &set.textures), {"normal_textures", &set.normals}}) {
+    out[key] = Json::array();
+    for (const raster::MipChain& chain : *chains) {
+      Json& levels = out[key].emplace_back();
+      for (const Image& level : chain) levels.push_back(store(level));
+    }
+  }
+  const auto shape = billboard::Shape::of(layer);
+  // A lossless mesh has the quad's picture.
+  const bool cut = layer.geometry == Geometry::kCutout && !layer.asset->lossless;
+  for (const raster::Placement& image : set.images) {
+    const auto [width, height] = shape.size_of(static_cast<int>(out["images"].size()));
+    const CutoutMesh mesh = cut ? layer.asset->mesh_of(out["images"].size()) : Asset().mesh_of(0);
+    const Image& base = set.textures[image.texture][0];
+    out["images"].push_back({{"width", width},
+                             {"height", height},
+                             {"texture", image.texture},
+                             {"s", image.row(image.s, base.width())},
+                             {"t", image.row(image.t, base.height())},
+                             {"vertices", mesh.vertices},
+                             {"indices", mesh.indices}});
+  }
+}
+
+/// `spelled_out` is the scene as JSON.
+Json frame_to_json(const Scene& scene, const Json& spelled_out, const TextureStore& store) {
+  const View view = billboard::view_of(scene.cameras[0], scene.width, scene.height);
+  Json layers = spelled_out["layers"];
+  std::vector<std::array<std::size_t, 2>> order;
+  std::multimap<float, std::array<std::size_t, 2>, std::greater<>> blended;
+  double deepest = view.projection.near_depth;
+  for (std::size_t k = 0; k < scene.layers.size(); ++k) {
+    const Layer& layer = scene.layers[k];
+    Json& out = layers[k];
+    const Json asset = out["asset"];
+    Json instances = std::move(out["instances"]);
+    for (const char* key : {"asset", "geometry", "instances"}) out.erase(key);
+    for (const char* key : {"bottom", "color", "hue_variation"}) out[key] = asset.value(key, Json());
+    add_textures(scene, layer, store, out);
+    golden::for_each_card(layer.instances, billboard::Shape::of(layer), view,
+                          [&](std::size_t i, const golden::Card& card) {
+                            const double depth = -dot(layer.instances[i].position - view.eye, view.back);
+                            instances[i]["expected"] = expected_to_json(card, depth, view);
+                            if (layer.asset->hue_variation)
+                              instances[i]["expected"]["hue_share"] =
+                                  billboard::hue_share(*layer.asset, layer.instances[i].position);
+                            if (!layer.asset->frames.empty()) instances[i]["image"] = card.image;
+                            for (const Vec3& corner : card.corners()) deepest = std::max(deepest, corner.z);
+                            if (layer.alpha == AlphaMode::kTest) {
+                              order.push_back({k, i});
+                            } else {
+                              blended.emplace(depth, std::array{k, i});
+                            }
+                          });
+    out["instances"] = std::move(instances);
+  }
+  for (const auto& [depth, billboard] : blended) order.push_back(billboard);
+  return {{"version", io::kFormatVersion},
+          {"size", spelled_out["size"]},
+          {"background", scene.background},
+          {"camera", camera_to_json(view, deepest)},
+          {"light", spelled_out["light"]},
+          {"fog", spelled_out["fog"]},
+          {"srgb", scene.srgb},
+          {"layers", std::move(layers)},
+          {"draw_order", order}};
+}
+
+}  // namespace
+
+void export_pack(const Suite& suite, const fs::path& folder) {
+  std::error_code error;
+  if (folder.empty() || (fs::exists(fs::symlink_status(folder, error)) &&
+                         !(fs::is_directory(folder, error) && fs::is_empty(folder, error))))
+    billboard::refuse(folder.string(), "already exists; name a new or empty folder");
+  io::Outputs outputs;
+  outputs.claim_folder(folder);
+  const auto write = [&](const fs::path& name, std::string_view text) {
+    outputs.write(folder / name, io::any_kind(), text);
+  };
+  for (const auto& [text, name] :
+       io::Choices<const char*>{{embedded::kReadmeMd, "README.md"},
+                                {embedded::kDrawPackCpp, "example/draw_pack.cpp"},
+                                {embedded::kDrawPackJson, "example/draw_pack.json"},
+                                {embedded::kDesktopJson, "profiles/desktop.json"},
+                                {embedded::kSpecJson, "profiles/spec.json"},
+                                {embedded::kUnityJson, "profiles/unity.json"}})
+    write(name, text);
+  const TextureStore store(outputs, folder / "textures");
+  for (const SuiteScene& entry : suite.scenes) {
+    write("goldens/" + entry.name + ".png", encode_png(golden::checked_golden(suite, entry).view()));
+    const Json scene = io::scene_to_json(entry.scene, store);
+    write("scenes/" + entry.name + ".json", io::to_text(scene));
+    write("frames/" + entry.name + ".json", io::to_text(frame_to_json(entry.scene, scene, store)));
+  }
+  golden::write_index(outputs, folder, suite.scenes);
+  outputs.commit();
+}
+
+}  // namespace placard

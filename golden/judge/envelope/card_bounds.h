@@ -1,0 +1,54 @@
+#pragma once
+
+#include "golden/judge/envelope/model.h"
+#include "golden/judge/envelope/ranges.h"
+#include "golden/shared/cards.h"
+#include "raster/setup/box.h"
+
+namespace placard::envelope {
+
+/// A linear function of a pixel's position, as (per x, per y, constant).
+struct Plane : Vec3 {
+  [[nodiscard]] double at(int column, int row) const { return x * column + y * row + z; }
+  /// The most that it changes when both coordinates change by 1.
+  [[nodiscard]] double slope() const { return std::abs(x) + std::abs(y); }
+};
+
+/// A card on the screen, and how far from there a device may put it.
+struct CardBounds {
+  CardBounds(const golden::Card& card, const Instance& instance, const ModelLayer& layer,
+             const billboard::View& view, const Precision& precision);
+
+  golden::Card card;
+  /// A pixel sees the card's point (u / q, v / q), at which 1 / w is q / scale.
+  Plane u{}, v{}, q{};
+  double scale = 0;
+  Plane nearness{};  ///< As the renderer's. It means nothing if `scale` is 0.
+
+  double position_error = 0;  ///< Of the instance, in world units.
+  double corner_error = 0;    ///< Of a corner, in world units.
+  double pixel_error = 0;     ///< Of a corner, along each axis of the screen.
+  double jitter = 0;          ///< The part of that which differs freely from corner to corner.
+  Vec3 toward_viewer;         ///< Of unit length.
+  double viewer_error = 0;    ///< Of that direction, in radians.
+  double turn = 0;            ///< Of the card's right and up, in radians.
+  bool may_vanish = false;    ///< A billboard sized in pixels that is level with the eye.
+
+  double greatest_w = 0;  ///< Of a corner, in magnitude; 0 under an orthographic camera.
+
+  raster::Box box;             ///< No pixel outside it can be covered.
+  double nearest = kInfinity;  ///< No fragment is nearer, but for the depth buffer's own error.
+
+ private:
+  void find_errors(const Instance& instance, const ModelLayer& layer, const billboard::View& view,
+                   const Precision& precision);
+  void find_planes(const raster::Projection& projection);
+  void find_box(const raster::Projection& projection, const Precision& precision);
+
+  double rounding_error_ = 0;
+};
+
+/// How far rounding may turn a direction's part that lies across an axis, given that part's length.
+double turn_error(double direction_error, double across_length);
+
+}  // namespace placard::envelope

@@ -1,0 +1,74 @@
+#pragma once
+
+#include <optional>
+#include <vector>
+
+#include "golden/judge/envelope/interval_card.h"
+
+namespace placard::envelope {
+
+struct BillboardId {
+  std::uint32_t layer, instance;
+
+  bool operator<(const BillboardId& other) const {
+    return std::pair(layer, instance) < std::pair(other.layer, other.instance);
+  }
+};
+
+/// Where a blended billboard comes in the order of drawing.
+struct Turn {
+  Range depth;  ///< Of its position.
+  bool exact;   ///< Whether all that it could change places with tie with it exactly.
+};
+
+/// The colours that one pixel may have: a range for each fragment that may win, since one range around them
+/// all would accept any mix of leaf and sky. Give it tested fragments, then `end_tested`, then blended
+/// fragments from far to near, and then `finish`.
+class Outcomes {
+ public:
+  void clear();
+
+  /// A fragment farther than this is hidden.
+  [[nodiscard]] double floor() const { return floor_; }
+  void add_tested(const Fragment& fragment, BillboardId id);
+  void end_tested(const Rgba& background);
+  void add_blended(const Fragment& fragment, BillboardId id, AlphaMode mode, const Turn& turn,
+                   const Tolerances& tolerances);
+  void finish(const Tolerances& tolerances);
+  /// For a fragment that cannot show.
+  void note_discarded(BillboardId id);
+
+  /// Once finished: in the picture's levels, premultiplied.
+  [[nodiscard]] const std::vector<ColorRange>& allowed() const { return allowed_; }
+  [[nodiscard]] bool covered() const { return covered_; }
+  [[nodiscard]] bool undecided() const { return undecided_ || allowed_.size() > 1; }
+  /// The billboard that has most to do with the pixel.
+  [[nodiscard]] std::optional<BillboardId> suspect() const { return suspect_; }
+  /// The first that certainly shows, unless something hides it.
+  [[nodiscard]] std::optional<BillboardId> certain() const { return certain_; }
+
+ private:
+  struct Outcome {
+    ColorRange color;
+    Range nearness;
+    float rounding = 0;  ///< What blending in eight bits may have lost.
+    // Of the blended fragments whose order is still in doubt: the least that they let through, and the most
+    // they add.
+    Rgba group_clarity = Rgba::all(1);
+    Rgba group_light = Rgba::all(0);
+  };
+
+  std::vector<Outcome> outcomes_;
+  std::vector<ColorRange> allowed_;
+  double floor_ = -kInfinity;
+  double group_depth_ = kInfinity;
+  std::optional<BillboardId> suspect_, certain_;
+  bool covered_ = false;
+  bool undecided_ = false;
+};
+
+/// By how many levels a pixel lies outside a range. It is allowed if this is not above 0.
+float excess(const ColorRange& allowed, Color actual, bool ignore_alpha);
+float excess(const Outcomes& outcomes, Color actual, bool ignore_alpha);
+
+}  // namespace placard::envelope

@@ -1,0 +1,36 @@
+#include "golden/shared/cards.h"
+
+#include "base/vectors.h"
+#include "billboard/draw/place.h"
+
+namespace placard::golden {
+
+std::array<Vec3, 4> Card::corners() const {
+  return {corner, corner + across, corner + across + upward, corner + upward};
+}
+
+void for_each_card(std::span<const Instance> instances, const billboard::Shape& shape,
+                   const billboard::View& view, const std::function<void(std::size_t, const Card&)>& visit) {
+  static const billboard::Place place = billboard::place_for(supported_isas().front());
+  billboard::InstanceBatch batch{};
+  raster::Cards cards;
+  for (std::size_t first = 0; first < instances.size(); first += raster::kBatch) {
+    const std::size_t count = std::min(raster::kBatch, instances.size() - first);
+    for (std::size_t lane = 0; lane < count; ++lane) batch.set(lane, instances[first + lane], 0);
+    place(batch, count, 0, shape, view, cards);
+    for (std::size_t lane = 0; lane < count; ++lane) {
+      const auto vector = [&](const raster::ViewColumns& columns) {
+        return Vec3{columns.x[lane], columns.y[lane], columns.depth[lane]};
+      };
+      visit(first + lane,
+            {vector(cards.corner), vector(cards.across), vector(cards.upward), cards.paint.image[lane]});
+    }
+  }
+}
+
+Vec3 to_clip(const Vec3& in_view, double w, const raster::Projection& projection) {
+  return {projection.center_x * w + projection.focal_x * in_view.x,
+          projection.center_y * w - projection.focal_y * in_view.y, w};
+}
+
+}  // namespace placard::golden

@@ -1,0 +1,346 @@
+// Finds the patches of one quad that are worth sampling. Each stage narrows a list in a short loop without
+// branches: blocks that are not hidden, blocks that are not empty, patches with a pixel in front, and patches
+// in which such a pixel may show.
+//
+// Most patches are never tested against the quad's edges. A pixel outside them reads the border of the image,
+// so where the occupancy map shows nothing on the border, the pixel's alpha rejects it.
+
+#if defined(PLACARD_RASTER_BLOCK_FILL_INL_H) == defined(HWY_TARGET_TOGGLE)
+#ifdef PLACARD_RASTER_BLOCK_FILL_INL_H
+#undef PLACARD_RASTER_BLOCK_FILL_INL_H
+#else
+#define PLACARD_RASTER_BLOCK_FILL_INL_H
+#endif
+
+#include <optional>
+#include <span>
+
+#include "raster/fill/patch_shader-inl.h"
+
+HWY_BEFORE_NAMESPACE();
+namespace placard::raster::HWY_NAMESPACE {
+
+/// A triangle's edges in single precision, for the tile's pixel positions.
+struct TriangleEdges {
+  /// Only a pixel with less margin than this needs the exact test.
+  static constexpr float kDoubt = 1.0F / 1024;
+
+  std::array<Plane, 3> planes;
+
+  static HWY_INLINE TriangleEdges of(const Quads& quads, std::size_t lane, const Box& tile) {
+    const auto plane = [&](const Linear<Column<double>>& edge) HWY_ATTR {
+      const double scale = 1 / (std::abs(edge.per_x[lane]) + std::abs(edge.per_y[lane]));
+      const double at_corner =
+          edge.per_x[lane] * tile.left + edge.per_y[lane] * tile.top + edge.constant[lane];
+      return Plane{splat(static_cast<float>(edge.per_x[lane] * scale)),
+                   splat(static_cast<float>(edge.per_y[lane] * scale)),
+                   splat(static_cast<float>(std::clamp(at_corner * scale, -1e4, 1e4)))};
+    };
+    return {{plane(quads.edges[0]), plane(quads.edges[1]), plane(quads.edges[2])}};
+  }
+
+  /// Positive inside. It changes by at most 1 when x and y both do.
+  [[nodiscard]] HWY_INLINE Floats margin(Offset position) const {
+    return hn::Min(hn::Min(planes[0].at(position), planes[1].at(position)), planes[2].at(position));
+  }
+};
+
+class BlockFill {
+ public:
+  explicit BlockFill(TileBuffers& tile) : shader_(tile), tile_(tile) {}
+
+  HWY_NOINLINE void draw(const DrawCall& call, std::size_t lane) {
+    const Quads& quads = call.quads;
+    int count = list_open_blocks(blocks_of(tile_.local(call.box(lane))), quads.nearest[lane]);
+    if (count == 0) return;
+    const Quad quad{call,
+                    OneQuad{lane},
+                    {to_floats(splat(tile_.area.left - quads.left[lane])),
+                     to_floats(splat(tile_.area.top - quads.top[lane]))}};
+    if (call.material.occupancy) count = drop_empty_blocks(quad, count);
+    rows_with_spans_ = 0;
+    if (call.material.triangles) {
+      edges_ = TriangleEdges::of(quads, lane, tile_.area);
+      count = drop_uncovered_blocks(count);
+    }
+    for (int first = 0; first < count; first += kBlocksAtOnce) {
+      const std::span<const std::int32_t> blocks(&blocks_[first], std::min(kBlocksAtOnce, count - first));
+      const int patches = call.material.triangles ? find_patches<Kind::kTriangle>(quad, blocks)
+                          : call.parallel         ? find_patches<Kind::kParallelCard>(quad, blocks)
+                                                  : find_patches<Kind::kCard>(quad, blocks);
+      if (patches == 0) continue;
+      trim(quad, patches);
+      shader_.shade(call, quad.read, patches_, patches);
+    }
+  }
+
+ private:
+  static constexpr int kBlocksAtOnce = Patches::kCapacity * kLanes / kBlockPixels;
+  /// Lists hold the first pixel of each block or patch, and these flags for the tests that it can do without.
+  static constexpr int kNoEdgeTest = kTilePixels;
+  static constexpr int kNoCutoutTest = 2 * kTilePixels;
+
+  enum class Kind { kCard, kParallelCard, kTriangle };
+
+  struct Quad {
+    const DrawCall& call;
+    OneQuad read;
+    Offset tile_corner;
+  };
+
+  static HWY_INLINE Offset corners_of_blocks(Ints pixel) {
+    return {
+        to_floats(pixel & splat(kBlockRowPixels - 1)) * splat(1.0F * kBlockSide / kBlockPixels),
+        to_floats(pixel & splat(kTilePixels - kBlockRowPixels)) * splat(1.0F * kBlockSide / kBlockRowPixels)};
+  }
+
+  HWY_INLINE int list_open_blocks(const Box& blocks, float nearest) {
+    const TileBuffers& tile = tile_;
+    int count = 0;
+    for (int column = blocks.left; column < blocks.right; column += kLanes) {
+      const Mask in_box = first_lanes(blocks.right - column);
+      for (int first = blocks.top * kBlocksAcross + column; first < blocks.bottom * kBlocksAcross;
+           first += kBlocksAcross) {
+        const Packer pack(hn::And(tile.open_blocks(first, splat(nearest)), in_box));
+        store(hn::ShiftLeft<4>(pack.lanes() + splat(first)), &blocks_[count]);
+        count += pack.count();
+      }
+    }
+    return count;
+  }
+
+  HWY_INLINE int drop_empty_blocks(const Quad& quad, int count) {
+    const DrawCall& call = quad.call;
+    const Surface surface = Surface::of(call.quads, quad.read);
+    const MapLanes map = MapLanes::of(call.maps, quad.read);
+    const Offset first_centre{quad.tile_corner.x + splat(1.5F), quad.tile_corner.y + splat(1.5F)};
+    for (int i = 0; i < count; i += kLanes) {
+      const auto [x, y] = corners_of_blocks(load(&blocks_[i]));
+      store(map.cell_of(surface, surface.at({x + first_centre.x, y + first_centre.y})), &cells_[i]);
+    }
+    look_up(call.material.occupancy->cells.data(), cells_.data(), count);
+    const Ints reach = quad.read(call.maps.block_reach);
+    int kept = 0;
+    for (int i = 0; i < count; i += kLanes) {
+      const Ints distances = load(&cells_[i]);
+      const Packer pack(
+          hn::And(less(distances & splat(Occupancy::kFarthest), reach), first_lanes(count - i)));
+      const Mask near_limit = less(hn::ShiftRight<4>(distances) & splat(Occupancy::kFarthest), reach);
+      store(pack(load(&blocks_[i]) + select(near_limit, splat(0), splat(kNoEdgeTest | kNoCutoutTest))),
+            &blocks_[kept]);
+      kept += pack.count();
+    }
+    return kept;
+  }
+
+  /// A triangle has no map, and leaves half of its box or more uncovered.
+  HWY_INLINE int drop_uncovered_blocks(int count) {
+    const TriangleEdges edges = edges_;
+    // A block's pixels are within one and a half steps of its centre.
+    const Floats half_side = splat(1.5F);
+    int kept = 0;
+    for (int i = 0; i < count; i += kLanes) {
+      const Ints pixel = load(&blocks_[i]);
+      const auto [x, y] = corners_of_blocks(pixel);
+      const Mask near = edges.margin({x + half_side, y + half_side}) > splat(-1.5F - TriangleEdges::kDoubt);
+      const Packer pack(hn::And(near, first_lanes(count - i)));
+      store(pack(pixel), &blocks_[kept]);
+      kept += pack.count();
+    }
+    return kept;
+  }
+
+  /// Fills `patches_`, and returns their number.
+  template <Kind kKind>
+  HWY_NOINLINE int find_patches(const Quad& quad, std::span<const std::int32_t> blocks) {
+    constexpr bool kParallel = kKind == Kind::kParallelCard;
+    const DrawCall& call = quad.call;
+    // Ties are common among cards parallel to the screen.
+    // Among others they are too rare to read the order for.
+    std::optional<int> count = kParallel ? std::nullopt : list_open_patches<kKind, false>(quad, blocks);
+    if (!count) count = list_open_patches<kKind, true>(quad, blocks);
+
+    const Surface surface = Surface::of(call.quads, quad.read);
+    for (int k = 0; k < *count; ++k)
+      patches_.points[k] = kParallel ? surface.at(offsets_[k], splat(1.0F)) : surface.at(offsets_[k]);
+    return reads_every_cell(quad) ? drop_empty_patches(surface, MapLanes::of(call.maps, quad.read),
+                                                       *call.material.occupancy, *count)
+                                  : *count;
+  }
+
+  /// Looking up each pixel's cell pays where it saves reading two levels,
+  /// and the alpha test idles many patches.
+  static HWY_INLINE bool reads_every_cell(const Quad& quad) {
+    const Material& material = quad.call.material;
+    return material.occupancy && !material.blended() && quad.call.quads.deepest_lod[quad.read.lane] > 0;
+  }
+
+  HWY_INLINE void find_cells(const Surface& surface, const MapLanes& map, int k) {
+    store(select(patches_.open(k), map.cell_of(surface, patches_.points[k]), splat(Occupancy::kEmptyCell)),
+          &cells_[k * kLanes]);
+  }
+
+  /// Those that any of a patch's cells has.
+  [[nodiscard]] HWY_INLINE std::uint8_t flags_of_cells(const std::uint8_t* cells, int k) const {
+    std::uint8_t flags = 0;
+    for (int lane = 0; lane < kLanes; ++lane)
+      flags |= cells[static_cast<unsigned>(cells_[k * kLanes + lane])];
+    return flags;
+  }
+
+  /// Unless it is to break ties, it returns nothing on meeting one.
+  template <Kind kKind, bool kBreakTies>
+  HWY_INLINE std::optional<int> list_open_patches(const Quad& quad, std::span<const std::int32_t> blocks) {
+    const DepthPlane depth = DepthPlane::of(quad.call.quads, quad.read);
+    const Ints order = quad.read(quad.call.quads.paint.order);
+    const Offset corner = quad.tile_corner;
+    const TileBuffers& tile = tile_;
+    const Box bounds = quad.call.quads.box(quad.read.lane);
+    const Offset size{to_floats(splat(bounds.width())), to_floats(splat(bounds.height()))};
+    Mask tied = first_lanes(0);
+    std::size_t count = 0;
+    for (const std::int32_t block : blocks) {
+      const std::size_t pixel = static_cast<unsigned>(block) % kTilePixels;
+      const Offset block_corner = block_position(pixel);
+      for (int part = 0; part < kBlockPixels; part += kLanes) {
+        const Offset within = position_in_block(part);
+        const Offset offset{block_corner.x + (corner.x + within.x), block_corner.y + (corner.y + within.y)};
+        const Floats nearness = kKind == Kind::kParallelCard ? depth.nearest : depth.at(offset);
+        const Floats held = load(&tile.nearness[pixel] + part);
+        Mask open =
+            kBreakTies ? in_front(nearness, order, held, load(&tile.order[pixel] + part)) : nearness > held;
+        if (kBreakTies && kKind == Kind::kTriangle) {
+          open =
+              hn::Or(open, wins_own_tie(nearness, order, quad.read(quad.call.quads.triangle), held,
+                                        load(&tile.order[pixel] + part), load(&tile.triangle[pixel] + part)));
+        }
+        if (!kBreakTies) tied = hn::Or(tied, nearness == held);
+        int flags = 0;
+        if (kKind == Kind::kTriangle) {
+          const Floats margin = edges_.margin({block_corner.x + within.x, block_corner.y + within.y});
+          open = hn::And(open, margin > splat(-TriangleEdges::kDoubt));
+          flags = any(hn::Abs(margin) < splat(TriangleEdges::kDoubt * 2)) ? 0 : kNoEdgeTest;
+          if (quad.call.clipped) {
+            const Mask in_bounds = hn::And(hn::Min(offset.x, offset.y) >= splat(0.0F),
+                                           hn::And(offset.x < size.x, offset.y < size.y));
+            open = hn::And(open, hn::And(in_bounds, quad.call.range.contains(nearness)));
+          }
+        }
+        offsets_[count] = offset;
+        patches_.nearness[count] = hn::IfThenElse(open, nearness, splat(kNothingDrawn));
+        patches_.pixels[count] = block + part + flags;
+        count += any(open) ? 1 : 0;
+      }
+    }
+    return any(tied) ? std::nullopt : std::optional(static_cast<int>(count));
+  }
+
+  HWY_INLINE int drop_empty_patches(const Surface& surface, const MapLanes& map, const Occupancy& occupancy,
+                                    int count) {
+    for (int k = 0; k < count; ++k) find_cells(surface, map, k);
+    const std::uint8_t* cells = occupancy.cells.data();
+    std::uint32_t showing = 0;
+    for (int k = count - 1; k >= 0; --k) {
+      const std::uint8_t flags = flags_of_cells(cells, k);
+      cells_[k * kLanes] = flags;
+      showing = 2 * showing + (flags & Occupancy::kMayShow) / Occupancy::kMayShow;
+    }
+    int kept = 0;
+    for (; showing != 0; showing &= showing - 1, ++kept) {
+      const int k = std::countr_zero(showing);
+      patches_.pixels[kept] =
+          patches_.pixels[k] | ((cells_[k * kLanes] & Occupancy::kMayBeCut) != 0 ? 0 : kNoCutoutTest);
+      patches_.points[kept] = TexturePoint(patches_.points[k]);
+      patches_.nearness[kept] = patches_.nearness[k];
+    }
+    return kept;
+  }
+
+  /// Takes out the pixels beyond the quad's edges, its cutout, and the near and far planes.
+  HWY_INLINE void trim(const Quad& quad, int count) {
+    const DrawCall& call = quad.call;
+    const std::uint32_t doubtful = without(call.clipped && !call.material.triangles ? 0 : kNoEdgeTest, count);
+    if (doubtful == 0) return;
+    for_each_bit(
+        call.clipped || call.material.triangles ? doubtful : near_edges(quad, doubtful), [&](int k) HWY_ATTR {
+          patches_.keep(
+              k, hn::And(call.range.contains(patches_.nearness[k]), within_edges(quad, patches_.pixel(k))));
+        });
+    if (call.quads.deepest_lod[quad.read.lane] >= cutout_lod_limit(call.material)) return;
+    std::uint32_t cut = doubtful & without(kNoCutoutTest, count);
+    if (call.material.occupancy && !reads_every_cell(quad)) cut = near_outline(quad, cut);
+    for_each_bit(cut, [&](int k) HWY_ATTR {
+      const TexturePoint& point = patches_.points[k];
+      patches_.keep(k,
+                    inside(call.material.cutout->of(call.quads.paint.image[quad.read.lane]).outline,
+                           uv_of(*call.material.atlas, quad.read(call.quads.paint.image), point.s, point.t)));
+    });
+  }
+
+  /// A bit for each patch that lacks the flag.
+  [[nodiscard]] HWY_INLINE std::uint32_t without(int flag, int count) const {
+    std::uint32_t found = 0;
+    for (int k = 0; k < count; k += kLanes)
+      found |= lane_bits(kI, (load(&patches_.pixels[k]) & splat(flag)) == splat(0)) << k;
+    return found & ~0U >> (32 - count);
+  }
+
+  /// Those of the patches with a pixel within a step of the image's border. A step is far more than snapping
+  /// can move a whole card's edge.
+  [[nodiscard]] HWY_INLINE std::uint32_t near_edges(const Quad& quad, std::uint32_t patches) const {
+    const Quads& quads = quad.call.quads;
+    const auto read = quad.read;
+    const Span<Floats> s{read(quads.s_low) + read(quads.s_step), read(quads.s_high) - read(quads.s_step)};
+    const Span<Floats> t{read(quads.t_low) + read(quads.t_step), read(quads.t_high) - read(quads.t_step)};
+    std::uint32_t found = 0;
+    for_each_bit(patches, [&](int k) HWY_ATTR {
+      const TexturePoint& point = patches_.points[k];
+      const Mask inner =
+          hn::And(hn::And(point.s > s.begin, point.s < s.end), hn::And(point.t > t.begin, point.t < t.end));
+      found |= (any(hn::AndNot(inner, patches_.open(k))) ? 1U : 0U) << k;
+    });
+    return found;
+  }
+
+  /// Those of the patches with a pixel whose own cell may be cut.
+  HWY_INLINE std::uint32_t near_outline(const Quad& quad, std::uint32_t patches) {
+    const Surface surface = Surface::of(quad.call.quads, quad.read);
+    const MapLanes map = MapLanes::of(quad.call.maps, quad.read);
+    for_each_bit(patches, [&](int k) HWY_ATTR { find_cells(surface, map, k); });
+    const std::uint8_t* cells = quad.call.material.occupancy->cells.data();
+    std::uint32_t found = 0;
+    for_each_bit(patches, [&](int k) HWY_ATTR {
+      found |= ((flags_of_cells(cells, k) & Occupancy::kMayBeCut) != 0 ? 1U : 0U) << k;
+    });
+    return found;
+  }
+
+  HWY_INLINE Mask within_edges(const Quad& quad, std::size_t pixel) {
+    const std::size_t row = pixel / kBlockRowPixels;
+    float* begin = span_begins_[row].data();
+    float* end = span_ends_[row].data();
+    if ((rows_with_spans_ >> row & 1) == 0) {
+      find_row_spans(quad.call.quads, quad.read.lane, tile_.area.top + static_cast<int>(row) * kBlockSide,
+                     kBlockSide, begin, end);
+      rows_with_spans_ |= 1U << row;
+    }
+    const int part = static_cast<int>(pixel % kBlockPixels);
+    const Floats x = block_position(pixel).x + position_in_block(part).x + quad.tile_corner.x;
+    return hn::And(x >= by_row(begin, part), x < by_row(end, part));
+  }
+
+  Padded<std::int32_t, kTileBlocks> blocks_{}, cells_{};
+  std::array<Offset, Patches::kCapacity> offsets_{};
+  TriangleEdges edges_{};
+  Patches patches_{};
+  PatchShader shader_;
+  /// For each row of blocks, the spans of its rows of pixels, found when first needed.
+  std::array<std::array<float, std::max(kBlockSide, kDoubleLanes)>, kBlocksDown> span_begins_{}, span_ends_{};
+  std::uint32_t rows_with_spans_ = 0;
+  TileBuffers& tile_;
+};
+
+}  // namespace placard::raster::HWY_NAMESPACE
+HWY_AFTER_NAMESPACE();
+
+#endif

@@ -1,0 +1,161 @@
+// A batch of quads on its way into a tile, and what the occupancy maps say of each.
+
+#if defined(PLACARD_RASTER_DRAW_CALL_INL_H) == defined(HWY_TARGET_TOGGLE)
+#ifdef PLACARD_RASTER_DRAW_CALL_INL_H
+#undef PLACARD_RASTER_DRAW_CALL_INL_H
+#else
+#define PLACARD_RASTER_DRAW_CALL_INL_H
+#endif
+
+#include <utility>
+
+#include "raster/fill/tile_buffers-inl.h"
+#include "raster/setup/fragment-inl.h"
+
+HWY_BEFORE_NAMESPACE();
+namespace placard::raster::HWY_NAMESPACE {
+
+/// The occupancy map that serves each quad.
+struct MapChoices {
+  Column<std::int32_t> first_cell, columns;
+  Column<float> cells_per_s, cells_per_t;
+  Column<std::int32_t> block_reach;  ///< More than the cells between a block's centre and any of its pixels.
+};
+
+struct MapLanes {
+  Ints first_cell, columns;
+  Floats cells_per_s, cells_per_t;
+
+  template <class Read>
+  static HWY_INLINE MapLanes of(const MapChoices& maps, Read read) {
+    return {read(maps.first_cell), read(maps.columns), read(maps.cells_per_s), read(maps.cells_per_t)};
+  }
+
+  [[nodiscard]] HWY_INLINE Ints cell_of(const Surface& surface, const TexturePoint& point) const {
+    const Ints row = truncate((point.t - surface.t_low) * cells_per_t);
+    const Ints column = truncate((point.s - surface.s_low) * cells_per_s);
+    return first_cell + column + dot_halves(row, columns);
+  }
+};
+
+struct BoxLanes {
+  Ints left, top, right, bottom;
+};
+
+/// The Offsets, up to `last`, whose (s, t) may lie in `window`, which holds Occupancy::Windows.
+///
+/// From the centre, a pixel's change in (s, t) is the steps there times its change in position, over its own
+/// q. So inverting the steps takes the window to the screen, give or take the change in q.
+HWY_INLINE BoxLanes pixels_in_window(const Surface& surface, Offset last, const Words& window) {
+  const Floats half = splat(0.5F);
+  const Offset centre{last.x * half, last.y * half};
+  const Floats q = surface.q.at(centre);
+  const Floats q_change = hn::Abs(surface.q.per_x) * centre.x + hn::Abs(surface.q.per_y) * centre.y;
+  const Floats w = splat(1.0F) / q;
+  const Floats s = surface.s.at(centre) * w;
+  const Floats t = surface.t.at(centre) * w;
+  const Steps steps = surface.steps(s, t);
+  const Floats diagonal = steps.s_per_x * steps.t_per_y;
+  const Floats antidiagonal = steps.s_per_y * steps.t_per_x;
+  const Floats inverse = splat(1.0F) / (diagonal - antidiagonal);
+  // A card that is steep or nearly edge-on keeps its whole bounds; so does one whose numbers are NaN.
+  const Mask tame = hn::And(q_change * splat(8.0F) < q,
+                            (hn::Abs(diagonal) + hn::Abs(antidiagonal)) * hn::Abs(inverse) < splat(256.0F));
+
+  struct Range {
+    Floats middle, radius;
+  };
+  // An open side of the window is closed where the bounds end.
+  const auto range = [&](Ints low, Ints high, Floats at, Floats per_x, Floats per_y) HWY_ATTR {
+    const Floats reach = (hn::Abs(per_x) * centre.x + hn::Abs(per_y) * centre.y) * (w * splat(1.15F));
+    const Floats from = clamp(floats_of(low) - at, hn::Neg(reach), reach);
+    const Floats to = clamp(floats_of(high) - at, hn::Neg(reach), reach);
+    return Range{(from + to) * half, (to - from) * half};
+  };
+  const Range along_s = range(window.w0, window.w1, s, steps.s_per_x, steps.s_per_y);
+  const Range along_t = range(window.w2, window.w3, t, steps.t_per_x, steps.t_per_y);
+  const auto pixels = [&](Floats per_s, Floats per_t, Floats origin, Floats end) HWY_ATTR {
+    const Floats middle = (per_s * along_s.middle + per_t * along_t.middle) * inverse;
+    const Floats radius =
+        (hn::Abs(per_s) * along_s.radius + hn::Abs(per_t) * along_t.radius) * hn::Abs(inverse);
+    const Floats slack =
+        radius * q + (q_change + splat(0x1p-10F)) * (hn::Abs(middle) + radius) + splat(1.0F / 32);
+    const Floats at = origin + middle * q;
+    const Floats zero = splat(0.0F);
+    return std::pair(truncate(hn::IfThenElse(tame, hn::Ceil(clamp(at - slack, zero, end)), zero)),
+                     truncate(hn::IfThenElse(tame, clamp(at + slack + splat(1.0F), zero, end), end)));
+  };
+  const auto [left, right] = pixels(steps.t_per_y, hn::Neg(steps.s_per_y), centre.x, last.x + splat(1.0F));
+  const auto [top, bottom] = pixels(hn::Neg(steps.t_per_x), steps.s_per_x, centre.y, last.y + splat(1.0F));
+  return {left, top, right, bottom};
+}
+
+/// Its boxes are the pixels of the tile in which each quad may show.
+class DrawCall : public BoxColumns {
+ public:
+  HWY_INLINE DrawCall(const Quads& quads, const Material& material, DepthRange range, const Box& area)
+      : quads(quads), material(material), range(range) {
+    for (std::size_t i = 0; i < quads.count; i += kLanes) {
+      const ManyQuads read{i};
+      const Mask used = first_lanes(static_cast<int>(quads.count - i));
+      const Mask within =
+          hn::And(read(quads.span) < splat(kNotWhole),
+                  hn::And(range.contains(read(quads.nearest)), range.contains(read(quads.farthest))));
+      const Floats slope = hn::Abs(read(quads.q.per_x)) + hn::Abs(read(quads.q.per_y)) +
+                           hn::Abs(read(quads.q.constant) - splat(1.0F));
+      clipped = clipped || any(hn::AndNot(within, used));
+      parallel =
+          parallel &&
+          !any(hn::AndNot(hn::And(slope == splat(0.0F), read(quads.nearest) == read(quads.farthest)), used));
+
+      const Ints width = read(quads.right) - read(quads.left);
+      const Ints height = read(quads.bottom) - read(quads.top);
+      const BoxLanes box = material.occupancy
+                               ? choose_maps(i, {to_floats(width - splat(1)), to_floats(height - splat(1))})
+                               : BoxLanes{splat(0), splat(0), width, height};
+      store(hn::Max(read(quads.left) + box.left, splat(area.left)), &left[i]);
+      store(hn::Max(read(quads.top) + box.top, splat(area.top)), &top[i]);
+      store(select(used, hn::Min(read(quads.left) + box.right, splat(area.right)), splat(0)), &right[i]);
+      store(hn::Min(read(quads.top) + box.bottom, splat(area.bottom)), &bottom[i]);
+    }
+  }
+
+  MapChoices maps;
+  const Quads& quads;
+  const Material& material;
+  DepthRange range;
+  bool clipped = false;  ///< Some quad reaches past the near or the far plane.
+  bool parallel = true;  ///< Every quad is parallel to the screen, so it has one depth and q is 1.
+
+ private:
+  /// Returns the Offsets at which the maps may show anything.
+  HWY_INLINE BoxLanes choose_maps(std::size_t i, Offset last) {
+    const ManyQuads read{i};
+    const Occupancy& occupancy = *material.occupancy;
+    const Ints deepest_level = hn::ShiftRight<8>(read(quads.deepest_lod) + splat(255));
+    const Ints number =
+        deepest_level + deepest_level + select(less(splat(kLodVaries), read(quads.lod)), splat(1), splat(0));
+    const Words map = load_records(occupancy.maps.data(), number);
+    store(map.w0 + map.w1 * read(quads.paint.image), &maps.first_cell[i]);
+    store(map.w2, &maps.columns[i]);
+    // Just short of the full count, so that the far edge is still in the last cell.
+    const Floats nearly = splat(1 - 0x1p-16F);
+    const Floats cells_per_s = to_floats(map.w2) * nearly / (read(quads.s_high) - read(quads.s_low));
+    const Floats cells_per_t = to_floats(map.w3) * nearly / (read(quads.t_high) - read(quads.t_low));
+    store(cells_per_s, &maps.cells_per_s[i]);
+    store(cells_per_t, &maps.cells_per_t[i]);
+    // A block's pixels are within one and a half steps of its centre; the rest is margin.
+    const Floats step = hn::Max(read(quads.s_step) * cells_per_s, read(quads.t_step) * cells_per_t);
+    store(truncate(hn::Min(step * splat(1.52F) + splat(2.01F), splat(Occupancy::kFarthest + 1.0F))),
+          &maps.block_reach[i]);
+
+    const Ints window =
+        read(quads.paint.image) * splat(static_cast<std::int32_t>(occupancy.maps.size())) + number;
+    return pixels_in_window(Surface::of(quads, read), last, load_records(occupancy.windows.data(), window));
+  }
+};
+
+}  // namespace placard::raster::HWY_NAMESPACE
+HWY_AFTER_NAMESPACE();
+
+#endif

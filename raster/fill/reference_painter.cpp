@@ -1,0 +1,163 @@
+// The fill rules as a plain loop over pixels. Vectors have one lane here.
+
+#define HWY_COMPILE_ONLY_SCALAR
+
+#include <bit>
+#include <vector>
+
+#include "raster/fill/canvas.h"
+#include "raster/fill/deferred_fragments-inl.h"
+#include "raster/setup/fragment-inl.h"
+
+namespace placard::raster {
+namespace {
+
+using namespace HWY_NAMESPACE;
+
+class ReferencePainter final : public Painter {
+ public:
+  explicit ReferencePainter(bool srgb) : srgb_(srgb) {}
+
+  void begin(const Box& area, const Projection& projection, Color background) override {
+    area_ = area;
+    range_ = DepthRange::of(projection);
+    pixels_.assign(static_cast<std::size_t>(area.width()) * area.height(),
+                   {splat(std::bit_cast<std::int32_t>(background))});
+    drew_ = false;
+  }
+
+  void lay(const Backdrop& backdrop, int samples) override {
+    for (int y = 0; y < area_.height(); ++y) {
+      for (int x = 0; x < area_.width(); ++x) {
+        Pixel& pixel = at(area_.left + x, area_.top + y);
+        if (backdrop.color.pixels != nullptr)
+          pixel.color = splat(std::bit_cast<std::int32_t>(backdrop.color.row(y / samples)[x / samples]));
+        if (backdrop.depth.pixels != nullptr)
+          pixel.nearness =
+              splat(nearness_of(backdrop.depth.row(y / samples)[x / samples], range_.perspective));
+      }
+    }
+  }
+
+  void blend_by(const Blending& blending) override {
+    blending_ = blending;
+    deferred_.assign(blending.defers_triangles ? pixels_.size() : 0, {});
+  }
+
+  bool hides(const Box& /*box*/, float /*nearest*/) override { return false; }
+
+  void draw(const Quads& quads, const Material& material) override {
+    for (std::size_t lane = 0; lane < quads.count; ++lane) {
+      const Box box = intersection(quads.box(lane), area_);
+      for (int y = box.top; y < box.bottom && !box.empty(); ++y) {
+        const Span<Doubles> row{splat(1.0 * box.left), splat(1.0 * box.right)};
+        const Span<Doubles> span = covered_span(quads.edges, OneQuad{lane}, splat(1.0 * y), row);
+        for (int x = static_cast<int>(hn::GetLane(span.begin)); x < hn::GetLane(span.end); ++x) {
+          draw_fragment(quads, lane, material, x, y);
+        }
+      }
+    }
+  }
+
+  void read_winners(const Winners& out) override {
+    for (int y = 0; y < area_.height(); ++y) {
+      for (int x = 0; x < area_.width(); ++x) {
+        const Pixel& pixel = at(area_.left + x, area_.top + y);
+        write_winner(out, x, y, hn::GetLane(pixel.nearness), hn::GetLane(pixel.order), range_.perspective);
+      }
+    }
+  }
+
+  bool finish(const ImageView& out) override {
+    for (std::size_t k = 0; k < deferred_.size(); ++k)
+      deferred_[k].release_all(blending_.least_transmittance, pixels_[k].veil);
+    for (int y = 0; y < out.height; ++y) {
+      for (int x = 0; x < out.width; ++x) {
+        const Pixel& pixel = at(area_.left + x, area_.top + y);
+        out.row(y)[x] = std::bit_cast<Color>(hn::GetLane(pixel.veil.over(pixel.color, srgb_)));
+      }
+    }
+    return drew_;
+  }
+
+ private:
+  struct Pixel {
+    Ints color;
+    Floats nearness = splat(kNothingDrawn);
+    Ints order = splat(Winners::kNoInstance);
+    Ints triangle = splat(0);
+    Veil veil = Veil::clear();
+  };
+
+  Pixel& at(int x, int y) {
+    return pixels_[static_cast<std::size_t>(y - area_.top) * area_.width() + x - area_.left];
+  }
+
+  void draw_fragment(const Quads& quads, std::size_t lane, const Material& material, int x, int y) {
+    const OneQuad read{lane};
+    const Offset offset{to_floats(splat(x - quads.left[lane])), to_floats(splat(y - quads.top[lane]))};
+    const Floats nearness = DepthPlane::of(quads, read).at(offset);
+    Pixel& pixel = at(x, y);
+    if (!any(range_.contains(nearness))) return;
+    const Ints order = read(quads.paint.order);
+    const Ints triangle = material.triangles ? read(quads.triangle) : splat(0);
+    if (!any(in_front(nearness, order, pixel.nearness, pixel.order)) &&
+        !any(wins_own_tie(nearness, order, triangle, pixel.nearness, pixel.order, pixel.triangle)))
+      return;
+
+    const TexturePoint point = Surface::of(quads, read).at(offset);
+    if (quads.deepest_lod[lane] < cutout_lod_limit(material) &&
+        !any(inside(material.cutout->of(quads.paint.image[lane]).outline,
+                    uv_of(*material.atlas, read(quads.paint.image), point.s, point.t)))) {
+      return;
+    }
+
+    const Sample sample =
+        PlainFragments{quads, read, material, offset, point, nearness}.sample(shader_, range_.perspective);
+    const Tint tint = Tint::of(read(quads.paint.tint));
+    if (hn::GetLane(tint.alpha(sample)) < material.least_alpha()) return;
+    drew_ = true;
+
+    if (!material.blended()) {
+      pixel = {tint.opaque(sample), nearness, order, triangle};
+    } else {
+      blend(sample, tint, nearness, material, pixel);
+    }
+  }
+
+  void blend(const Sample& sample, const Tint& tint, Floats nearness, const Material& material,
+             Pixel& pixel) {
+    const Floats hiding = BlendedFragment::hiding_of(material.alpha);
+    const auto fragment = BlendedFragment::of(sample, tint, tint.alpha(sample), hiding);
+    if (blending_.defers_triangles) {
+      DeferredFragments& deferred = deferred_[&pixel - pixels_.data()];
+      if (material.triangles) {
+        deferred.insert(fragment, nearness);
+        if (any(DeferredFragments::hides_all(tint.alpha(sample), hiding))) {
+          pixel.nearness = nearness;
+          pixel.order = splat(DeferredFragments::kLastOrder);
+        }
+        return;
+      }
+      deferred.release(first_lanes(1), nearness, blending_.least_transmittance, pixel.veil);
+    }
+    if (!any(pixel.veil.closed(blending_.least_transmittance))) pixel.veil.add_behind(fragment);
+  }
+
+  Box area_;
+  Blending blending_;
+  DepthRange range_;
+  std::vector<Pixel> pixels_;
+  std::vector<DeferredFragments> deferred_;
+  Shader shader_;
+  bool srgb_;
+  bool drew_ = false;
+};
+
+}  // namespace
+
+std::unique_ptr<Painter> make_reference_painter(bool srgb) {
+  return std::make_unique<ReferencePainter>(srgb);
+}
+
+}  // namespace placard::raster

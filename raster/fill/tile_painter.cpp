@@ -1,0 +1,94 @@
+// The fast fill. It computes what reference_painter.cpp does,
+// and differs only in what it can prove it may skip.
+
+#include "raster/fill/canvas.h"
+#include "raster/simd/dispatch.h"
+
+#undef HWY_TARGET_INCLUDE
+#define HWY_TARGET_INCLUDE "raster/fill/tile_painter.cpp"
+#include <hwy/foreach_target.h>
+
+#include "raster/fill/block_fill-inl.h"
+#include "raster/fill/speck_fill-inl.h"
+
+HWY_BEFORE_NAMESPACE();
+namespace placard::raster::HWY_NAMESPACE {
+namespace {
+
+class TilePainter final : public Painter {
+ public:
+  explicit TilePainter(bool srgb) { tile_.srgb = srgb; }
+
+  void begin(const Box& area, const Projection& projection, Color background) override {
+    range_ = DepthRange::of(projection);
+    tile_.perspective = projection.perspective;
+    tile_.begin(area, background);
+  }
+
+  void lay(const Backdrop& backdrop, int samples) override {
+    tile_.backdrop = backdrop;
+    tile_.samples = samples;
+    // Its depths may hide whole branches before anything is drawn.
+    if (backdrop.depth.pixels != nullptr) tile_.prepare(false);
+  }
+
+  void blend_by(const Blending& blending) override { tile_.blending = blending; }
+
+  bool hides(const Box& box, float nearest) override { return tile_.hides(box, nearest); }
+
+  void draw(const Quads& quads, const Material& material) override {
+    if (&material != material_) drain_specks();
+    material_ = &material;
+    const DrawCall call(quads, material, range_, tile_.area);
+    std::uint32_t larger = 0;
+    for (std::size_t first = 0; first < quads.count; first += kLanes)
+      larger |= specks_.draw(call, first) << first;
+    if (larger == 0) return;
+    tile_.prepare(material.blended());
+    for_each_bit(larger, [&](int lane) HWY_ATTR { blocks_.draw(call, lane); });
+  }
+
+  void read_winners(const Winners& out) override {
+    drain_specks();
+    tile_.prepare(false);
+    for (int y = 0; y < tile_.area.height(); ++y) {
+      for (int x = 0; x < tile_.area.width(); ++x) {
+        const int pixel = pixel_index(x, y);
+        write_winner(out, x, y, tile_.nearness[pixel], tile_.order[pixel], tile_.perspective);
+      }
+    }
+  }
+
+  bool finish(const ImageView& out) override {
+    drain_specks();
+    material_ = nullptr;
+    return tile_.finish(out);
+  }
+
+ private:
+  void drain_specks() {
+    if (material_ != nullptr) specks_.drain(*material_);
+  }
+
+  TileBuffers tile_;
+  BlockFill blocks_{tile_};
+  SpeckFill specks_{tile_};
+
+  DepthRange range_;
+  const Material* material_ = nullptr;
+};
+
+}  // namespace
+
+std::unique_ptr<Painter> make_painter(bool srgb) { return std::make_unique<TilePainter>(srgb); }
+
+}  // namespace placard::raster::HWY_NAMESPACE
+HWY_AFTER_NAMESPACE();
+
+#if HWY_ONCE
+namespace placard::raster {
+std::unique_ptr<Painter> make_tile_painter(Isa isa, bool srgb) {
+  return PLACARD_FOR_ISA(isa, make_painter)(srgb);
+}
+}  // namespace placard::raster
+#endif

@@ -1,0 +1,128 @@
+// From fragments to pixels. Blending runs from near to far, which equals the usual order in exact arithmetic
+// and can stop once nothing shows through.
+
+#if defined(PLACARD_RASTER_COMPOSITE_INL_H) == defined(HWY_TARGET_TOGGLE)
+#ifdef PLACARD_RASTER_COMPOSITE_INL_H
+#undef PLACARD_RASTER_COMPOSITE_INL_H
+#else
+#define PLACARD_RASTER_COMPOSITE_INL_H
+#endif
+
+#include <limits>
+
+#include "raster/shade/shader-inl.h"
+
+HWY_BEFORE_NAMESPACE();
+namespace placard::raster::HWY_NAMESPACE {
+
+inline constexpr float kNothingDrawn = -std::numeric_limits<float>::infinity();
+
+HWY_INLINE Mask in_front(Floats nearness, Ints order, Floats held_nearness, Ints held_order) {
+  return hn::Or(nearness > held_nearness, hn::And(nearness == held_nearness, less(order, held_order)));
+}
+
+/// Of two triangles of one instance at equal depth, the earlier in its mesh is in front.
+HWY_INLINE Mask wins_own_tie(Floats nearness, Ints order, Ints triangle, Floats held_nearness,
+                             Ints held_order, Ints held_triangle) {
+  return hn::And(hn::And(nearness == held_nearness, hn::RebindMask(kF, order == held_order)),
+                 less(triangle, held_triangle));
+}
+
+/// Channel `kChannel` of a Color's bytes.
+template <int kChannel>
+HWY_INLINE Floats channel(Ints color) {
+  return to_floats(hn::ShiftRight<8 * kChannel>(color) & splat(255));
+}
+
+/// A Color's bytes with alpha 0, from channels of 0 to 255, rounded to nearest.
+HWY_INLINE Ints pack_rgb(Floats r, Floats g, Floats b) {
+  const auto rounded_above_2_23 = [](Floats value) HWY_ATTR { return bits_of(value + splat(0x1p23F)); };
+  return round_to_ints(r) | hn::ShiftLeft<8>(rounded_above_2_23(g)) |
+         hn::ShiftLeft<16>(rounded_above_2_23(b));
+}
+
+struct Tint {
+  Floats r, g, b;  ///< From a sample's channel to a level from 0 to 255.
+  Floats a;
+
+  static HWY_INLINE Tint of(Ints color) {
+    const Floats scale = splat(static_cast<float>(255 / kFullProduct));
+    return {channel<0>(color) * scale, channel<1>(color) * scale, channel<2>(color) * scale,
+            channel<3>(color)};
+  }
+
+  /// Up to kFullProduct. A fragment shows if this reaches its material's `least_alpha`.
+  [[nodiscard]] HWY_INLINE Floats alpha(const Sample& sample) const { return to_floats(sample.a) * a; }
+
+  /// What a fragment that passes the alpha test writes.
+  [[nodiscard]] HWY_INLINE Ints opaque(const Sample& sample) const {
+    return pack_rgb(to_floats(sample.r) * r, to_floats(sample.g) * g, to_floats(sample.b) * b) |
+           splat(-0x1000000);
+  }
+};
+
+struct BlendedFragment {
+  Floats r, g, b;  ///< From 0 to 255, and not premultiplied.
+  Floats opacity;
+  Floats hiding;  ///< How much of its opacity it takes from what lies behind it.
+
+  static HWY_INLINE Floats hiding_of(AlphaMode mode) {
+    return splat(mode == AlphaMode::kBlend ? 1.0F : 0.0F);
+  }
+
+  /// `tinted_alpha` is 0 in lanes that have no fragment.
+  static HWY_INLINE BlendedFragment of(const Sample& sample, const Tint& tint, Floats tinted_alpha,
+                                       Floats hiding) {
+    return {to_floats(sample.r) * tint.r, to_floats(sample.g) * tint.g, to_floats(sample.b) * tint.b,
+            tinted_alpha * splat(static_cast<float>(1 / kFullProduct)), hiding};
+  }
+
+  [[nodiscard]] HWY_INLINE BlendedFragment only(Mask lanes) const {
+    return {r, g, b, hn::IfThenElseZero(lanes, opacity), hiding};
+  }
+};
+
+/// A pixel's blended fragments so far.
+struct Veil {
+  Floats r, g, b;        ///< Premultiplied, from 0 to 255.
+  Floats transmittance;  ///< The share of what lies behind that still shows.
+  Floats alpha;
+
+  static HWY_INLINE Veil clear() { return {splat(0.0F), splat(0.0F), splat(0.0F), splat(1.0F), splat(0.0F)}; }
+
+  HWY_INLINE void add_behind(const BlendedFragment& fragment) {
+    const Floats weight = transmittance * fragment.opacity;
+    r = r + fragment.r * weight;
+    g = g + fragment.g * weight;
+    b = b + fragment.b * weight;
+    transmittance = transmittance - weight * fragment.hiding;
+    alpha = alpha + fragment.opacity * (splat(1.0F) - alpha);
+  }
+
+  [[nodiscard]] HWY_INLINE Mask closed(float least_transmittance) const {
+    return transmittance < splat(least_transmittance);
+  }
+
+  /// The output pixels. `backdrop` and the result are a Color's bytes.
+  [[nodiscard]] HWY_INLINE Ints over(Ints backdrop, bool srgb) const {
+    const Floats one = splat(1.0F);
+    const Floats backdrop_alpha = channel<3>(backdrop) / splat(255.0F);
+    const Floats through = transmittance * backdrop_alpha;
+    const Floats total_alpha = one - (one - alpha) * (one - backdrop_alpha);
+    const Floats straighten = one / hn::Max(total_alpha, splat(0x1p-24F));
+    const auto straight = [&](Floats veiled, Floats behind) HWY_ATTR {
+      if (srgb) behind = to_floats(light_of(truncate(behind))) * splat(1.0F / 256);
+      const Floats level = hn::Min((veiled + through * behind) * straighten, splat(255.0F));
+      return srgb ? encoded(level * splat(1.0F / 255)) : level;
+    };
+    const Ints color = pack_rgb(straight(r, channel<0>(backdrop)), straight(g, channel<1>(backdrop)),
+                                straight(b, channel<2>(backdrop)));
+    const Ints alpha_level = round_to_ints(total_alpha * splat(255.0F));
+    return select(less(splat(0), alpha_level), color | hn::ShiftLeft<24>(alpha_level), backdrop);
+  }
+};
+
+}  // namespace placard::raster::HWY_NAMESPACE
+HWY_AFTER_NAMESPACE();
+
+#endif
