@@ -10,7 +10,7 @@
 
 // Checks throw "key: cause". Callers add the outer keys and the file as the error passes them.
 
-namespace placard::billboard {
+namespace placard::base {
 
 /// No number in a scene is larger, so that no product of them can overflow.
 inline constexpr double kLargestNumber = 1e12;
@@ -58,4 +58,4 @@ decltype(auto) with_place(const Prefix& prefix, const Work& work) {
   }
 }
 
-}  // namespace placard::billboard
+}  // namespace placard::base

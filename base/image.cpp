@@ -27,7 +27,7 @@ Image::Image(int width, int height, Color fill) : width_(width), height_(height)
   check_image_size(width, height);
   const std::size_t count = static_cast<std::size_t>(width) * height;
   pixels_.reserve(count);
-  raster::prefer_huge_pages(pixels_.data(), count * sizeof(Color));
+  base::prefer_huge_pages(pixels_.data(), count * sizeof(Color));
   pixels_.assign(count, fill);
 }
 

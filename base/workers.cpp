@@ -13,7 +13,7 @@
 #include <thread>
 #include <vector>
 
-namespace placard::raster {
+namespace placard::base {
 namespace {
 
 /// It is never destroyed, so that a process can end while its threads wait.
@@ -97,4 +97,4 @@ void Workers::for_each(std::size_t items, const std::function<void(std::size_t, 
   if (failure) std::rethrow_exception(failure);
 }
 
-}  // namespace placard::raster
+}  // namespace placard::base

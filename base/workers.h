@@ -7,7 +7,7 @@
 #include "base/system/cpus.h"
 #include "placard/error.h"
 
-namespace placard::raster {
+namespace placard::base {
 
 inline void throw_if_stopped(const std::stop_token& stop) {
   if (stop.stop_requested()) throw Cancelled();
@@ -31,4 +31,4 @@ class Workers {
   std::stop_token stop_;
 };
 
-}  // namespace placard::raster
+}  // namespace placard::base

@@ -25,13 +25,13 @@ std::function<Image(const SuiteScene&)> pictures_in(const fs::path& folder) {
   std::multimap<std::string, fs::path> files;
   for (const auto& file : fs::directory_iterator(folder, error))
     files.emplace(io::lower_case(file.path().filename().string()), file.path());
-  if (error) billboard::refuse(folder.string(), "cannot be read as a folder: " + error.message());
+  if (error) base::refuse(folder.string(), "cannot be read as a folder: " + error.message());
   return [folder, files](const SuiteScene& entry) {
     const std::string name = io::lower_case(entry.name) + ".png";
     if (files.count(name) != 1) {
-      billboard::refuse(
-          (folder / (entry.name + ".png")).string(),
-          files.contains(name) ? "is there twice, in different letter case" : "the picture is missing");
+      base::refuse((folder / (entry.name + ".png")).string(), files.contains(name)
+                                                                  ? "is there twice, in different letter case"
+                                                                  : "the picture is missing");
     }
     const fs::path& path = files.find(name)->second;
     Image picture = io::load_intact_image(path);
@@ -45,24 +45,24 @@ void check_arguments(const ConformArguments& arguments, const Suite& suite, cons
     return arguments.save && io::real_path(*arguments.save) == io::real_path(folder);
   };
   if (saves_into(suite.folder / "goldens"))
-    billboard::refuse("--save", "names the suite's goldens, which only --update-goldens may change");
+    base::refuse("--save", "names the suite's goldens, which only --update-goldens may change");
   if (arguments.images && saves_into(*arguments.images))
-    billboard::refuse("--save", "would replace the pictures that are being judged");
+    base::refuse("--save", "would replace the pictures that are being judged");
   for (const fs::path& source : suite.sources) {
     if (io::extension_of(source) == ".png" && saves_into(fs::absolute(source).parent_path()))
-      billboard::refuse("--save", "names a folder of the suite's textures, which it could replace");
+      base::refuse("--save", "names a folder of the suite's textures, which it could replace");
   }
   if (arguments.device && !arguments.backend && !arguments.images)
-    billboard::refuse("--device", "goes with --backend vulkan or --images");
-  if (arguments.lod_formula && !arguments.backend) billboard::refuse("--lod", "goes with --backend");
+    base::refuse("--device", "goes with --backend vulkan or --images");
+  if (arguments.lod_formula && !arguments.backend) base::refuse("--lod", "goes with --backend");
   if (options.known_failures.empty()) return;
   const std::vector<SuiteScene> all = golden::read_index(suite.folder);
   for (const KnownFailure& known : options.known_failures) {
     if (std::none_of(all.begin(), all.end(), [&](const SuiteScene& entry) {
           return io::lower_case(entry.name) == io::lower_case(known.scene);
         }))
-      billboard::refuse(*arguments.known_failures,
-                        fmt::format("the suite has no scene named {}", io::excerpt(known.scene)));
+      base::refuse(*arguments.known_failures,
+                   fmt::format("the suite has no scene named {}", io::excerpt(known.scene)));
   }
 }
 

@@ -14,7 +14,7 @@ using io::Json;
 /// Returns false if the asset's record claims more than is so.
 bool audit(const Asset& asset, const CutoutArguments& arguments, io::Outputs& outputs, bool json) {
   if (arguments.output) io::claim_image(outputs, *arguments.output);
-  if (!asset.has_cutout()) billboard::refuse(arguments.asset.path, "has no mesh to audit");
+  if (!asset.has_cutout()) base::refuse(arguments.asset.path, "has no mesh to audit");
   CutoutUse use = arguments.options.use;
   use.alpha = arguments.alpha.value_or(AlphaMode::kTest);
   if (asset.lossless)

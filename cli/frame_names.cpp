@@ -8,7 +8,7 @@
 
 namespace placard::cli {
 
-using billboard::refuse;
+using base::refuse;
 
 FrameRange FrameRange::parse(const std::optional<std::string>& text, std::size_t frame_count) {
   if (!text) return {0, frame_count};

@@ -9,7 +9,7 @@ namespace placard::cli {
 void info(bool json) {
   std::vector<std::string_view> isas;
   for (const Isa isa : supported_isas()) isas.push_back(name_of(isa));
-  const int threads = raster::default_thread_count();
+  const int threads = base::default_thread_count();
   if (json) {
     print_result(io::to_text({{"version", PLACARD_VERSION},
                               {"isas", isas},

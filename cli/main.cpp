@@ -87,15 +87,15 @@ void add_render(CLI::App& app, Run& run) {
       ->allow_extra_args(false)
       ->type_name("X,Y,W,H");
   command.add_option("--stats", arguments.stats, "Write exact fragment counts as JSON")->type_name("FILE");
-  const auto add_plane = [&command = command](const std::string& flag, std::optional<std::string>& out,
-                                              const std::string& what) {
+  const auto add_buffer = [&command = command](const std::string& flag, std::optional<std::string>& out,
+                                               const std::string& what) {
     command.add_option(flag, out, "Write each pixel's " + what + ": .npy for the values, .png to look at")
         ->type_name("FILE");
   };
-  add_plane("--depth", arguments.depth, "view depth");
-  add_plane("--ids", arguments.ids, "instance number");
-  add_plane("--rows", arguments.rows, "row of its table");
-  add_plane("--overdraw", arguments.overdraw, "count of fragments");
+  add_buffer("--depth", arguments.depth, "view depth");
+  add_buffer("--ids", arguments.ids, "instance number");
+  add_buffer("--rows", arguments.rows, "row of its table");
+  add_buffer("--overdraw", arguments.overdraw, "count of fragments");
   command.add_option("--confine", arguments.limits.folder, "Read no file outside this folder")
       ->type_name("DIR");
   command

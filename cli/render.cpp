@@ -28,7 +28,7 @@ struct Film {
   std::vector<bool> draw(Renderer& renderer, io::Outputs& outputs) const {
     // With threads to spare, each frame is written while the next is drawn.
     const bool overlaps = renderer.threads() > 1;
-    std::array<std::optional<FrameBuffers>, 2> turns;
+    std::array<std::optional<FrameBuffers>, 2> slots;
     std::future<void> writing;
     std::vector<FragmentCounts> counts;
     std::vector<bool> blank;
@@ -36,8 +36,8 @@ struct Film {
     for (std::size_t frame = frames.begin; frame < frames.end; ++frame) {
       show_progress(fmt::format("frame {} of {}", blank.size() + 1, total),
                     static_cast<double>(blank.size()) / static_cast<double>(total));
-      std::optional<FrameBuffers>& turn = turns[overlaps ? frame % 2 : 0];
-      FrameBuffers& buffers = turn ? *turn : turn.emplace(arguments, area);
+      std::optional<FrameBuffers>& slot = slots[overlaps ? frame % 2 : 0];
+      FrameBuffers& buffers = slot ? *slot : slot.emplace(arguments, area);
       const Camera& camera = cameras[frame];
       blank.push_back(
           !renderer.render(camera, buffers.picture.view(), area, {buffers.depth.view(), buffers.ids.view()}));
@@ -63,11 +63,11 @@ struct Film {
 }  // namespace
 
 void render(const RenderArguments& arguments, bool json) try {
-  if (arguments.timeout) billboard::check_range("--timeout", *arguments.timeout, 0.001, 1e6);
+  if (arguments.timeout) base::check_range("--timeout", *arguments.timeout, 0.001, 1e6);
   const std::stop_source stop;
   const std::jthread timer = arguments.timeout ? start_timer(*arguments.timeout, stop) : std::jthread();
   const bool streams = arguments.output == "-";
-  if (streams && json) billboard::refuse("--json", "cannot share standard output with the frames of -o -");
+  if (streams && json) base::refuse("--json", "cannot share standard output with the frames of -o -");
   const FrameNames names(arguments.output);
 
   io::Outputs outputs;

@@ -24,7 +24,7 @@ void claim_render_outputs(io::Outputs& outputs, const RenderArguments& arguments
                               void (*claim)(io::Outputs&, const std::filesystem::path&)) {
     const FrameNames names(pattern);
     if (frames.end - frames.begin > 1 && !names.numbered())
-      billboard::refuse(
+      base::refuse(
           pattern,
           fmt::format(
               "names one image, but there are {} frames; use a pattern such as f_%04d.png, or --frames 0:1",
@@ -33,7 +33,7 @@ void claim_render_outputs(io::Outputs& outputs, const RenderArguments& arguments
   };
   if (arguments.output != "-") claim_each(arguments.output, io::claim_image);
   for (const auto& pattern : {arguments.depth, arguments.ids, arguments.rows, arguments.overdraw}) {
-    if (pattern) claim_each(*pattern, io::claim_plane);
+    if (pattern) claim_each(*pattern, io::claim_buffer);
   }
   if (arguments.stats) outputs.claim(*arguments.stats, counts_kind());
 }
@@ -46,8 +46,8 @@ FrameBuffers::FrameBuffers(const RenderArguments& arguments, const Rect& area)
 
 void FrameBuffers::write(io::Outputs& outputs, const RenderArguments& arguments, std::size_t frame,
                          std::span<const std::int32_t> table_rows) {
-  const auto write_if_wanted = [&](const std::optional<std::string>& pattern, auto& plane) {
-    if (pattern) io::write_plane(outputs, FrameNames(*pattern)(frame), plane.view());
+  const auto write_if_wanted = [&](const std::optional<std::string>& pattern, auto& buffer) {
+    if (pattern) io::write_buffer(outputs, FrameNames(*pattern)(frame), buffer.view());
   };
   write_if_wanted(arguments.depth, depth);
   write_if_wanted(arguments.overdraw, overdraw);

@@ -11,9 +11,9 @@ void claim_render_outputs(io::Outputs& outputs, const RenderArguments& arguments
 
 /// An output beside the picture, which takes no memory unless it is wanted.
 template <class T>
-class Plane {
+class OptionalBuffer {
  public:
-  Plane(bool wanted, const Rect& area)
+  OptionalBuffer(bool wanted, const Rect& area)
       : values_(wanted ? std::size_t{1} * area.width * area.height : 0),
         width_(area.width),
         height_(area.height) {}
@@ -37,9 +37,9 @@ struct FrameBuffers {
              std::span<const std::int32_t> table_rows);
 
   Image picture;
-  Plane<float> depth;
-  Plane<std::int32_t> ids;
-  Plane<std::uint32_t> overdraw;
+  OptionalBuffer<float> depth;
+  OptionalBuffer<std::int32_t> ids;
+  OptionalBuffer<std::uint32_t> overdraw;
 };
 
 /// `counts` has one for each frame.

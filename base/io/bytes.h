@@ -28,7 +28,7 @@ void check_not_lfs_pointer(std::string_view bytes);
 /// Runs `work`, naming the file in any InputError from it.
 template <class Work>
 decltype(auto) in_file(const std::filesystem::path& path, const Work& work) {
-  return billboard::with_place([&] { return path.string() + ": "; }, work);
+  return base::with_place([&] { return path.string() + ": "; }, work);
 }
 
 /// In lower case, with its dot.

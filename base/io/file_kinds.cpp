@@ -75,9 +75,9 @@ void check_same_kind(const fs::path& path, const FileKind& kind) {
   std::string start(4096, '\0');
   start.resize(std::ifstream(path, std::ios::binary).read(start.data(), std::ssize(start)).gcount());
   if (start.empty() || kind.includes(path, start)) return;
-  billboard::refuse(path.string(),
-                    fmt::format("is {}, and is not replaced by {}; name another file, or delete this one",
-                                what_is(path, start), kind.name));
+  base::refuse(path.string(),
+               fmt::format("is {}, and is not replaced by {}; name another file, or delete this one",
+                           what_is(path, start), kind.name));
 }
 
 }  // namespace placard::io

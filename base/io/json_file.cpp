@@ -52,7 +52,7 @@ class Screening final : public nlohmann::json_sax<json> {
     if (rest.starts_with("NaN") || rest.starts_with("Infinity"))
       cause = "NaN and Infinity are not allowed: numbers must be finite";
     const std::string where = place();
-    billboard::refuse(
+    base::refuse(
         fmt::format("line {}, column {}{}", 1 + std::count(before.begin(), before.end(), '\n'),
                     before.size() - before.rfind('\n'), where.empty() ? "" : fmt::format(" ({})", where)),
         cause);
@@ -72,7 +72,7 @@ class Screening final : public nlohmann::json_sax<json> {
   }
   bool enter(bool is_list) {
     if (open_.size() == kMaxNesting)
-      billboard::refuse(place(), fmt::format("nesting is deeper than the limit of {} levels", kMaxNesting));
+      base::refuse(place(), fmt::format("nesting is deeper than the limit of {} levels", kMaxNesting));
     open_.push_back({is_list, 0, {}, {}});
     return true;
   }
@@ -100,7 +100,7 @@ class Screening final : public nlohmann::json_sax<json> {
 
 }  // namespace
 
-void refuse_repeated_key(std::string_view place) { billboard::refuse(place, "this key is given twice"); }
+void refuse_repeated_key(std::string_view place) { base::refuse(place, "this key is given twice"); }
 
 json read_json(const std::filesystem::path& path, std::vector<std::string>* repeated) {
   return parse_json(read_file(path, kMaxJsonBytes), repeated);

@@ -10,7 +10,7 @@ namespace placard::io {
 
 void JsonNode::refuse(std::string_view cause) const {
   if (place_.empty()) throw InputError(std::string(cause));
-  billboard::refuse(place_, cause);
+  base::refuse(place_, cause);
 }
 
 void JsonNode::refuse_type(std::string_view wanted) const {
@@ -81,7 +81,7 @@ void JsonNode::require_list_of(std::size_t count, std::string_view what) const {
 double JsonNode::number() const {
   if (!value_->is_number()) refuse_type("a number");
   const auto value = value_->get<double>();
-  billboard::check_number(place_, value);
+  base::check_number(place_, value);
   return value;
 }
 

@@ -39,12 +39,12 @@ class JsonNode {
   /// Runs `work`, whose errors name keys inside this value.
   template <class Work>
   decltype(auto) within(const Work& work) const {  // NOLINT(modernize-use-nodiscard): often void
-    return billboard::with_place([&] { return key_prefix(); }, work);
+    return base::with_place([&] { return key_prefix(); }, work);
   }
   /// Runs `work`, whose errors name a file that this value refers to, or only a cause.
   template <class Work>
   decltype(auto) following(const Work& work) const {  // NOLINT(modernize-use-nodiscard)
-    return billboard::with_place([&] { return place_ + ": "; }, work);
+    return base::with_place([&] { return place_ + ": "; }, work);
   }
 
   /// Requires an object with no other keys than these.

@@ -10,7 +10,7 @@ namespace placard {
 namespace io {
 
 namespace fs = std::filesystem;
-using billboard::refuse;
+using base::refuse;
 
 Outputs::Outputs(std::span<const fs::path> earlier_sources)
     : read_(earlier_sources.begin(), earlier_sources.end()) {}

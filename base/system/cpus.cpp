@@ -8,7 +8,7 @@
 #include <string>
 #include <thread>
 
-namespace placard::raster {
+namespace placard::base {
 namespace {
 
 namespace fs = std::filesystem;
@@ -50,4 +50,4 @@ int default_thread_count() {
   return std::max(1, std::min(cpus, cpu_quota().value_or(cpus)));
 }
 
-}  // namespace placard::raster
+}  // namespace placard::base

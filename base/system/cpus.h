@@ -3,7 +3,7 @@
 #include <filesystem>
 #include <optional>
 
-namespace placard::raster {
+namespace placard::base {
 
 /// The CPUs that this process may run on, or as many as its container's quota pays for.
 int default_thread_count();
@@ -12,4 +12,4 @@ int default_thread_count();
 /// and sys/.
 std::optional<int> cpu_quota(const std::filesystem::path& root = "/");
 
-}  // namespace placard::raster
+}  // namespace placard::base

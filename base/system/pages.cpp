@@ -5,7 +5,7 @@
 
 #include <memory>
 
-namespace placard::raster {
+namespace placard::base {
 namespace {
 
 void advise(void* start, std::size_t size, std::size_t page, int advice) {
@@ -22,4 +22,4 @@ void release_pages(std::span<std::byte> bytes) {
   advise(bytes.data(), bytes.size(), sysconf(_SC_PAGESIZE), MADV_DONTNEED);
 }
 
-}  // namespace placard::raster
+}  // namespace placard::base

@@ -5,7 +5,7 @@
 
 // Advice to the system about memory. Only the whole pages among the bytes are affected.
 
-namespace placard::raster {
+namespace placard::base {
 
 /// For new memory that is about to be filled: taking it in small pages costs more than filling it.
 void prefer_huge_pages(void* start, std::size_t size);
@@ -13,4 +13,4 @@ void prefer_huge_pages(void* start, std::size_t size);
 /// The bytes may then read as zeros.
 void release_pages(std::span<std::byte> bytes);
 
-}  // namespace placard::raster
+}  // namespace placard::base

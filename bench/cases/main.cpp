@@ -15,7 +15,7 @@ int main(int argc, char** argv) try {
     std::cerr << "usage: placard-benchmarks workloads|breadth|jobs FOLDER [--benchmark_...]\n";
     return 2;
   }
-  placard::set_peer_threads(placard::raster::default_thread_count());
+  placard::set_peer_threads(placard::base::default_thread_count());
   sets.at(argv[1])(argv[2]);
   benchmark::RunSpecifiedBenchmarks();
   benchmark::Shutdown();

@@ -27,7 +27,7 @@ FrameTimes time_one_pixel(const Scene& scene, benchmark::State& /*state*/) {
 
 /// The least that any renderer must do: write the frame, and read every instance once.
 FrameTimes time_floor(const Scene& scene, benchmark::State& /*state*/) {
-  const raster::Workers workers(raster::default_thread_count());
+  const base::Workers workers(base::default_thread_count());
   std::size_t instances = 0;
   for (const Layer& layer : scene.layers) instances += layer.instances.size();
   const std::vector<std::uint64_t> words(instances * sizeof(billboard::InstanceBatch) / billboard::kBatch / 8,

@@ -3,7 +3,7 @@
 #include <algorithm>
 #include <cmath>
 
-namespace placard::savings {
+namespace placard::study {
 namespace {
 
 /// Times this close count as the same.
@@ -48,4 +48,4 @@ void advise(Savings& savings) {
   }
 }
 
-}  // namespace placard::savings
+}  // namespace placard::study

@@ -2,9 +2,9 @@
 
 #include "placard/savings.h"
 
-namespace placard::savings {
+namespace placard::study {
 
 /// Fills in each renderer's recommended row, and the size from which each mesh of the sweep pays.
 void advise(Savings& savings);
 
-}  // namespace placard::savings
+}  // namespace placard::study

@@ -12,7 +12,7 @@ namespace placard {
 namespace {
 
 using io::Json;
-using savings::Table;
+using study::Table;
 
 Json json_of(const Timing& timing) {
   return {{"median_ms", timing.median_ms},
@@ -120,9 +120,9 @@ Table areas_table(const Savings& savings) {
 
 std::string html_of(const Savings& savings) {
   Json data = json_of(savings);
-  data.update({{"rows_table", savings::rows_table(savings, false)},
-               {"pays_table", savings::pays_table(savings)},
-               {"recommendations", savings::recommendations(savings)},
+  data.update({{"rows_table", study::rows_table(savings, false)},
+               {"pays_table", study::pays_table(savings)},
+               {"recommendations", study::recommendations(savings)},
                {"hottest", savings.hottest}});
   for (std::size_t k = 0; k < savings.rows.size(); ++k)
     data["rows"][k]["overdraw"] = golden::data_url(savings.rows[k].overdraw);
@@ -154,23 +154,22 @@ std::vector<StudyFile> study_files() {
 }  // namespace
 
 std::string json_text(const Savings& savings) { return io::to_text(json_of(savings)); }
-std::string csv_text(const Savings& savings) { return csv_of(savings::rows_table(savings, true)); }
+std::string csv_text(const Savings& savings) { return csv_of(study::rows_table(savings, true)); }
 
-void savings::claim_report(io::Outputs& outputs, const std::filesystem::path& folder) {
+void study::claim_report(io::Outputs& outputs, const std::filesystem::path& folder) {
   outputs.claim_folder(folder);
   for (const StudyFile& file : study_files()) outputs.claim(folder / file.name, file.kind);
 }
 
-void savings::write_report(io::Outputs& outputs, const std::filesystem::path& folder,
-                           const Savings& savings) {
+void study::write_report(io::Outputs& outputs, const std::filesystem::path& folder, const Savings& savings) {
   for (const StudyFile& file : study_files())
     outputs.write(folder / file.name, file.kind, file.text(savings));
 }
 
 void save_report(const Savings& savings, const std::filesystem::path& folder) {
   io::Outputs outputs;
-  savings::claim_report(outputs, folder);
-  savings::write_report(outputs, folder, savings);
+  study::claim_report(outputs, folder);
+  study::write_report(outputs, folder, savings);
   outputs.commit();
 }
 

@@ -5,9 +5,9 @@
 
 // `save_report` in two steps, so that a job can refuse before its work.
 
-namespace placard::savings {
+namespace placard::study {
 
 void claim_report(io::Outputs& outputs, const std::filesystem::path& folder);
 void write_report(io::Outputs& outputs, const std::filesystem::path& folder, const Savings& savings);
 
-}  // namespace placard::savings
+}  // namespace placard::study

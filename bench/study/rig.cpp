@@ -9,7 +9,7 @@
 #include "placard/error.h"
 #include "placard/timing.h"
 
-namespace placard::savings {
+namespace placard::study {
 namespace {
 
 const io::Choices<Backend> kBackends{
@@ -114,4 +114,4 @@ std::vector<std::vector<Timing>> Rig::time(const Scene& scene, double seconds) {
   return timings;
 }
 
-}  // namespace placard::savings
+}  // namespace placard::study

@@ -3,7 +3,7 @@
 #include "golden/backends/gpu/device.h"
 #include "placard/savings.h"
 
-namespace placard::savings {
+namespace placard::study {
 
 /// Times scenes on every renderer of a study.
 class Rig {
@@ -34,4 +34,4 @@ class Rig {
   std::vector<std::vector<Image>> first_pictures_;
 };
 
-}  // namespace placard::savings
+}  // namespace placard::study

@@ -30,7 +30,7 @@ LookAt from_the_front(double view_height) { return {.eye = {0, 0, 2}, .ortho_hei
 
 }  // namespace
 
-Scene savings::sweep_scene(const Scene& scene, const std::vector<int>& heights, std::uint64_t seed) {
+Scene study::sweep_scene(const Scene& scene, const std::vector<int>& heights, std::uint64_t seed) {
   Scene sweep{kSweepSide, kSweepSide, kSky};
   for (const int height : heights) sweep.cameras.emplace_back(from_the_front(1.0 * kSweepSide / height));
   const double reach = kSweepSide / 2.0 / heights.front() + 1;
@@ -65,7 +65,7 @@ Scene scene_of_sprites(const std::filesystem::path& folder, AlphaMode alpha, Sav
       paths.push_back(file);
   }
   if (paths.empty())
-    billboard::refuse(folder.string(), error ? "cannot be read: " + error.message() : "has no PNG file");
+    base::refuse(folder.string(), error ? "cannot be read: " + error.message() : "has no PNG file");
   std::sort(paths.begin(), paths.end());
 
   Scene scene{1920, 1080, kSky, {from_the_front(1080)}};

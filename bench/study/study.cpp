@@ -14,7 +14,7 @@
 namespace placard {
 namespace {
 
-using savings::Variant;
+using study::Variant;
 
 constexpr int kHeatMapWidth = 640;
 /// A busy spell on the machine would move a whole curve, but seldom comes at the same place twice.
@@ -67,16 +67,16 @@ SavingsRow count(const Scene& scene, const Variant& variant, Savings& savings) {
 void check(const Scene& scene, const SavingsOptions& options) {
   for (std::size_t k = 0; k < scene.layers.size(); ++k) {
     if (scene.layers[k].mesh)
-      billboard::refuse(fmt::format("layers[{}].mesh", k),
-                        "the study is of billboards alone; leave the meshes out of the scene");
+      base::refuse(fmt::format("layers[{}].mesh", k),
+                   "the study is of billboards alone; leave the meshes out of the scene");
   }
   billboard::validate(scene);
   billboard::validate_frame(options.frame, scene);
   golden::check_back_ends_can_draw(scene);
-  if (scene.layers.empty()) billboard::refuse("layers", "there are none to study");
+  if (scene.layers.empty()) base::refuse("layers", "there are none to study");
   for (const int budget : options.budgets)
-    billboard::check_range("vertices", budget, kLeastCutoutVertices, kMostCutoutVertices);
-  billboard::check_range("seconds", options.seconds, 0, 3600);
+    base::check_range("vertices", budget, kLeastCutoutVertices, kMostCutoutVertices);
+  base::check_range("seconds", options.seconds, 0, 3600);
 }
 
 }  // namespace
@@ -100,10 +100,10 @@ Savings study_savings(const Scene& scene, SavingsOptions options) {
   options.budgets.erase(std::unique(options.budgets.begin(), options.budgets.end()), options.budgets.end());
   Scene frame = scene;
   frame.cameras = {scene.cameras[options.frame]};
-  Savings savings{io::processor_name(), options.meshes.threads.value_or(raster::default_thread_count()),
+  Savings savings{io::processor_name(), options.meshes.threads.value_or(base::default_thread_count()),
                   options.seed, options.instanced};
 
-  std::vector<Variant> variants = savings::variants_of(frame, options, savings.assets);
+  std::vector<Variant> variants = study::variants_of(frame, options, savings.assets);
   std::vector<Variant> swept{variants[0]};
   for (std::size_t k = 1, count = variants.size(); k < count; ++k) {
     if (variants[k].vertices == 0) continue;
@@ -118,7 +118,7 @@ Savings study_savings(const Scene& scene, SavingsOptions options) {
                                     static_cast<double>(variants.size() + kSweepRounds * swept.size()));
   };
 
-  savings::Rig rig(frame, options, savings);
+  study::Rig rig(frame, options, savings);
   for (const Variant& variant : variants) {
     begin_step(variant.name);
     const Scene drawn = variant.applied_to(frame);
@@ -143,7 +143,7 @@ Savings study_savings(const Scene& scene, SavingsOptions options) {
 
   if (options.sweep) {
     savings.sweep_heights = {4, 8, 16, 32, 64, 128, 256};
-    const Scene field = savings::sweep_scene(frame, savings.sweep_heights, options.seed);
+    const Scene field = study::sweep_scene(frame, savings.sweep_heights, options.seed);
     rig.begin_sweep();
     for (std::size_t k = 0; k < kSweepRounds * swept.size(); ++k) {
       const Variant& variant = swept[k % swept.size()];
@@ -153,7 +153,7 @@ Savings study_savings(const Scene& scene, SavingsOptions options) {
       if (k >= swept.size()) add_round(timings, savings.sweep[k % swept.size()]);
     }
   }
-  savings::advise(savings);
+  study::advise(savings);
   return savings;
 }
 

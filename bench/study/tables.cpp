@@ -3,7 +3,7 @@
 #include <fmt/core.h>
 
 namespace placard {
-namespace savings {
+namespace study {
 namespace {
 
 std::string aligned(const Table& table) {
@@ -73,19 +73,19 @@ std::vector<std::string> recommendations(const Savings& savings) {
   return lines;
 }
 
-}  // namespace savings
+}  // namespace study
 
 std::string describe(const Savings& savings) {
-  std::string text = savings::aligned(savings::rows_table(savings, false));
+  std::string text = study::aligned(study::rows_table(savings, false));
   text +=
       "\n\"after depth\" is what an early depth test leaves, with tested billboards drawn from near to far "
       "and blended ones last.\n"
       "\"changed\" is the pixels that differ from the quad's on Placard. A generated mesh gives way to the "
       "quad on small billboards,\n"
       "except in the rows marked \"any size\".\n";
-  if (!savings.sweep.empty()) text.append("\n").append(savings::aligned(savings::pays_table(savings)));
+  if (!savings.sweep.empty()) text.append("\n").append(study::aligned(study::pays_table(savings)));
   text += "\nRecommended:\n";
-  for (const std::string& line : savings::recommendations(savings)) text += fmt::format("  {}\n", line);
+  for (const std::string& line : study::recommendations(savings)) text += fmt::format("  {}\n", line);
   text += fmt::format("\nOn {}, with {} threads; {} draws; seed {}.\n", savings.processor, savings.threads,
                       savings.instanced ? "instanced" : "batched", savings.seed);
   for (const StudiedRenderer& renderer : savings.renderers)

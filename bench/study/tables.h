@@ -2,7 +2,7 @@
 
 #include "placard/savings.h"
 
-namespace placard::savings {
+namespace placard::study {
 
 /// Rows of cells, of which the first row names the columns.
 using Table = std::vector<std::vector<std::string>>;
@@ -13,4 +13,4 @@ Table pays_table(const Savings& savings);
 /// One line of advice for each renderer.
 std::vector<std::string> recommendations(const Savings& savings);
 
-}  // namespace placard::savings
+}  // namespace placard::study

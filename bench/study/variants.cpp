@@ -11,7 +11,7 @@
 #include "billboard/scene/shape.h"
 #include "placard/renderer.h"
 
-namespace placard::savings {
+namespace placard::study {
 namespace {
 
 constexpr int kPictureSide = 256;
@@ -119,4 +119,4 @@ std::vector<Variant> variants_of(const Scene& scene, const SavingsOptions& optio
   return variants;
 }
 
-}  // namespace placard::savings
+}  // namespace placard::study

@@ -2,7 +2,7 @@
 
 #include "placard/savings.h"
 
-namespace placard::savings {
+namespace placard::study {
 
 /// The scene's assets with one kind of mesh.
 struct Variant {
@@ -21,4 +21,4 @@ struct Variant {
 std::vector<Variant> variants_of(const Scene& scene, const SavingsOptions& options,
                                  std::vector<StudiedAsset>& assets);
 
-}  // namespace placard::savings
+}  // namespace placard::study

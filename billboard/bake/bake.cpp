@@ -19,7 +19,7 @@
 namespace placard {
 namespace {
 
-using billboard::check_range;
+using base::check_range;
 
 /// Clear texels around each view, so that filtering does not cut the outline short.
 constexpr int kBorderTexels = 2;
@@ -46,7 +46,7 @@ struct Framing {
     const billboard::MeshExtent extent = billboard::extent_of(mesh);
     const double height = extent.high.y - extent.low.y;
     const double texel = std::max(2 * half_width, height) / (options.size - 2 * kBorderTexels);
-    if (texel < billboard::kSmallestSize) throw InputError("has no size");
+    if (texel < base::kSmallestSize) throw InputError("has no size");
     // Multiples of 8 halve evenly for three mip levels.
     const auto side = [&](double length) {
       return std::min(8 * static_cast<int>(std::ceil((length / texel + 2 * kBorderTexels) / 8)),
@@ -193,7 +193,7 @@ Baked bake(const TriangleMesh& mesh, const BakeOptions& options) {
   const Framing framing = Framing::of(centred, options);
   Image normals = draw_views(colored_by_normals(centred), false, framing, options);
   Image colors = draw_views(std::move(centred), true, framing, options);
-  raster::Workers(options.threads.value_or(raster::default_thread_count()))
+  base::Workers(options.threads.value_or(base::default_thread_count()))
       .for_each(options.views, [&](std::size_t item, int /*worker*/) {
         const auto view = static_cast<int>(item);
         turn_normals(normals.view().part(framing.cell(view)), toward_viewer(view, options.views));

@@ -60,7 +60,7 @@ void count_texels(const Asset& asset, int image, const raster::Mesh& mesh, const
 }  // namespace
 
 Audit audit_cutout(const Asset& asset, const CutoutUse& use) {
-  const cutout::Visibility visibility(asset, use, raster::Workers(1));
+  const cutout::Visibility visibility(asset, use, base::Workers(1));
   Audit audit{.max_lod = visibility.record().max_lod, .picture = greyed(*asset.texture)};
   for (std::size_t image = 0; image < asset.images.size(); ++image)
     count_texels(asset, static_cast<int>(image), billboard::raster_mesh(asset.mesh_of(image)),

@@ -12,7 +12,7 @@ using Mask = raster::ByteGrid;
 /// Where an asset's images can show.
 class Visibility {
  public:
-  Visibility(const Asset& asset, const CutoutUse& use, const raster::Workers& workers);
+  Visibility(const Asset& asset, const CutoutUse& use, const base::Workers& workers);
 
   [[nodiscard]] const Lossless& record() const { return record_; }
   /// The last of the use's levels that the textures have.

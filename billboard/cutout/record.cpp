@@ -33,7 +33,7 @@ std::uint64_t checksum_of(const Asset& asset) {
 
 std::optional<int> proven_level(const Asset& asset) {
   const Lossless& record = *asset.lossless;
-  return Visibility(asset, {record.cutoff, record.alpha, record.max_lod}, raster::Workers(1))
+  return Visibility(asset, {record.cutoff, record.alpha, record.max_lod}, base::Workers(1))
       .covered_level(asset);
 }
 

@@ -28,53 +28,53 @@ struct Interval {
 HWY_INLINE Triple absolute(const Triple& a) { return {hn::Abs(a.x), hn::Abs(a.y), hn::Abs(a.z)}; }
 
 /// The gauge's range over a box of positions.
-HWY_INLINE Interval over_box(const Gauge& gauge, const Triple& offset, const Triple& half) {
-  const Triple gradient = lanes_of(gauge.gradient);
-  const Doubles middle = dot(gradient, offset) + splat(gauge.constant);
+HWY_INLINE Interval over_box(const ClipRow& row, const Triple& offset, const Triple& half) {
+  const Triple gradient = lanes_of(row.gradient);
+  const Doubles middle = dot(gradient, offset) + splat(row.constant);
   const Doubles spread = dot(absolute(gradient), half);
   return {middle - spread, middle + spread};
 }
 
-HWY_INLINE Interval with_cards(const Interval& positions, const Gauge& gauge, const Reach<Doubles>& reach) {
-  const Doubles from = reach.low * splat(gauge.per_up);
-  const Doubles to = reach.high * splat(gauge.per_up);
+HWY_INLINE Interval with_cards(const Interval& positions, const ClipRow& row, const Reach<Doubles>& reach) {
+  const Doubles from = reach.low * splat(row.per_up);
+  const Doubles to = reach.high * splat(row.per_up);
   const Doubles spread =
-      reach.side * splat(gauge.per_side) + hn::Max(hn::Neg(reach.low), reach.high) * splat(gauge.per_any_up);
+      reach.side * splat(row.per_side) + hn::Max(hn::Neg(reach.low), reach.high) * splat(row.per_any_up);
   return {positions.low + hn::Min(from, to) - spread, positions.high + hn::Max(from, to) + spread};
 }
 
 /// Fills lanes from `i` on, and returns which of them may draw.
-HWY_INLINE std::uint32_t sight(const Triple& offset, Triple half, Reach<Doubles> reach, const Sightline& line,
-                               Sightings& out, std::size_t i) {
-  const raster::Projection& projection = line.view->projection;
+HWY_INLINE std::uint32_t cull(const Triple& offset, Triple half, Reach<Doubles> reach,
+                              const TileFrustum& frustum, CullResults& out, std::size_t i) {
+  const raster::Projection& projection = frustum.view->projection;
   const Triple distance = absolute(offset);
   const Doubles margin = (distance.x + distance.y + distance.z) * splat(kPositionMargin);
   half = half * splat(1 + kSizeMargin) + Triple{margin, margin, margin};
-  const Interval position_depth = over_box(line.depth, offset, half);
+  const Interval position_depth = over_box(frustum.depth, offset, half);
   store(position_depth.low, &out.depth[i]);
-  if (line.pixel_units) {
+  if (frustum.pixel_units) {
     const Doubles zero = splat(0.0);
     const Doubles pixel = (projection.perspective ? hn::Max(position_depth.high, zero) : splat(1.0)) *
                           splat(1 / projection.focal_y);
     reach = {reach.side * pixel, hn::Min(reach.low, zero) * pixel, hn::Max(reach.high, zero) * pixel};
   }
 
-  const Interval depth = with_cards(position_depth, line.depth, reach);
+  const Interval depth = with_cards(position_depth, frustum.depth, reach);
   const Doubles near_depth = splat(projection.near_depth);
   const Doubles least = hn::Max(depth.low, near_depth);
   const Doubles most_zoom = projection.perspective ? splat(1.0) / least : splat(1.0);
   const Doubles least_zoom =
       projection.perspective ? splat(1.0) / hn::Max(depth.high, near_depth) : splat(1.0);
-  const auto to_pixels = [&](const Gauge& gauge, double center, int begin, int end) HWY_ATTR {
-    const Interval clip = with_cards(over_box(gauge, offset, half), gauge, reach);
+  const auto to_pixels = [&](const ClipRow& row, double center, int begin, int end) HWY_ATTR {
+    const Interval clip = with_cards(over_box(row, offset, half), row, reach);
     const Doubles low = hn::Min(clip.low * most_zoom, clip.low * least_zoom) + splat(center - kPixelMargin);
     const Doubles high =
         hn::Max(clip.high * most_zoom, clip.high * least_zoom) + splat(center + kPixelMargin);
     return Interval{hn::Ceil(clamp(low, splat(1.0 * begin), splat(1.0 * end))),
                     hn::Ceil(clamp(high, splat(1.0 * begin), splat(1.0 * end)))};
   };
-  const Interval x = to_pixels(line.x, line.center_x, line.area.left, line.area.right);
-  const Interval y = to_pixels(line.y, line.center_y, line.area.top, line.area.bottom);
+  const Interval x = to_pixels(frustum.x, frustum.center_x, frustum.area.left, frustum.area.right);
+  const Interval y = to_pixels(frustum.y, frustum.center_y, frustum.area.top, frustum.area.bottom);
   store(x.low, &out.left[i]);
   store(x.high, &out.right[i]);
   store(y.low, &out.top[i]);
@@ -89,27 +89,28 @@ HWY_INLINE std::uint32_t sight(const Triple& offset, Triple half, Reach<Doubles>
 
 }  // namespace
 
-std::uint32_t sight_nodes(const NodeBatch& nodes, std::size_t count, const Sightline& line, Sightings& out) {
+std::uint32_t cull_nodes(const NodeBatch& nodes, std::size_t count, const TileFrustum& frustum,
+                         CullResults& out) {
   std::uint32_t seen = 0;
   for (std::size_t i = 0; i < count; i += kDoubleLanes) {
     const Triple half{load_widened(&nodes.half_x[i]), load_widened(&nodes.half_y[i]),
                       load_widened(&nodes.half_z[i])};
     const Reach<Doubles> reach{load_widened(&nodes.reach.side[i]), load_widened(&nodes.reach.low[i]),
                                load_widened(&nodes.reach.high[i])};
-    seen |= sight(from_eye(nodes.center, i, line.view->eye), half, reach, line, out, i);
+    seen |= cull(from_eye(nodes.center, i, frustum.view->eye), half, reach, frustum, out, i);
   }
   return seen & ((1U << count) - 1);
 }
 
-std::uint32_t sight_instances(const Positions& positions, std::size_t count, const Reach<float>& reach,
-                              const Sightline& line, Sightings& out) {
+std::uint32_t cull_instances(const Positions& positions, std::size_t count, const Reach<float>& reach,
+                             const TileFrustum& frustum, CullResults& out) {
   const Reach<Doubles> shared{splat(double{reach.side}), splat(double{reach.low}), splat(double{reach.high})};
   std::uint32_t seen = 0;
   for (std::size_t i = 0; i < count; i += kDoubleLanes) {
-    const Triple offset = from_eye(positions, i, line.view->eye);
-    seen |= sight(offset, lanes_of({}), shared, line, out, i);
+    const Triple offset = from_eye(positions, i, frustum.view->eye);
+    seen |= cull(offset, lanes_of({}), shared, frustum, out, i);
     // Blending sorts by the exact depth, so it replaces the bound.
-    store(dot(offset, lanes_of(line.depth.gradient)), &out.depth[i]);
+    store(dot(offset, lanes_of(frustum.depth.gradient)), &out.depth[i]);
   }
   return seen & ((1U << count) - 1);
 }
@@ -121,28 +122,28 @@ HWY_AFTER_NAMESPACE();
 namespace placard::billboard {
 namespace {
 
-Gauge gauge_of(const Vec3& gradient, double constant, const Shape& shape, const View& view) {
-  Gauge gauge{gradient, constant};
+ClipRow clip_row_of(const Vec3& gradient, double constant, const Shape& shape, const View& view) {
+  ClipRow row{gradient, constant};
   const auto across = [&](const Vec3& direction) { return length(cross(gradient, direction)); };
   if (shape.facing == Facing::kScreen) {
-    gauge.per_side = std::abs(dot(gradient, view.right));
-    gauge.per_up = dot(gradient, view.up);
+    row.per_side = std::abs(dot(gradient, view.right));
+    row.per_up = dot(gradient, view.up);
   } else if (shape.upright()) {
-    gauge.per_side = across(shape.axis);
-    gauge.per_up = dot(gradient, shape.axis);
+    row.per_side = across(shape.axis);
+    row.per_up = dot(gradient, shape.axis);
   } else {
-    gauge.per_side = gauge.per_any_up = shape.facing == Facing::kWorld ? across(view.back) : length(gradient);
+    row.per_side = row.per_any_up = shape.facing == Facing::kWorld ? across(view.back) : length(gradient);
   }
   // Covers the rounding of sizes, and right vectors at a pole, which are up to 1e-6 out of their plane.
   const double margin = length(gradient) * 0x1p-18;
-  gauge.per_side += margin;
-  gauge.per_any_up += margin;
-  return gauge;
+  row.per_side += margin;
+  row.per_any_up += margin;
+  return row;
 }
 
 }  // namespace
 
-Sightline::Sightline(const Shape& shape, const View& view, const raster::Box& area)
+TileFrustum::TileFrustum(const Shape& shape, const View& view, const raster::Box& area)
     : view(&view),
       area(area),
       pixel_units(shape.units == Units::kPixels),
@@ -150,17 +151,17 @@ Sightline::Sightline(const Shape& shape, const View& view, const raster::Box& ar
       center_y((area.top + area.bottom) / 2.0) {
   const raster::Projection& projection = view.projection;
   const Vec3 forward = view.back * -1;
-  const auto screen_gauge = [&](const Vec3& pixels_per_unit, double shift) {
-    return projection.perspective ? gauge_of(pixels_per_unit + forward * shift, 0, shape, view)
-                                  : gauge_of(pixels_per_unit, shift, shape, view);
+  const auto screen_row = [&](const Vec3& pixels_per_unit, double shift) {
+    return projection.perspective ? clip_row_of(pixels_per_unit + forward * shift, 0, shape, view)
+                                  : clip_row_of(pixels_per_unit, shift, shape, view);
   };
-  x = screen_gauge(view.right * projection.focal_x, projection.center_x - center_x);
-  y = screen_gauge(view.up * -projection.focal_y, projection.center_y - center_y);
-  depth = gauge_of(forward, 0, shape, view);
+  x = screen_row(view.right * projection.focal_x, projection.center_x - center_x);
+  y = screen_row(view.up * -projection.focal_y, projection.center_y - center_y);
+  depth = clip_row_of(forward, 0, shape, view);
 }
 
-Sighters sighters_for(Isa isa) {
-  return {PLACARD_FOR_ISA(isa, sight_nodes), PLACARD_FOR_ISA(isa, sight_instances)};
+CullKernels cull_kernels_for(Isa isa) {
+  return {PLACARD_FOR_ISA(isa, cull_nodes), PLACARD_FOR_ISA(isa, cull_instances)};
 }
 
 }  // namespace placard::billboard

@@ -9,7 +9,7 @@
 namespace placard::billboard {
 
 /// A linear measure of offsets from the eye, and how much a layer's cards can add to it.
-struct Gauge {
+struct ClipRow {
   Vec3 gradient;
   double constant = 0;
   double per_side = 0;    ///< The most that one unit along a card's right vector can change it.
@@ -19,28 +19,29 @@ struct Gauge {
 
 /// One layer as seen through one tile. The screen gauges are centred on the tile, so that depth adds little
 /// slack to the bounds of anything near it.
-struct Sightline {
-  Sightline(const Shape& shape, const View& view, const raster::Box& area);
+struct TileFrustum {
+  TileFrustum(const Shape& shape, const View& view, const raster::Box& area);
 
   const View* view;
   raster::Box area;
   bool pixel_units;
   double center_x, center_y;
-  Gauge x, y, depth;  ///< x and y measure pixels from the centre, times w.
+  ClipRow x, y, depth;  ///< x and y measure pixels from the centre, times w.
 };
 
 /// For each of a batch of nodes or instances, limits on all that it can draw in the tile.
-struct Sightings : raster::BoxColumns {
+struct CullResults : raster::BoxColumns {
   Column<float> nearest;
   Column<float> depth;  ///< An instance's view depth; for a node, no more than that of any instance in it.
 };
 
 /// Both return a bit for each lane that may draw in the tile.
-struct Sighters {
-  std::uint32_t (*nodes)(const NodeBatch& nodes, std::size_t count, const Sightline& line, Sightings& out);
+struct CullKernels {
+  std::uint32_t (*nodes)(const NodeBatch& nodes, std::size_t count, const TileFrustum& frustum,
+                         CullResults& out);
   std::uint32_t (*instances)(const Positions& positions, std::size_t count, const Reach<float>& reach,
-                             const Sightline& line, Sightings& out);
+                             const TileFrustum& frustum, CullResults& out);
 };
-Sighters sighters_for(Isa isa);
+CullKernels cull_kernels_for(Isa isa);
 
 }  // namespace placard::billboard

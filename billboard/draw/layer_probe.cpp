@@ -24,19 +24,19 @@ void LayerProbe::begin(const raster::Box& area, const raster::Projection& projec
   projection_ = projection;
 }
 
-void LayerProbe::draw(const raster::Quads& quads, const raster::Material& material) {
+void LayerProbe::draw(const raster::Primitives& primitives, const raster::Material& material) {
   raster::Box reach{area_.right, area_.bottom, area_.left, area_.top};
-  for (std::size_t lane = 0; lane < quads.count; ++lane) {
-    const raster::Box box = intersection(quads.box(lane), area_);
+  for (std::size_t lane = 0; lane < primitives.count; ++lane) {
+    const raster::Box box = intersection(primitives.box(lane), area_);
     if (box.empty()) continue;
     reach = {std::min(reach.left, box.left), std::min(reach.top, box.top), std::max(reach.right, box.right),
              std::max(reach.bottom, box.bottom)};
   }
-  // Counting is slow, so large quads are taken a few rows at a time.
+  // Counting is slow, so large primitives are taken a few rows at a time.
   constexpr int kRows = 8;
   for (int top = reach.top; top < reach.bottom && !found(); top += kRows) {
     counter_->begin({reach.left, top, reach.right, std::min(top + kRows, reach.bottom)}, projection_, {});
-    counter_->draw(quads, material);
+    counter_->draw(primitives, material);
   }
 }
 

@@ -18,7 +18,7 @@ class LayerProbe final : private raster::Canvas {
  private:
   void begin(const raster::Box& area, const raster::Projection& projection, Color background) override;
   bool hides(const raster::Box& /*box*/, float /*nearest*/) override { return found(); }
-  void draw(const raster::Quads& quads, const raster::Material& material) override;
+  void draw(const raster::Primitives& primitives, const raster::Material& material) override;
   [[nodiscard]] bool found() const { return counter_->counts().alpha_passed > before_.alpha_passed; }
 
   TileWalk walk_;

@@ -15,10 +15,10 @@ class MeshWalk {
     kBlended,
   };
 
-  explicit MeshWalk(Isa isa) : kernels_(raster::triangle_kernels_for(isa)), sighters_(sighters_for(isa)) {}
+  explicit MeshWalk(Isa isa) : kernels_(raster::triangle_kernels_for(isa)), cull_(cull_kernels_for(isa)) {}
 
-  void draw(const PreparedLayer& layer, const Instance& instance, std::int32_t order, const Sightline& line,
-            Pass pass, raster::Canvas& canvas);
+  void draw(const PreparedLayer& layer, const Instance& instance, std::int32_t order,
+            const TileFrustum& frustum, Pass pass, raster::Canvas& canvas);
 
  private:
   struct Waiting {
@@ -27,13 +27,13 @@ class MeshWalk {
     const PreparedPart* part;
   };
 
-  void descend(const PreparedPart& part, const Sightline& line, int level, std::size_t batch);
+  void descend(const PreparedPart& part, const TileFrustum& frustum, int level, std::size_t batch);
   void queue(const PreparedPart& part, std::int32_t triangle);
   void flush();
 
-  raster::Quads quads_{};
+  raster::Primitives primitives_{};
   raster::TriangleKernels kernels_;
-  Sighters sighters_;
+  CullKernels cull_;
   raster::Pose pose_{};
   Pass pass_ = Pass::kTested;
   std::vector<Waiting> waiting_;

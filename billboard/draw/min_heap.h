@@ -26,7 +26,7 @@ class MinHeap {
     std::size_t hole = 0;
     for (std::size_t child = 1; child < size; child = 2 * hole + 1) {
       child += static_cast<std::size_t>(child + 1 < size) &
-               static_cast<std::size_t>(entries_[child + 1].turn < entries_[child].turn);
+               static_cast<std::size_t>(entries_[child + 1].sort_key < entries_[child].sort_key);
       entries_[hole] = entries_[child];
       hole = child;
     }
@@ -37,7 +37,7 @@ class MinHeap {
 
  private:
   void settle(const Entry& entry, std::size_t hole) {
-    for (; hole > 0 && entry.turn < entries_[(hole - 1) / 2].turn; hole = (hole - 1) / 2)
+    for (; hole > 0 && entry.sort_key < entries_[(hole - 1) / 2].sort_key; hole = (hole - 1) / 2)
       entries_[hole] = entries_[(hole - 1) / 2];
     entries_[hole] = entry;
   }

@@ -10,23 +10,24 @@ namespace placard::billboard {
 
 /// Where an instance puts its mesh: point m goes to eye + offset + m.x * axes[0] + m.y * axes[1] + m.z *
 /// axes[2].
-struct Stance {
+struct ModelTransform {
   std::array<Vec3, 3> directions;  ///< The axes before they are scaled.
   std::array<double, 3> scales;
   Vec3 offset;
 
   /// Nothing, for an instance that is flat or is drawn as a billboard. Points are relative to `origin`.
-  static std::optional<Stance> of(const Instance& instance, const Vec3& origin, const Shape& shape,
-                                  const View& view);
+  static std::optional<ModelTransform> of(const Instance& instance, const Vec3& origin, const Shape& shape,
+                                          const View& view);
   /// For an instance that lies at `position` from the eye, however it is drawn.
-  static Stance at(const Vec3& position, const Instance& instance, const Vec3& origin);
+  static ModelTransform at(const Vec3& position, const Instance& instance, const Vec3& origin);
 
   [[nodiscard]] Vec3 axis(std::size_t k) const;
   /// The same measure as `gradient`, which takes offsets from the eye, for the mesh's points.
   [[nodiscard]] std::array<double, 4> row(const Vec3& gradient, double constant) const;
 };
 
-raster::Pose pose_of(const Stance& stance, Color tint, std::int32_t order, const View& view, bool srgb);
+raster::Pose pose_of(const ModelTransform& model, Color tint, std::int32_t order, const View& view,
+                     bool srgb);
 
 /// What blended triangles are sorted by.
 float sorting_depth(const raster::Triangle& triangle, const raster::Pose& pose);

@@ -124,8 +124,8 @@ HWY_INLINE void face(const InstanceBatch& batch, std::size_t vectors, const Shap
     if (shape.facing == Facing::kScreen) {
       rights[k] = lanes_of(view.right);
     } else if (shape.facing == Facing::kFixed) {
-      const Rotation turn = rotation_of(load_widened(&batch.yaw[k * kDoubleLanes]));
-      rights[k] = {turn.cos, splat(0.0), hn::Neg(turn.sin)};
+      const Rotation rotation = rotation_of(load_widened(&batch.yaw[k * kDoubleLanes]));
+      rights[k] = {rotation.cos, splat(0.0), hn::Neg(rotation.sin)};
     } else {
       rights[k] = normalized(rights[k]);
     }
@@ -151,10 +151,10 @@ void place(const InstanceBatch& batch, std::size_t count, std::int32_t first_ord
   for (std::size_t k = 0; k < vectors; ++k) {
     const Doubles roll = load_widened(&batch.roll[k * kDoubleLanes]);
     if (hn::AllTrue(kD, roll == splat(0.0))) continue;
-    const Rotation turn = rotation_of(roll);
+    const Rotation rotation = rotation_of(roll);
     const Triple right = rights[k];
-    rights[k] = right * turn.cos + ups[k] * turn.sin;
-    ups[k] = ups[k] * turn.cos - right * turn.sin;
+    rights[k] = right * rotation.cos + ups[k] * rotation.sin;
+    ups[k] = ups[k] * rotation.cos - right * rotation.sin;
   }
 
   // An instance that is drawn as a mesh gets a card of no size.

@@ -6,7 +6,7 @@
 
 namespace placard::billboard {
 
-/// The two stages from instances to quads, and the memory between them.
+/// The two stages from instances to primitives, and the memory between them.
 class Projector {
  public:
   explicit Projector(Isa isa) : place_(place_for(isa)), set_up_(raster::set_up_for(isa)) {}
@@ -17,15 +17,15 @@ class Projector {
     place_(batch, count, layer.first_order, layer.shape, view, cards_);
     return cards_;
   }
-  const raster::Quads& quads(const InstanceBatch& batch, std::size_t count, const PreparedLayer& layer,
-                             const View& view) {
-    set_up_(cards(batch, count, layer, view), view.projection, *layer.material, quads_);
-    return quads_;
+  const raster::Primitives& primitives(const InstanceBatch& batch, std::size_t count,
+                                       const PreparedLayer& layer, const View& view) {
+    set_up_(cards(batch, count, layer, view), view.projection, *layer.material, primitives_);
+    return primitives_;
   }
 
  private:
   raster::Cards cards_{};
-  raster::Quads quads_{};
+  raster::Primitives primitives_{};
   Place place_;
   raster::SetUp set_up_;
 };

@@ -15,22 +15,21 @@ namespace {
 void draw_mesh(const PreparedLayer& layer, const Instance& instance, std::int32_t order, const View& view,
                bool blended, raster::Painter& canvas) {
   const PreparedMesh& mesh = *layer.mesh;
-  const auto stance = Stance::of(instance, mesh.origin, layer.shape, view);
-  if (!stance) return;
-  const raster::Pose pose =
-      pose_of(*stance, instance.tint, order, view, mesh.parts[0].material.shading->srgb);
+  const auto model = ModelTransform::of(instance, mesh.origin, layer.shape, view);
+  if (!model) return;
+  const raster::Pose pose = pose_of(*model, instance.tint, order, view, mesh.parts[0].material.shading->srgb);
 
-  std::vector<std::tuple<float, std::int32_t, const raster::Material*>> turns;
+  std::vector<std::tuple<float, std::int32_t, const raster::Material*>> sorted;
   std::int32_t number = 0;
   for (const PreparedPart& part : mesh.parts) {
     for (std::size_t k = 0; k < part.boxes.size(); ++k, ++number) {
       if (part.material.blended() == blended)
-        turns.emplace_back(sorting_depth(mesh.triangles[number], pose), -number, &part.material);
+        sorted.emplace_back(sorting_depth(mesh.triangles[number], pose), -number, &part.material);
     }
   }
-  std::sort(turns.begin(), turns.end());
-  raster::Quads one{};
-  for (const auto& [depth, negated_number, material] : turns) {
+  std::sort(sorted.begin(), sorted.end());
+  raster::Primitives one{};
+  for (const auto& [depth, negated_number, material] : sorted) {
     one.count = 1;
     one.triangle[0] = -negated_number;
     raster::triangle_kernels_for(Isa::kScalar)
@@ -52,11 +51,11 @@ void draw_plainly(std::span<const PreparedLayer> layers, const View& view, const
   Projector projector(Isa::kScalar);
   InstanceBatch one{};
   const auto draw = [&](const Billboard& billboard, bool blended) {
-    raster::throw_if_stopped(stop);
+    base::throw_if_stopped(stop);
     if (billboard.layer->mesh)
       return draw_mesh(*billboard.layer, billboard.instance, billboard.order, view, blended, canvas);
     one.set(0, billboard.instance, billboard.order - billboard.layer->first_order);
-    canvas.draw(projector.quads(one, 1, *billboard.layer, view), *billboard.layer->material);
+    canvas.draw(projector.primitives(one, 1, *billboard.layer, view), *billboard.layer->material);
   };
 
   std::vector<Billboard> blended;

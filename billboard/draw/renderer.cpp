@@ -15,22 +15,22 @@
 namespace placard {
 namespace {
 
-using billboard::refuse;
+using base::refuse;
 using billboard::View;
 using raster::Box;
 
 Isa choose_isa(const RenderOptions& options) {
   const std::vector<Isa> supported = supported_isas();
   if (options.isa && std::find(supported.begin(), supported.end(), *options.isa) == supported.end()) {
-    refuse("isa", fmt::format("this machine cannot run {}", name_of(*options.isa)));
+    base::refuse("isa", fmt::format("this machine cannot run {}", name_of(*options.isa)));
   }
   return options.reference ? Isa::kScalar : options.isa.value_or(supported.front());
 }
 
 int choose_threads(const RenderOptions& options, const Scene& scene) {
-  if (scene.max_threads) billboard::check_range("max_threads", *scene.max_threads, 1, kMaxThreads);
-  if (options.threads) billboard::check_range("threads", *options.threads, 1, kMaxThreads);
-  return std::min(options.reference ? 1 : options.threads.value_or(raster::default_thread_count()),
+  if (scene.max_threads) base::check_range("max_threads", *scene.max_threads, 1, kMaxThreads);
+  if (options.threads) base::check_range("threads", *options.threads, 1, kMaxThreads);
+  return std::min(options.reference ? 1 : options.threads.value_or(base::default_thread_count()),
                   scene.max_threads.value_or(kMaxThreads));
 }
 
@@ -61,8 +61,8 @@ void check_output(std::string_view name, const PixelView<T>& out, const Box& are
   if (out.pixels == nullptr && !required) return;
   if (out.pixels == nullptr || out.width != area.width() || out.height != area.height() ||
       std::abs(out.stride) < out.width) {
-    refuse(name, fmt::format("is {}x{} with stride {}, but must hold {}x{} pixels", out.width, out.height,
-                             out.stride, area.width(), area.height()));
+    base::refuse(name, fmt::format("is {}x{} with stride {}, but must hold {}x{} pixels", out.width,
+                                   out.height, out.stride, area.width(), area.height()));
   }
 }
 
@@ -150,7 +150,7 @@ struct Renderer::State {
 
   /// It sees the frame's samples as pixels.
   [[nodiscard]] View view_of(const Camera& camera) const {
-    View view = billboard::with_place(
+    View view = base::with_place(
         [] { return std::string("camera."); },
         [&] { return billboard::view_of(camera, frame.right * samples, frame.bottom * samples); });
     view.toward_light = toward_light;
@@ -219,7 +219,7 @@ struct Renderer::State {
   Vec3 toward_light;
   bool reference;
   Isa isa;
-  raster::Workers workers;
+  base::Workers workers;
   std::vector<std::unique_ptr<Scratch>> scratch;
   billboard::PreparedScene prepared;
 };
@@ -236,12 +236,12 @@ int Renderer::threads() const { return state_->workers.count(); }
 Isa Renderer::isa() const { return state_->isa; }
 
 void Renderer::set_stop_token(std::stop_token stop) {
-  state_->workers = raster::Workers(threads(), std::move(stop));
+  state_->workers = base::Workers(threads(), std::move(stop));
 }
 
 void Renderer::set_instances(std::size_t layer, std::span<const Instance> instances) {
   // It is not cancelled, since that would leave the layer part old and part new.
-  state_->prepared.set_instances(layer, instances, raster::Workers(threads()));
+  state_->prepared.set_instances(layer, instances, base::Workers(threads()));
 }
 
 bool Renderer::render(const Camera& camera, const ImageView& out, const std::optional<Rect>& region,

@@ -14,7 +14,7 @@ constexpr double kUnsortedHeight = 24;
 constexpr double kRegroupedHeight = 64;
 
 /// Orders by depth and then by `tie`. Adding zero makes -0 and +0 one value.
-std::uint64_t turn_of(float depth, std::uint32_t tie) {
+std::uint64_t sort_key_of(float depth, std::uint32_t tie) {
   const auto bits = std::bit_cast<std::uint32_t>(depth + 0.0F);
   return std::uint64_t{(bits >> 31) != 0 ? ~bits : bits | 0x80000000U} << 32 | tie;
 }
@@ -40,8 +40,8 @@ void TileWalk::begin(std::span<const PreparedLayer> layers, const View& view, co
   nodes_.clear();
   instances_.clear();
   staged_.clear();
-  lines_.clear();
-  for (const PreparedLayer& layer : layers) lines_.emplace_back(layer.shape, view, area);
+  frustums_.clear();
+  for (const PreparedLayer& layer : layers) frustums_.emplace_back(layer.shape, view, area);
 }
 
 void TileWalk::draw_pass(bool blended, Kinds kinds) {
@@ -52,10 +52,10 @@ void TileWalk::draw_pass(bool blended, Kinds kinds) {
     if (layers_[layer].draws(blended)) open(layer, layers_[layer].tree.boxes().top_level(), 0);
   }
   while (!nodes_.empty()) {
-    raster::throw_if_stopped(*stop_);
+    base::throw_if_stopped(*stop_);
     const WaitingNode node = nodes_.pop();
     if (!nodes_.empty()) prefetch(nodes_.top());
-    while (!instances_.empty() && instances_.top().turn < node.turn) stage(instances_.pop());
+    while (!instances_.empty() && instances_.top().sort_key < node.sort_key) stage(instances_.pop());
     // What is staged may hide a whole branch, which is worth a short batch to find out.
     if (node.level > 1) draw_staged();
     if (canvas_->hides(node.box, node.nearest)) continue;
@@ -75,21 +75,21 @@ void TileWalk::open(std::uint32_t layer, int level, std::size_t batch) {
   if (count == 0) return;
   const PreparedLayer& owner = layers_[layer];
   const NodeBatch& nodes = tree.nodes(level, batch);
-  for (std::uint32_t seen = sighters_.nodes(nodes, count, lines_[layer], sightings_); seen != 0;
+  for (std::uint32_t seen = cull_.nodes(nodes, count, frustums_[layer], culled_); seen != 0;
        seen &= seen - 1) {
     const std::size_t lane = std::countr_zero(seen);
-    if (owner.mesh && sightings_.depth[lane] > deepest_mesh(nodes, lane, owner.shape, view_->projection))
+    if (owner.mesh && culled_.depth[lane] > deepest_mesh(nodes, lane, owner.shape, view_->projection))
       continue;
-    nodes_.push({turn_of(turn_depth(owner, lane), 0), layer,
-                 static_cast<std::uint32_t>(batch * kBatch + lane), level, sightings_.nearest[lane],
-                 sightings_.box(lane)});
+    nodes_.push({sort_key_of(sort_depth(owner, lane), 0), layer,
+                 static_cast<std::uint32_t>(batch * kBatch + lane), level, culled_.nearest[lane],
+                 culled_.box(lane)});
   }
 }
 
 /// A mesh such as terrain starts to hide things long before its position's depth.
-float TileWalk::turn_depth(const PreparedLayer& layer, std::size_t lane) const {
-  if (!layer.mesh || blended_ || strict_) return sightings_.depth[lane];
-  return view_->projection.perspective ? 1 / sightings_.nearest[lane] : -sightings_.nearest[lane];
+float TileWalk::sort_depth(const PreparedLayer& layer, std::size_t lane) const {
+  if (!layer.mesh || blended_ || strict_) return culled_.depth[lane];
+  return view_->projection.perspective ? 1 / culled_.nearest[lane] : -culled_.nearest[lane];
 }
 
 /// A leaf is read once a frame, from main memory, so the next one is asked for while this one is drawn.
@@ -115,15 +115,15 @@ void TileWalk::open_leaf(const WaitingNode& leaf) {
   const bool in_order = blended_ || strict_ || layer.mesh;
   may_regroup_ = !in_order && height < kRegroupedHeight;
   if (!in_order && height < kUnsortedHeight) {
-    canvas_->draw(projector_.quads(batch, count, layer, *view_), *layer.material);
+    canvas_->draw(projector_.primitives(batch, count, layer, *view_), *layer.material);
     return;
   }
-  for (std::uint32_t seen = sighters_.instances(batch.position, count, reach, lines_[leaf.layer], sightings_);
+  for (std::uint32_t seen = cull_.instances(batch.position, count, reach, frustums_[leaf.layer], culled_);
        seen != 0; seen &= seen - 1) {
     const std::size_t lane = std::countr_zero(seen);
     // At equal depth, an earlier tested card is in front, and so is a later blended one.
     const auto order = static_cast<std::uint32_t>(layer.first_order + batch.paint.order[lane]);
-    instances_.push({turn_of(turn_depth(layer, lane), blended_ ? ~order : order), leaf.layer,
+    instances_.push({sort_key_of(sort_depth(layer, lane), blended_ ? ~order : order), leaf.layer,
                      static_cast<std::uint32_t>(leaf.index * kBatch + lane)});
   }
 }
@@ -137,7 +137,7 @@ void TileWalk::stage(const WaitingInstance& instance) {
                                 : MeshWalk::Pass::kTested;
     return mesh_walk_.draw(layer, batch[instance.index % kBatch],
                            layer.first_order + batch.paint.order[instance.index % kBatch],
-                           lines_[instance.layer], pass, *canvas_);
+                           frustums_[instance.layer], pass, *canvas_);
   }
   if (!may_regroup_ && !staged_.empty() && staged_.back().layer != instance.layer) draw_staged();
   staged_.push_back(instance);
@@ -145,7 +145,7 @@ void TileWalk::stage(const WaitingInstance& instance) {
 }
 
 void TileWalk::draw_staged() {
-  raster::throw_if_stopped(*stop_);
+  base::throw_if_stopped(*stop_);
   while (!staged_.empty()) {
     const std::uint32_t chosen = staged_.front().layer;
     const PreparedLayer& layer = layers_[chosen];
@@ -160,7 +160,7 @@ void TileWalk::draw_staged() {
       gathered_.set(count++, batch[instance.index % kBatch], batch.paint.order[instance.index % kBatch]);
     }
     staged_.resize(others);
-    canvas_->draw(projector_.quads(gathered_, count, layer, *view_), *layer.material);
+    canvas_->draw(projector_.primitives(gathered_, count, layer, *view_), *layer.material);
   }
 }
 

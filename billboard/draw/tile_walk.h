@@ -17,7 +17,7 @@ namespace placard::billboard {
 /// seen. Nothing is shared between tiles, so a frame has no serial stage.
 class TileWalk {
  public:
-  explicit TileWalk(Isa isa) : projector_(isa), mesh_walk_(isa), sighters_(sighters_for(isa)) {}
+  explicit TileWalk(Isa isa) : projector_(isa), mesh_walk_(isa), cull_(cull_kernels_for(isa)) {}
 
   /// The arguments must last until the second pass is done.
   void begin(std::span<const PreparedLayer> layers, const View& view, const raster::Box& area,
@@ -35,14 +35,14 @@ class TileWalk {
  private:
   /// Turns go by depth, and among instances at one depth by which of them lies in front.
   struct WaitingNode {
-    std::uint64_t turn;
+    std::uint64_t sort_key;
     std::uint32_t layer, index;
     int level;
     float nearest;
     raster::Box box;
   };
   struct WaitingInstance {
-    std::uint64_t turn;
+    std::uint64_t sort_key;
     std::uint32_t layer, index;
   };
 
@@ -53,15 +53,15 @@ class TileWalk {
   void open_leaf(const WaitingNode& leaf);
   void prefetch(const WaitingNode& node) const;
   /// The depth by which a lane of `sightings_` takes its turn.
-  [[nodiscard]] float turn_depth(const PreparedLayer& layer, std::size_t lane) const;
+  [[nodiscard]] float sort_depth(const PreparedLayer& layer, std::size_t lane) const;
   void stage(const WaitingInstance& instance);
   void draw_staged();
 
   Projector projector_;
   MeshWalk mesh_walk_;
-  Sightings sightings_{};
+  CullResults culled_{};
   InstanceBatch gathered_{};
-  Sighters sighters_;
+  CullKernels cull_;
   MinHeap<WaitingNode> nodes_;
   MinHeap<WaitingInstance> instances_;
   std::vector<WaitingInstance> staged_;
@@ -69,7 +69,7 @@ class TileWalk {
   bool may_regroup_ = false;
   bool strict_ = false;
   bool blended_ = false;
-  std::vector<Sightline> lines_;
+  std::vector<TileFrustum> frustums_;
   std::span<const PreparedLayer> layers_;
   const View* view_ = nullptr;
   raster::Canvas* canvas_ = nullptr;

@@ -129,8 +129,8 @@ constexpr int kCentringRounds = 4;
 
 LookAt fit_camera(const Scene& scene, const Fit& fit) {
   billboard::validate(scene);
-  billboard::check_direction("from", fit.from);
-  billboard::check_range("margin", fit.margin, 0, 0.45);
+  base::check_direction("from", fit.from);
+  base::check_range("margin", fit.margin, 0, 0.45);
   const billboard::View view =
       billboard::view_of(LookAt{.eye = fit.from, .fov_y = fit.fov_y}, scene.width, scene.height);
   const auto [share_x, share_y] = usable_shares(scene, fit);

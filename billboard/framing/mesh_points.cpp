@@ -13,7 +13,7 @@ MeshPoints::MeshPoints(const TriangleMesh& mesh) {
   }
   std::vector<Item> items(used.size());
   for (std::uint32_t k = 0; k < items.size(); ++k) items[k] = Item::at(used[k] - used[0], k);
-  cluster(items, raster::Workers(1));
+  cluster(items, base::Workers(1));
   std::vector<Bounds> bounds(batches_for(items.size()));
   for (const Item& item : items) {
     const Vec3& point = used[item.index];

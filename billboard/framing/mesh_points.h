@@ -32,16 +32,16 @@ class MeshPoints {
   void extend(const Instance& instance, const Vec3& origin, Extent& extent) const {
     const Vec3 position = instance.position - origin;
     if (!extent.holds(position, radius_ * std::max(std::abs(instance.scale_x), std::abs(instance.scale_y))))
-      descend(Stance::at(position, instance, {}), boxes_.top_level(), 0, extent);
+      descend(ModelTransform::at(position, instance, {}), boxes_.top_level(), 0, extent);
   }
 
  private:
   template <class Extent>
   // NOLINTNEXTLINE(misc-no-recursion): one call for each level of the tree
-  void descend(const Stance& stance, int level, std::size_t batch, Extent& extent) const {
-    const std::array<Vec3, 3> axes{stance.axis(0), stance.axis(1), stance.axis(2)};
+  void descend(const ModelTransform& model, int level, std::size_t batch, Extent& extent) const {
+    const std::array<Vec3, 3> axes{model.axis(0), model.axis(1), model.axis(2)};
     const auto placed = [&](const Vec3& point) {
-      return stance.offset + (axes[0] * point.x + axes[1] * point.y + axes[2] * point.z);
+      return model.offset + (axes[0] * point.x + axes[1] * point.y + axes[2] * point.z);
     };
     for (std::size_t lane = 0; lane < boxes_.batch_size(level, batch); ++lane) {
       if (level == 0) {
@@ -55,7 +55,7 @@ class MeshPoints {
           placed(nodes.center[lane]),
           {axes[0] * (nodes.half_x[lane] * kShrink), axes[1] * (nodes.half_y[lane] * kShrink),
            axes[2] * (nodes.half_z[lane] * kShrink)}};
-      if (!extent.holds(box)) descend(stance, level - 1, batch * kBatch + lane, extent);
+      if (!extent.holds(box)) descend(model, level - 1, batch * kBatch + lane, extent);
     }
   }
 

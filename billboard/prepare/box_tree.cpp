@@ -76,7 +76,7 @@ std::vector<NodeBatch> to_nodes(const std::vector<Bounds>& level) {
 
 }  // namespace
 
-void cluster(std::span<Item> items, const raster::Workers& workers) {
+void cluster(std::span<Item> items, const base::Workers& workers) {
   constexpr std::size_t kOneJob = 16384;
   for (std::vector<std::span<Item>> parts{items}; !parts.empty();) {
     std::vector<std::span<Item>> halves(2 * parts.size());

@@ -25,7 +25,7 @@ struct Item {
 };
 
 /// Puts items in the order of a k-d tree's leaves, so that each batch holds neighbours.
-void cluster(std::span<Item> items, const raster::Workers& workers);
+void cluster(std::span<Item> items, const base::Workers& workers);
 
 /// How far cards extend from their positions, in the layer's units: up to `side` each way along their right
 /// vector, and from `low` to `high` along their up vector.

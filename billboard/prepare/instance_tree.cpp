@@ -16,14 +16,14 @@ constexpr double kMostDrift = 1.5;
 
 /// Calls `job(first, end)` for each run of `count` slots.
 template <class Job>
-void for_each_run(std::size_t count, const raster::Workers& workers, const Job& job) {
+void for_each_run(std::size_t count, const base::Workers& workers, const Job& job) {
   workers.for_each((count + kRun - 1) / kRun, [&](std::size_t run, int /*worker*/) {
     job(run * kRun, std::min(count, (run + 1) * kRun));
   });
 }
 
 /// Where each instance is to be stored.
-std::vector<std::uint32_t> slots_of(std::span<const Instance> instances, const raster::Workers& workers) {
+std::vector<std::uint32_t> slots_of(std::span<const Instance> instances, const base::Workers& workers) {
   std::vector<Item> items(instances.size());
   for (std::uint32_t i = 0; i < items.size(); ++i)
     items[i] = Item::at(instances[i].position - instances[0].position, i);
@@ -58,7 +58,7 @@ Reach<double> reach_of(const Instance& instance, const Shape& shape) {
 }
 
 InstanceTree::InstanceTree(std::span<const Instance> instances, const Shape& shape,
-                           const raster::Workers& workers, std::span<Instance> spare) {
+                           const base::Workers& workers, std::span<Instance> spare) {
   const std::size_t count = instances.size();
   const std::vector<std::uint32_t> slots = slots_of(instances, workers);
   batches_ = std::make_unique_for_overwrite<InstanceBatch[]>(batches_for(count));  // NOLINT(*-avoid-c-arrays)
@@ -70,7 +70,7 @@ InstanceTree::InstanceTree(std::span<const Instance> instances, const Shape& sha
     const std::size_t run = slots[i] / kRun;
     put(batches_.get(), run * kRun + filled[run]++, instances[i], static_cast<std::int32_t>(i));
     if (!spare.empty() && (i + 1) % kRun == 0)
-      raster::release_pages(std::as_writable_bytes(spare.subspan(i + 1 - kRun, kRun)));
+      base::release_pages(std::as_writable_bytes(spare.subspan(i + 1 - kRun, kRun)));
   }
   for_each_run(count, workers, [&](std::size_t first, std::size_t end) {
     const std::vector<InstanceBatch> run(batches_.get() + first / kBatch, batches_.get() + batches_for(end));
@@ -83,7 +83,7 @@ InstanceTree::InstanceTree(std::span<const Instance> instances, const Shape& sha
 }
 
 void InstanceTree::replace(std::span<const Instance> instances, const Shape& shape,
-                           const raster::Workers& workers) {
+                           const base::Workers& workers) {
   if (instances.size() == size()) {
     for_each_run(size(), workers, [&](std::size_t first, std::size_t end) {
       for (std::size_t slot = first; slot < end; ++slot) {
@@ -96,7 +96,7 @@ void InstanceTree::replace(std::span<const Instance> instances, const Shape& sha
   *this = InstanceTree(instances, shape, workers);
 }
 
-double InstanceTree::fit_boxes(std::size_t count, const Shape& shape, const raster::Workers& workers) {
+double InstanceTree::fit_boxes(std::size_t count, const Shape& shape, const base::Workers& workers) {
   std::vector<Bounds> level(batches_for(count));
   for_each_run(count, workers, [&](std::size_t first, std::size_t end) {
     for (std::size_t slot = first; slot < end; ++slot) {

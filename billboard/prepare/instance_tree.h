@@ -16,11 +16,11 @@ class InstanceTree {
  public:
   /// `spare` is the same instances' memory, if their owner is done with it. It is given up as it is read, so
   /// that they are never held twice.
-  InstanceTree(std::span<const Instance> instances, const Shape& shape, const raster::Workers& workers,
+  InstanceTree(std::span<const Instance> instances, const Shape& shape, const base::Workers& workers,
                std::span<Instance> spare = {});
 
   /// For as many instances as before, it keeps their neighbours until those have drifted apart.
-  void replace(std::span<const Instance> instances, const Shape& shape, const raster::Workers& workers);
+  void replace(std::span<const Instance> instances, const Shape& shape, const base::Workers& workers);
 
   [[nodiscard]] std::size_t size() const { return boxes_.size(); }
   [[nodiscard]] const InstanceBatch& batch(std::size_t index) const { return batches_[index]; }
@@ -28,7 +28,7 @@ class InstanceTree {
 
  private:
   /// Returns the sum of the sides of the batches' boxes.
-  double fit_boxes(std::size_t count, const Shape& shape, const raster::Workers& workers);
+  double fit_boxes(std::size_t count, const Shape& shape, const base::Workers& workers);
 
   // NOLINTNEXTLINE(*-avoid-c-arrays): a vector would touch every page at once
   std::unique_ptr<InstanceBatch[]> batches_;

@@ -130,7 +130,7 @@ MaterialKey MaterialKey::of(const Layer& layer, const Scene& scene, std::optiona
 
 std::vector<std::shared_ptr<raster::Material>> prepare_materials(const Scene& scene,
                                                                  const RenderOptions& options,
-                                                                 const raster::Workers& workers) {
+                                                                 const base::Workers& workers) {
   std::map<TextureNeeds, std::shared_ptr<const raster::Atlas>> atlases;
   std::map<MaterialKey, std::shared_ptr<raster::Material>> distinct;
   std::vector<std::shared_ptr<raster::Material>> materials;

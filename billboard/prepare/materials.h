@@ -47,6 +47,6 @@ struct MaterialKey {
 /// the same textures share those. One that recolours is its layer's own, and has no shares yet.
 std::vector<std::shared_ptr<raster::Material>> prepare_materials(const Scene& scene,
                                                                  const RenderOptions& options,
-                                                                 const raster::Workers& workers);
+                                                                 const base::Workers& workers);
 
 }  // namespace placard::billboard

@@ -26,22 +26,22 @@ constexpr double kPerThreadItem = 40;
 constexpr double kPerThreadDeferred =
     32.0 * raster::kMostDeferredFragments * raster::kTileWidth * raster::kTileHeight;
 /// One plane of an atlas with its mip levels; and the copies that they are made from, with the map of alpha.
-constexpr double kPerPlaneTexel = 12;
+constexpr double kPerArrayTexel = 12;
 constexpr double kPerWorkingTexel = 16;
 constexpr double kPerImage = 4096;
 
-double texture_bytes(double width, double height, int planes) {
+double texture_bytes(double width, double height, int arrays) {
   constexpr double kBorder = 4;
-  return (width + kBorder) * (height + kBorder) * (planes * kPerPlaneTexel + kPerWorkingTexel) + kPerImage;
+  return (width + kBorder) * (height + kBorder) * (arrays * kPerArrayTexel + kPerWorkingTexel) + kPerImage;
 }
 
-double images_bytes(const Asset& asset, int planes) {
+double images_bytes(const Asset& asset, int arrays) {
   double images = 0;
   for (const AtlasRect& rect : asset.images) {
     const raster::Placement image = placement_of(rect, *asset.texture);
-    images += texture_bytes(image.width, image.height, planes);
+    images += texture_bytes(image.width, image.height, arrays);
   }
-  return std::max(images, texture_bytes(asset.texture->width(), asset.texture->height(), planes));
+  return std::max(images, texture_bytes(asset.texture->width(), asset.texture->height(), arrays));
 }
 
 double cutout_bytes(const MaterialKey& key) {
@@ -50,14 +50,14 @@ double cutout_bytes(const MaterialKey& key) {
   return 64.0 * static_cast<double>(corners);
 }
 
-double mesh_bytes(const TriangleMesh& mesh, int planes) {
+double mesh_bytes(const TriangleMesh& mesh, int arrays) {
   std::set<PartTextureKey> seen;
   double bytes = 0;
   for (const MeshPart& part : mesh.parts) {
     bytes += kPerLayer + 100.0 * static_cast<double>(part.indices.size());
     if (part.texture && seen.insert(PartTextureKey::of(part)).second)
       bytes += texture_bytes(part.texture->width(), part.texture->height(),
-                             planes + (part.emission_texture ? 1 : 0));
+                             arrays + (part.emission_texture ? 1 : 0));
   }
   return bytes;
 }
@@ -78,7 +78,7 @@ double bytes_to_audit(const Asset& asset) {
 DrawingBytes bytes_to_draw(const Scene& scene) {
   std::set<MaterialKey> materials;
   std::set<MeshKey> meshes;
-  const int planes = scene.srgb ? 2 : 1;
+  const int arrays = scene.srgb ? 2 : 1;
   DrawingBytes bytes{
       kPerPixel * scene.width * scene.height + kPerFrame * static_cast<double>(scene.cameras.size()),
       kPerThread};
@@ -89,7 +89,7 @@ DrawingBytes bytes_to_draw(const Scene& scene) {
     bytes.shared += trees * (kPerLayer + kPerInstance * instances);
     bytes.per_thread += trees * (kPerThreadLayer + kPerThreadItem * instances);
     if (layer.mesh && meshes.insert(MeshKey::of(layer)).second) {
-      bytes.shared += mesh_bytes(*layer.mesh, planes);
+      bytes.shared += mesh_bytes(*layer.mesh, arrays);
       mesh_per_thread =
           std::max(mesh_per_thread, kPerThreadItem * static_cast<double>(triangle_count(*layer.mesh)) +
                                         (blends(layer) ? kPerThreadDeferred : 0));
@@ -98,7 +98,7 @@ DrawingBytes bytes_to_draw(const Scene& scene) {
     const Asset& asset = *layer.asset;
     bytes.shared += 48.0 * static_cast<double>(asset.frames.size());
     const auto [key, is_new] = materials.insert(MaterialKey::of(layer, scene, Geometry::kCutout));
-    if (is_new) bytes.shared += images_bytes(asset, planes + (key->textures.normals ? 1 : 0));
+    if (is_new) bytes.shared += images_bytes(asset, arrays + (key->textures.normals ? 1 : 0));
     // A layer that recolours has its own copy of the cutouts, and counting keeps a copy for each thread.
     if (!is_new && !asset.recolors()) continue;
     bytes.shared += 2 * cutout_bytes(*key);

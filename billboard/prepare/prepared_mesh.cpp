@@ -42,7 +42,7 @@ raster::Triangle triangle_of(const MeshPart& part, std::size_t number, const Vec
 }
 
 void build_tree(const PreparedMesh& mesh, std::size_t first, PreparedPart& part,
-                const raster::Workers& workers) {
+                const base::Workers& workers) {
   std::vector<Item> items(mesh.triangles.size() - first);
   for (std::size_t k = 0; k < items.size(); ++k) {
     items[k].index = first + k;
@@ -66,7 +66,7 @@ void build_tree(const PreparedMesh& mesh, std::size_t first, PreparedPart& part,
   part.boxes = BoxTree(items.size(), std::move(bounds));
 }
 
-PreparedMesh prepare_mesh(const Scene& scene, const Layer& layer, const raster::Workers& workers) {
+PreparedMesh prepare_mesh(const Scene& scene, const Layer& layer, const base::Workers& workers) {
   const std::vector<MeshPart>& parts = layer.mesh->parts;
   const MeshExtent extent = extent_of(*layer.mesh);
   PreparedMesh mesh{(extent.low + extent.high) / 2, {}, std::vector<PreparedPart>(parts.size())};
@@ -140,7 +140,7 @@ raster::TextureSet part_texture_of(const MeshPart& part, const raster::Material&
 }
 
 std::vector<std::shared_ptr<const PreparedMesh>> prepare_meshes(const Scene& scene,
-                                                                const raster::Workers& workers) {
+                                                                const base::Workers& workers) {
   std::map<MeshKey, std::shared_ptr<const PreparedMesh>> distinct;
   std::vector<std::shared_ptr<const PreparedMesh>> meshes;
   for (const Layer& layer : scene.layers) {

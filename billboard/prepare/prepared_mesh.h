@@ -68,6 +68,6 @@ struct PartTextureKey {
 
 /// One for each layer, or null where it has no mesh. Layers that draw a mesh alike share one.
 std::vector<std::shared_ptr<const PreparedMesh>> prepare_meshes(const Scene& scene,
-                                                                const raster::Workers& workers);
+                                                                const base::Workers& workers);
 
 }  // namespace placard::billboard

@@ -11,10 +11,9 @@ namespace placard::billboard {
 class PreparedScene {
  public:
   /// `spent` is the same scene if its instances may be used up, and otherwise null.
-  PreparedScene(const Scene& scene, Scene* spent, const RenderOptions& options,
-                const raster::Workers& workers);
+  PreparedScene(const Scene& scene, Scene* spent, const RenderOptions& options, const base::Workers& workers);
 
-  void set_instances(std::size_t layer, std::span<const Instance> instances, const raster::Workers& workers);
+  void set_instances(std::size_t layer, std::span<const Instance> instances, const base::Workers& workers);
 
   [[nodiscard]] std::span<const PreparedLayer> layers() const { return layers_; }
   /// The two groups that are drawn one over the other, each with depths of its own.

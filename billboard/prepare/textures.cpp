@@ -109,7 +109,7 @@ std::partial_ordering TextureNeeds::operator<=>(const TextureNeeds& other) const
                                                 compare_levels);
 }
 
-raster::TextureSet prepare_textures(const TextureNeeds& needs, const raster::Workers& workers) {
+raster::TextureSet prepare_textures(const TextureNeeds& needs, const base::Workers& workers) {
   const Asset& asset = *needs.asset;
   raster::TextureSet set;
   for (const AtlasRect& rect : asset.images) set.images.push_back(placement_of(rect, *asset.texture));

@@ -25,7 +25,7 @@ struct TextureNeeds {
   bool operator==(const TextureNeeds& other) const { return std::is_eq(*this <=> other); }
 };
 
-raster::TextureSet prepare_textures(const TextureNeeds& needs, const raster::Workers& workers);
+raster::TextureSet prepare_textures(const TextureNeeds& needs, const base::Workers& workers);
 
 /// `source` stretched to the size of `like`, by its nearest texels, and with the alpha of `like`.
 Image laid_out_like(Image like, const Image& source);

@@ -31,12 +31,12 @@ double mix(double from, double to, double fraction) { return from + (to - from) 
 
 std::vector<Instance> scatter(const Scatter& spread) {
   billboard::validate_instance_count(spread.count);
-  billboard::check_vector("min", spread.min);
-  billboard::check_vector("max", spread.max);
+  base::check_vector("min", spread.min);
+  base::check_vector("max", spread.max);
   for (std::size_t end = 0; end < 2; ++end) {
-    billboard::check_number("yaw", spread.yaw[end]);
-    billboard::check_number("roll", spread.roll[end]);
-    billboard::check_number("scale", spread.scale[end]);
+    base::check_number("yaw", spread.yaw[end]);
+    base::check_number("roll", spread.roll[end]);
+    base::check_number("scale", spread.scale[end]);
   }
 
   Random random(spread.seed);

@@ -43,19 +43,20 @@ double cotangent(double degrees) {
 
 Vec3 right_of(const LookAt& camera, const Vec3& back) {
   if (camera.up) {
-    check_direction("up", *camera.up);
+    base::check_direction("up", *camera.up);
   }
   const Vec3 side = cross(unit(up_of(camera)), back);
   if (dot(side, side) < kParallel)
-    refuse("up", "is parallel to the line from eye to target; leave it out to look straight down or up");
+    base::refuse("up",
+                 "is parallel to the line from eye to target; leave it out to look straight down or up");
   return unit(side);
 }
 
 void read(const LookAt& camera, View& view) {
-  check_vector("eye", camera.eye);
-  check_vector("target", camera.target);
-  if (length(camera.eye - camera.target) < kSmallestSize)
-    refuse("eye", "is equal to target, so there is no direction to look in");
+  base::check_vector("eye", camera.eye);
+  base::check_vector("target", camera.target);
+  if (length(camera.eye - camera.target) < base::kSmallestSize)
+    base::refuse("eye", "is equal to target, so there is no direction to look in");
   view.eye = camera.eye;
   view.back = unit(camera.eye - camera.target);
   view.right = right_of(camera, view.back);
@@ -64,20 +65,20 @@ void read(const LookAt& camera, View& view) {
   raster::Projection& projection = view.projection;
   projection.perspective = !camera.ortho_height;
   if (camera.ortho_height) {
-    check_size("ortho_height", *camera.ortho_height);
-    check_number("near", camera.near_plane);
+    base::check_size("ortho_height", *camera.ortho_height);
+    base::check_number("near", camera.near_plane);
     projection.focal_y = projection.height / *camera.ortho_height;
   } else {
-    check_range("fov_y", camera.fov_y, 1e-6, 179.999);
-    check_size("near", camera.near_plane);
+    base::check_range("fov_y", camera.fov_y, 1e-6, 179.999);
+    base::check_size("near", camera.near_plane);
     projection.focal_y = projection.height / 2.0 * cotangent(camera.fov_y / 2);
   }
   projection.focal_x = projection.focal_y;
   projection.near_depth = camera.near_plane;
   projection.far_depth = camera.far_plane.value_or(kInfinity);
-  if (camera.far_plane) check_number("far", *camera.far_plane);
+  if (camera.far_plane) base::check_number("far", *camera.far_plane);
   if (projection.far_depth <= projection.near_depth)
-    refuse("far", fmt::format("must be beyond near, which is {}", camera.near_plane));
+    base::refuse("far", fmt::format("must be beyond near, which is {}", camera.near_plane));
 }
 
 Vec3 row_of(const Matrix4& matrix, std::size_t row) {
@@ -86,7 +87,7 @@ Vec3 row_of(const Matrix4& matrix, std::size_t row) {
 
 void check_entries(std::string_view key, const Matrix4& matrix) {
   for (const auto& row : matrix) {
-    for (const double value : row) check_number(key, value);
+    for (const double value : row) base::check_number(key, value);
   }
 }
 
@@ -96,27 +97,27 @@ constexpr std::string_view kMatrixForm =
 void check_view(const Matrix4& view) {
   check_entries("view", view);
   if (length(row_of(view, 3)) > 1e-6 || std::abs(view[3][3] - 1) > 1e-6) {
-    refuse("view", fmt::format("its last row must be [0, 0, 0, 1]{}", kMatrixForm));
+    base::refuse("view", fmt::format("its last row must be [0, 0, 0, 1]{}", kMatrixForm));
   }
   for (std::size_t row = 0; row < 3; ++row) {
     const Vec3 a = row_of(view, row);
     const Vec3 b = row_of(view, (row + 1) % 3);
-    if (length(a) < kSmallestSize || std::abs(dot(a, b)) > 1e-2 * length(a) * length(b)) {
-      refuse("view", "its first three rows must be directions at right angles");
+    if (length(a) < base::kSmallestSize || std::abs(dot(a, b)) > 1e-2 * length(a) * length(b)) {
+      base::refuse("view", "its first three rows must be directions at right angles");
     }
   }
 }
 
 void check_projection(const Matrix4& p) {
   check_entries("projection", p);
-  const auto absent = [](auto... entries) { return ((std::abs(entries) < kSmallestSize) && ...); };
+  const auto absent = [](auto... entries) { return ((std::abs(entries) < base::kSmallestSize) && ...); };
   const bool perspective = absent(p[3][3], p[0][3], p[1][3]) && !absent(p[3][2]) && !absent(p[2][3]);
   const bool orthographic = absent(p[3][2], p[0][2], p[1][2]) && !absent(p[3][3]) && !absent(p[2][2]);
   const bool upright =
       absent(p[0][1], p[1][0], p[2][0], p[2][1], p[3][0], p[3][1]) && !absent(p[0][0]) && !absent(p[1][1]);
   if (!upright || !(perspective || orthographic)) {
-    refuse("projection",
-           fmt::format("is not a perspective or orthographic projection without skew{}", kMatrixForm));
+    base::refuse("projection",
+                 fmt::format("is not a perspective or orthographic projection without skew{}", kMatrixForm));
   }
 }
 
@@ -138,7 +139,7 @@ void read(const CameraMatrices& camera, View& view) {
   check_projection(camera.projection);
   const Matrix4& p = camera.projection;
   raster::Projection& projection = view.projection;
-  projection.perspective = std::abs(p[3][2]) >= kSmallestSize;
+  projection.perspective = std::abs(p[3][2]) >= base::kSmallestSize;
   const Vec3 z_row = row_of(camera.view, 2);
   const double w = projection.perspective ? std::abs(p[3][2]) * length(z_row) : p[3][3];
   const double y_sign = camera.clip == ClipSpace::kVulkan ? -1 : 1;
@@ -151,7 +152,7 @@ void read(const CameraMatrices& camera, View& view) {
   if (projection.perspective) {
     for (double& end : ends) {
       const double inverse = (end - p[2][2] / p[3][2]) * w / p[2][3];
-      end = inverse > 1 / kLargestNumber ? 1 / inverse : kInfinity;
+      end = inverse > 1 / base::kLargestNumber ? 1 / inverse : kInfinity;
     }
   } else {
     for (double& end : ends) end = (end * w - p[2][3]) / p[2][2] / length(z_row);
@@ -160,15 +161,16 @@ void read(const CameraMatrices& camera, View& view) {
     for (double& end : ends) end *= forward;
   }
   const auto [near_depth, far_depth] = std::minmax(ends[0], ends[1]);
-  if (!(near_depth < far_depth) || (projection.perspective && near_depth < kSmallestSize)) {
-    refuse("projection", fmt::format("leaves no depths in front of the eye; check `clip`{}", kMatrixForm));
+  if (!(near_depth < far_depth) || (projection.perspective && near_depth < base::kSmallestSize)) {
+    base::refuse("projection",
+                 fmt::format("leaves no depths in front of the eye; check `clip`{}", kMatrixForm));
   }
   projection.near_depth = as_typed(near_depth, 0x1p-40 * std::abs(near_depth));
   projection.far_depth =
       far_depth == kInfinity ? kInfinity : as_typed(far_depth, 0x1p-30 * std::abs(far_depth));
 
   view.eye = eye_of(camera.view);
-  check_vector("view: the eye", view.eye);
+  base::check_vector("view: the eye", view.eye);
   view.back = unit(z_row) * -forward;
   view.right = unit(x_per_unit - view.back * dot(x_per_unit, view.back));
   view.up = cross(view.back, view.right);
@@ -180,9 +182,9 @@ void read(const CameraMatrices& camera, View& view) {
   projection.center_x += p[0][shift] / p[3][shift] * projection.width / 2;
   projection.center_y -= y_sign * p[1][shift] / p[3][shift] * projection.height / 2;
   for (const double focal : {projection.focal_x, projection.focal_y})
-    check_size("projection: the scale in pixels", focal);
+    base::check_size("projection: the scale in pixels", focal);
   for (const double center : {projection.center_x, projection.center_y})
-    check_number("projection: the centre", center);
+    base::check_number("projection: the centre", center);
 }
 
 }  // namespace

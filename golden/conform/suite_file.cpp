@@ -63,7 +63,7 @@ Suite load_suite(const fs::path& folder, const std::vector<std::string>& only) {
     suite.sources.insert(sources.begin(), sources.end());
     io::in_file(path, [&] { envelope::check_can_be_judged(entry.scene); });
     if (entry.scene.cameras.size() > 1)
-      billboard::refuse(path.string(), "a suite's scene must have just one camera");
+      base::refuse(path.string(), "a suite's scene must have just one camera");
   }
   return suite;
 }
@@ -131,13 +131,12 @@ Image checked_golden(const Suite& suite, const SuiteScene& scene, std::optional<
   const fs::path path = suite.golden_path(scene);
   std::error_code ignored;
   if (!fs::exists(path, ignored))
-    billboard::refuse(path.string(),
-                      "the golden is missing; if the scene is new, make it with --update-goldens");
+    base::refuse(path.string(), "the golden is missing; if the scene is new, make it with --update-goldens");
   Image image = load_image(path);
   if (pixel_hash(image) != scene.pixel_hash)
-    billboard::refuse(path.string(), "the golden does not have the hash that suite.json lists");
+    base::refuse(path.string(), "the golden does not have the hash that suite.json lists");
   if (image != draw_golden(scene.scene, threads))
-    billboard::refuse(path.string(), "the golden is not what Placard draws for its scene");
+    base::refuse(path.string(), "the golden is not what Placard draws for its scene");
   return image;
 }
 

@@ -9,7 +9,7 @@ namespace {
 
 using envelope::Chance;
 
-Candidate candidate_of(envelope::BillboardId id, const envelope::LooseCard& card,
+Candidate candidate_of(envelope::BillboardId id, const envelope::IntervalCard& card,
                        const envelope::Fragment& fragment, const envelope::Model& model) {
   const envelope::ModelLayer& layer = model.layers[id.layer];
   const auto pair = [](const envelope::Range& range) { return std::array{range.low, range.high}; };
@@ -59,11 +59,12 @@ Explanation explain(const Scene& scene, int x, int y, const CompareOptions& opti
           [&](int /*x*/, int /*y*/, const envelope::Outcomes& outcomes, int /*worker*/) {
             explanation.allowed = golden::allowed_ranges(outcomes);
             for (const auto& [nearest, candidate] : met) {
-              if (nearest >= outcomes.floor()) explanation.candidates.push_back(candidate);
+              if (nearest >= outcomes.occluder()) explanation.candidates.push_back(candidate);
             }
             return true;
           },
-          [&](envelope::BillboardId id, const envelope::LooseCard& card, const envelope::Fragment& fragment) {
+          [&](envelope::BillboardId id, const envelope::IntervalCard& card,
+              const envelope::Fragment& fragment) {
             met.emplace_back(fragment.nearness.high, candidate_of(id, card, fragment, subject.model));
           });
   std::stable_sort(explanation.candidates.begin(), explanation.candidates.end(),

@@ -13,7 +13,7 @@ struct Subject {
   Subject(const Scene& scene, const CompareOptions& options, const Rect& region);
 
   Image expected;
-  raster::Workers workers;
+  base::Workers workers;
   envelope::Model model;
 };
 

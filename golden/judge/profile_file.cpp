@@ -17,11 +17,11 @@ void read_precision(const JsonNode& node, Precision& precision) {
                    "output_error", "lod_by_ellipse"});
   const auto read = [&](std::string_view key, double& out, double most) {
     node.read(key, out);
-    node.within([&] { billboard::check_range(key, out, 0, most); });
+    node.within([&] { base::check_range(key, out, 0, most); });
   };
   read("snap_error", precision.snap_error, 1);
   read("float_error", precision.float_error, 0.01);
-  read("world_extent", precision.world_extent, billboard::kLargestNumber);
+  read("world_extent", precision.world_extent, base::kLargestNumber);
   read("angle_error", precision.angle_error, 0.1);
   read("sub_texel_error", precision.sub_texel_error, 1);
   read("lod_error", precision.lod_error, 16);
@@ -81,8 +81,7 @@ Profile load_profile(const std::string& name) {
   }
   const std::filesystem::path path = name;
   if (!path.has_extension() && !path.has_parent_path())
-    billboard::refuse("profile",
-                      fmt::format("{} is not desktop, spec, unity or a .json file", io::excerpt(name)));
+    base::refuse("profile", fmt::format("{} is not desktop, spec, unity or a .json file", io::excerpt(name)));
   return io::in_file(path, [&] {
     const nlohmann::json json = io::read_json(path);
     const JsonNode root(json);

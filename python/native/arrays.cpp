@@ -4,21 +4,21 @@
 
 namespace placard::python {
 
-void check_plane(std::string_view name, const py::array& array, const py::dtype& type, py::ssize_t channels,
-                 bool written) {
+void check_buffer(std::string_view name, const py::array& array, const py::dtype& type, py::ssize_t channels,
+                  bool written) {
   if (!array.dtype().equal(type) || array.ndim() != (channels > 1 ? 3 : 2) ||
       (channels > 1 && array.shape(2) != channels))
-    billboard::refuse(
-        name, fmt::format("must be a {} array of (height, width{}), not a {} array of {}",
-                          std::string(py::str(type)), channels > 1 ? ", 4" : "",
-                          std::string(py::str(array.dtype())), std::string(py::str(array.attr("shape")))));
-  billboard::with_place([&] { return fmt::format("{}: ", name); },
-                        [&] { check_image_size(array.shape(1), array.shape(0)); });
+    base::refuse(name,
+                 fmt::format("must be a {} array of (height, width{}), not a {} array of {}",
+                             std::string(py::str(type)), channels > 1 ? ", 4" : "",
+                             std::string(py::str(array.dtype())), std::string(py::str(array.attr("shape")))));
+  base::with_place([&] { return fmt::format("{}: ", name); },
+                   [&] { check_image_size(array.shape(1), array.shape(0)); });
   const py::ssize_t pixel = channels * array.itemsize();
   if ((array.shape(1) > 1 && array.strides(1) != pixel) || (channels > 1 && array.strides(2) != 1) ||
       array.strides(0) % pixel != 0 || reinterpret_cast<std::uintptr_t>(array.data()) % array.itemsize() != 0)
-    billboard::refuse(name, "a row's pixels must lie side by side; see numpy.ascontiguousarray");
-  if (written && !array.writeable()) billboard::refuse(name, "is read-only");
+    base::refuse(name, "a row's pixels must lie side by side; see numpy.ascontiguousarray");
+  if (written && !array.writeable()) base::refuse(name, "is read-only");
 }
 
 py::array array_of(std::shared_ptr<const Image> image, bool writable) {
@@ -50,7 +50,7 @@ std::span<const Instance> instances_of(const py::array& array) {
   if (!array.dtype().equal(instance_type()) || array.ndim() != 1 ||
       (array.flags() & py::array::c_style) == 0 ||
       reinterpret_cast<std::uintptr_t>(array.data()) % alignof(Instance) != 0)
-    billboard::refuse("instances", "must be an array from placard.instances()");
+    base::refuse("instances", "must be an array from placard.instances()");
   return {static_cast<const Instance*>(array.data()), static_cast<std::size_t>(array.size())};
 }
 

@@ -24,8 +24,8 @@ void bind_renderer(py::module_& module);
 void bind_tools(py::module_& module);
 
 /// Refuses an array that is not rows of adjacent pixels of this type.
-void check_plane(std::string_view name, const py::array& array, const py::dtype& type, py::ssize_t channels,
-                 bool written);
+void check_buffer(std::string_view name, const py::array& array, const py::dtype& type, py::ssize_t channels,
+                  bool written);
 
 /// The array's own memory.
 template <class T>
@@ -33,7 +33,7 @@ PixelView<T> view_of(std::string_view name, const std::optional<py::array>& arra
   if (!array) return {};
   constexpr bool kColor = std::is_same_v<const T, const Color>;
   using Element = std::conditional_t<kColor, std::uint8_t, std::remove_const_t<T>>;
-  check_plane(name, *array, py::dtype::of<Element>(), kColor ? 4 : 1, !std::is_const_v<T>);
+  check_buffer(name, *array, py::dtype::of<Element>(), kColor ? 4 : 1, !std::is_const_v<T>);
   return {static_cast<T*>(const_cast<void*>(array->data())), static_cast<int>(array->shape(1)),
           static_cast<int>(array->shape(0)),
           array->shape(0) > 1 ? array->strides(0) / py::ssize_t{sizeof(T)} : array->shape(1)};

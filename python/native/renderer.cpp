@@ -11,7 +11,7 @@
 namespace placard::python {
 namespace {
 
-using Plane = std::optional<py::array>;
+using OptionalArray = std::optional<py::array>;
 using Region = std::optional<std::array<int, 4>>;
 
 std::stop_token token_of(const std::stop_source* cancel) {
@@ -33,8 +33,8 @@ class SharedRenderer {
 
   /// Returns why a whole frame is blank or, for the first that is not, why any layer in it is.
   Notices render(const std::variant<std::int64_t, std::string>& which, const Region& region,
-                 const py::array& out, const Plane& depth, const Plane& ids, const Plane& over,
-                 const Plane& over_depth, const std::stop_source* cancel) {
+                 const py::array& out, const OptionalArray& depth, const OptionalArray& ids,
+                 const OptionalArray& over, const OptionalArray& over_depth, const std::stop_source* cancel) {
     const ImageView color = view_of<Color>("out", out);
     const Winners winners{view_of<float>("depth", depth), view_of<std::int32_t>("ids", ids)};
     const Backdrop backdrop{view_of<const Color>("over", over),
@@ -72,7 +72,7 @@ class SharedRenderer {
 
   [[nodiscard]] Camera camera_of(std::int64_t frame) const {
     const std::vector<Camera>& cameras = file_->scene.cameras;
-    billboard::check_range("frame", static_cast<double>(frame), 0, static_cast<double>(cameras.size() - 1));
+    base::check_range("frame", static_cast<double>(frame), 0, static_cast<double>(cameras.size() - 1));
     return cameras[frame];
   }
 
@@ -80,7 +80,7 @@ class SharedRenderer {
     if (!cameras_) cameras_.emplace(changed_ ? *changed_ : file_->scene, file_->left_handed);
     const auto cameras = cameras_->read(io::JsonNode(io::parse_json(json), "camera"));
     if (cameras.size() > 1)
-      billboard::refuse("camera", "has several frames; give it to the scene, and draw them by number");
+      base::refuse("camera", "has several frames; give it to the scene, and draw them by number");
     return cameras[0];
   }
 

@@ -69,8 +69,8 @@ void bind_asset(py::module_& module) {
 }
 
 py::array instances_in(const SceneFile& file, std::size_t layer) {
-  billboard::check_range("layer", static_cast<double>(layer), 0,
-                         static_cast<double>(file.scene.layers.size()) - 1);
+  base::check_range("layer", static_cast<double>(layer), 0,
+                    static_cast<double>(file.scene.layers.size()) - 1);
   const std::vector<Instance>& instances = file.scene.layers[layer].instances;
   py::array copy(instance_type(), {std::ssize(instances)}, instances.data());
   if (file.left_handed)

@@ -52,14 +52,14 @@ std::pair<std::string, Notices> study(const io::SceneFile& file,
                                       std::size_t frame, double seconds, bool sweep,
                                       const std::optional<fs::path>& report, const Paths& sources) {
   io::Outputs outputs(sources);
-  if (report) savings::claim_report(outputs, *report);
+  if (report) study::claim_report(outputs, *report);
   SavingsOptions options{.frame = frame, .seconds = seconds, .sweep = sweep};
   if (budgets) options.budgets = *budgets;
   if (backends) options.backends.emplace();
   for (const std::string& name : backends.value_or(std::vector<std::string>()))
     options.backends->push_back(named("backends", name, golden::kBackendWords));
   const Savings savings = study_savings(file.scene, options);
-  if (report) savings::write_report(outputs, *report, savings);
+  if (report) study::write_report(outputs, *report, savings);
   outputs.commit();
   return {json_text(savings), savings.notices};
 }

@@ -1,9 +1,9 @@
-// Finds the patches of one quad that are worth sampling. Each stage narrows a list in a short loop without
-// branches: blocks that are not hidden, blocks that are not empty, patches with a pixel in front, and patches
-// in which such a pixel may show.
+// Finds the patches of one primitive that are worth sampling. Each stage narrows a list in a short loop
+// without branches: blocks that are not hidden, blocks that are not empty, patches with a pixel in front, and
+// patches in which such a pixel may show.
 //
-// Most patches are never tested against the quad's edges. A pixel outside them reads the border of the image,
-// so where the occupancy map shows nothing on the border, the pixel's alpha rejects it.
+// Most patches are never tested against the primitive's edges. A pixel outside them reads the border of the
+// image, so where the occupancy map shows nothing on the border, the pixel's alpha rejects it.
 
 #if defined(PLACARD_RASTER_BLOCK_FILL_INL_H) == defined(HWY_TARGET_TOGGLE)
 #ifdef PLACARD_RASTER_BLOCK_FILL_INL_H
@@ -27,7 +27,7 @@ struct TriangleEdges {
 
   std::array<Plane, 3> planes;
 
-  static HWY_INLINE TriangleEdges of(const Quads& quads, std::size_t lane, const Box& tile) {
+  static HWY_INLINE TriangleEdges of(const Primitives& primitives, std::size_t lane, const Box& tile) {
     const auto plane = [&](const Linear<Column<double>>& edge) HWY_ATTR {
       const double scale = 1 / (std::abs(edge.per_x[lane]) + std::abs(edge.per_y[lane]));
       const double at_corner =
@@ -36,7 +36,7 @@ struct TriangleEdges {
                    splat(static_cast<float>(edge.per_y[lane] * scale)),
                    splat(static_cast<float>(std::clamp(at_corner * scale, -1e4, 1e4)))};
     };
-    return {{plane(quads.edges[0]), plane(quads.edges[1]), plane(quads.edges[2])}};
+    return {{plane(primitives.edges[0]), plane(primitives.edges[1]), plane(primitives.edges[2])}};
   }
 
   /// Positive inside. It changes by at most 1 when x and y both do.
@@ -50,27 +50,27 @@ class BlockFill {
   explicit BlockFill(TileBuffers& tile) : shader_(tile), tile_(tile) {}
 
   HWY_NOINLINE void draw(const DrawCall& call, std::size_t lane) {
-    const Quads& quads = call.quads;
-    int count = list_open_blocks(blocks_of(tile_.local(call.box(lane))), quads.nearest[lane]);
+    const Primitives& primitives = call.primitives;
+    int count = list_open_blocks(blocks_of(tile_.local(call.box(lane))), primitives.nearest[lane]);
     if (count == 0) return;
-    const Quad quad{call,
-                    OneQuad{lane},
-                    {to_floats(splat(tile_.area.left - quads.left[lane])),
-                     to_floats(splat(tile_.area.top - quads.top[lane]))}};
-    if (call.material.occupancy) count = drop_empty_blocks(quad, count);
+    const Primitive primitive{call,
+                              OnePrimitive{lane},
+                              {to_floats(splat(tile_.area.left - primitives.left[lane])),
+                               to_floats(splat(tile_.area.top - primitives.top[lane]))}};
+    if (call.material.occupancy) count = drop_empty_blocks(primitive, count);
     rows_with_spans_ = 0;
     if (call.material.triangles) {
-      edges_ = TriangleEdges::of(quads, lane, tile_.area);
+      edges_ = TriangleEdges::of(primitives, lane, tile_.area);
       count = drop_uncovered_blocks(count);
     }
     for (int first = 0; first < count; first += kBlocksAtOnce) {
       const std::span<const std::int32_t> blocks(&blocks_[first], std::min(kBlocksAtOnce, count - first));
-      const int patches = call.material.triangles ? find_patches<Kind::kTriangle>(quad, blocks)
-                          : call.parallel         ? find_patches<Kind::kParallelCard>(quad, blocks)
-                                                  : find_patches<Kind::kCard>(quad, blocks);
+      const int patches = call.material.triangles ? find_patches<Kind::kTriangle>(primitive, blocks)
+                          : call.parallel         ? find_patches<Kind::kParallelCard>(primitive, blocks)
+                                                  : find_patches<Kind::kCard>(primitive, blocks);
       if (patches == 0) continue;
-      trim(quad, patches);
-      shader_.shade(call, quad.read, patches_, patches);
+      trim(primitive, patches);
+      shader_.shade(call, primitive.read, patches_, patches);
     }
   }
 
@@ -82,9 +82,9 @@ class BlockFill {
 
   enum class Kind { kCard, kParallelCard, kTriangle };
 
-  struct Quad {
+  struct Primitive {
     const DrawCall& call;
-    OneQuad read;
+    OnePrimitive read;
     Offset tile_corner;
   };
 
@@ -109,17 +109,17 @@ class BlockFill {
     return count;
   }
 
-  HWY_INLINE int drop_empty_blocks(const Quad& quad, int count) {
-    const DrawCall& call = quad.call;
-    const Surface surface = Surface::of(call.quads, quad.read);
-    const MapLanes map = MapLanes::of(call.maps, quad.read);
-    const Offset first_centre{quad.tile_corner.x + splat(1.5F), quad.tile_corner.y + splat(1.5F)};
+  HWY_INLINE int drop_empty_blocks(const Primitive& primitive, int count) {
+    const DrawCall& call = primitive.call;
+    const Surface surface = Surface::of(call.primitives, primitive.read);
+    const MapLanes map = MapLanes::of(call.maps, primitive.read);
+    const Offset first_centre{primitive.tile_corner.x + splat(1.5F), primitive.tile_corner.y + splat(1.5F)};
     for (int i = 0; i < count; i += kLanes) {
       const auto [x, y] = corners_of_blocks(load(&blocks_[i]));
       store(map.cell_of(surface, surface.at({x + first_centre.x, y + first_centre.y})), &cells_[i]);
     }
     look_up(call.material.occupancy->cells.data(), cells_.data(), count);
-    const Ints reach = quad.read(call.maps.block_reach);
+    const Ints reach = primitive.read(call.maps.block_reach);
     int kept = 0;
     for (int i = 0; i < count; i += kLanes) {
       const Ints distances = load(&cells_[i]);
@@ -152,27 +152,28 @@ class BlockFill {
 
   /// Fills `patches_`, and returns their number.
   template <Kind kKind>
-  HWY_NOINLINE int find_patches(const Quad& quad, std::span<const std::int32_t> blocks) {
+  HWY_NOINLINE int find_patches(const Primitive& primitive, std::span<const std::int32_t> blocks) {
     constexpr bool kParallel = kKind == Kind::kParallelCard;
-    const DrawCall& call = quad.call;
+    const DrawCall& call = primitive.call;
     // Ties are common among cards parallel to the screen.
     // Among others they are too rare to read the order for.
-    std::optional<int> count = kParallel ? std::nullopt : list_open_patches<kKind, false>(quad, blocks);
-    if (!count) count = list_open_patches<kKind, true>(quad, blocks);
+    std::optional<int> count = kParallel ? std::nullopt : list_open_patches<kKind, false>(primitive, blocks);
+    if (!count) count = list_open_patches<kKind, true>(primitive, blocks);
 
-    const Surface surface = Surface::of(call.quads, quad.read);
+    const Surface surface = Surface::of(call.primitives, primitive.read);
     for (int k = 0; k < *count; ++k)
       patches_.points[k] = kParallel ? surface.at(offsets_[k], splat(1.0F)) : surface.at(offsets_[k]);
-    return reads_every_cell(quad) ? drop_empty_patches(surface, MapLanes::of(call.maps, quad.read),
-                                                       *call.material.occupancy, *count)
-                                  : *count;
+    return reads_every_cell(primitive) ? drop_empty_patches(surface, MapLanes::of(call.maps, primitive.read),
+                                                            *call.material.occupancy, *count)
+                                       : *count;
   }
 
   /// Looking up each pixel's cell pays where it saves reading two levels,
   /// and the alpha test idles many patches.
-  static HWY_INLINE bool reads_every_cell(const Quad& quad) {
-    const Material& material = quad.call.material;
-    return material.occupancy && !material.blended() && quad.call.quads.deepest_lod[quad.read.lane] > 0;
+  static HWY_INLINE bool reads_every_cell(const Primitive& primitive) {
+    const Material& material = primitive.call.material;
+    return material.occupancy && !material.blended() &&
+           primitive.call.primitives.deepest_lod[primitive.read.lane] > 0;
   }
 
   HWY_INLINE void find_cells(const Surface& surface, const MapLanes& map, int k) {
@@ -190,12 +191,13 @@ class BlockFill {
 
   /// Unless it is to break ties, it returns nothing on meeting one.
   template <Kind kKind, bool kBreakTies>
-  HWY_INLINE std::optional<int> list_open_patches(const Quad& quad, std::span<const std::int32_t> blocks) {
-    const DepthPlane depth = DepthPlane::of(quad.call.quads, quad.read);
-    const Ints order = quad.read(quad.call.quads.paint.order);
-    const Offset corner = quad.tile_corner;
+  HWY_INLINE std::optional<int> list_open_patches(const Primitive& primitive,
+                                                  std::span<const std::int32_t> blocks) {
+    const DepthPlane depth = DepthPlane::of(primitive.call.primitives, primitive.read);
+    const Ints order = primitive.read(primitive.call.primitives.paint.order);
+    const Offset corner = primitive.tile_corner;
     const TileBuffers& tile = tile_;
-    const Box bounds = quad.call.quads.box(quad.read.lane);
+    const Box bounds = primitive.call.primitives.box(primitive.read.lane);
     const Offset size{to_floats(splat(bounds.width())), to_floats(splat(bounds.height()))};
     Mask tied = first_lanes(0);
     std::size_t count = 0;
@@ -210,9 +212,9 @@ class BlockFill {
         Mask open =
             kBreakTies ? in_front(nearness, order, held, load(&tile.order[pixel] + part)) : nearness > held;
         if (kBreakTies && kKind == Kind::kTriangle) {
-          open =
-              hn::Or(open, wins_own_tie(nearness, order, quad.read(quad.call.quads.triangle), held,
-                                        load(&tile.order[pixel] + part), load(&tile.triangle[pixel] + part)));
+          open = hn::Or(
+              open, wins_own_tie(nearness, order, primitive.read(primitive.call.primitives.triangle), held,
+                                 load(&tile.order[pixel] + part), load(&tile.triangle[pixel] + part)));
         }
         if (!kBreakTies) tied = hn::Or(tied, nearness == held);
         int flags = 0;
@@ -220,10 +222,10 @@ class BlockFill {
           const Floats margin = edges_.margin({block_corner.x + within.x, block_corner.y + within.y});
           open = hn::And(open, margin > splat(-TriangleEdges::kDoubt));
           flags = any(hn::Abs(margin) < splat(TriangleEdges::kDoubt * 2)) ? 0 : kNoEdgeTest;
-          if (quad.call.clipped) {
+          if (primitive.call.clipped) {
             const Mask in_bounds = hn::And(hn::Min(offset.x, offset.y) >= splat(0.0F),
                                            hn::And(offset.x < size.x, offset.y < size.y));
-            open = hn::And(open, hn::And(in_bounds, quad.call.range.contains(nearness)));
+            open = hn::And(open, hn::And(in_bounds, primitive.call.range.contains(nearness)));
           }
         }
         offsets_[count] = offset;
@@ -256,24 +258,25 @@ class BlockFill {
     return kept;
   }
 
-  /// Takes out the pixels beyond the quad's edges, its cutout, and the near and far planes.
-  HWY_INLINE void trim(const Quad& quad, int count) {
-    const DrawCall& call = quad.call;
+  /// Takes out the pixels beyond the primitive's edges, its cutout, and the near and far planes.
+  HWY_INLINE void trim(const Primitive& primitive, int count) {
+    const DrawCall& call = primitive.call;
     const std::uint32_t doubtful = without(call.clipped && !call.material.triangles ? 0 : kNoEdgeTest, count);
     if (doubtful == 0) return;
-    for_each_bit(
-        call.clipped || call.material.triangles ? doubtful : near_edges(quad, doubtful), [&](int k) HWY_ATTR {
-          patches_.keep(
-              k, hn::And(call.range.contains(patches_.nearness[k]), within_edges(quad, patches_.pixel(k))));
-        });
-    if (call.quads.deepest_lod[quad.read.lane] >= cutout_lod_limit(call.material)) return;
+    for_each_bit(call.clipped || call.material.triangles ? doubtful : near_edges(primitive, doubtful),
+                 [&](int k) HWY_ATTR {
+                   patches_.keep(k, hn::And(call.range.contains(patches_.nearness[k]),
+                                            within_edges(primitive, patches_.pixel(k))));
+                 });
+    if (call.primitives.deepest_lod[primitive.read.lane] >= cutout_lod_limit(call.material)) return;
     std::uint32_t cut = doubtful & without(kNoCutoutTest, count);
-    if (call.material.occupancy && !reads_every_cell(quad)) cut = near_outline(quad, cut);
+    if (call.material.occupancy && !reads_every_cell(primitive)) cut = near_outline(primitive, cut);
     for_each_bit(cut, [&](int k) HWY_ATTR {
       const TexturePoint& point = patches_.points[k];
-      patches_.keep(k,
-                    inside(call.material.cutout->of(call.quads.paint.image[quad.read.lane]).outline,
-                           uv_of(*call.material.atlas, quad.read(call.quads.paint.image), point.s, point.t)));
+      patches_.keep(
+          k,
+          inside(call.material.cutout->of(call.primitives.paint.image[primitive.read.lane]).outline,
+                 uv_of(*call.material.atlas, primitive.read(call.primitives.paint.image), point.s, point.t)));
     });
   }
 
@@ -287,11 +290,13 @@ class BlockFill {
 
   /// Those of the patches with a pixel within a step of the image's border. A step is far more than snapping
   /// can move a whole card's edge.
-  [[nodiscard]] HWY_INLINE std::uint32_t near_edges(const Quad& quad, std::uint32_t patches) const {
-    const Quads& quads = quad.call.quads;
-    const auto read = quad.read;
-    const Span<Floats> s{read(quads.s_low) + read(quads.s_step), read(quads.s_high) - read(quads.s_step)};
-    const Span<Floats> t{read(quads.t_low) + read(quads.t_step), read(quads.t_high) - read(quads.t_step)};
+  [[nodiscard]] HWY_INLINE std::uint32_t near_edges(const Primitive& primitive, std::uint32_t patches) const {
+    const Primitives& primitives = primitive.call.primitives;
+    const auto read = primitive.read;
+    const Span<Floats> s{read(primitives.s_low) + read(primitives.s_step),
+                         read(primitives.s_high) - read(primitives.s_step)};
+    const Span<Floats> t{read(primitives.t_low) + read(primitives.t_step),
+                         read(primitives.t_high) - read(primitives.t_step)};
     std::uint32_t found = 0;
     for_each_bit(patches, [&](int k) HWY_ATTR {
       const TexturePoint& point = patches_.points[k];
@@ -303,11 +308,11 @@ class BlockFill {
   }
 
   /// Those of the patches with a pixel whose own cell may be cut.
-  HWY_INLINE std::uint32_t near_outline(const Quad& quad, std::uint32_t patches) {
-    const Surface surface = Surface::of(quad.call.quads, quad.read);
-    const MapLanes map = MapLanes::of(quad.call.maps, quad.read);
+  HWY_INLINE std::uint32_t near_outline(const Primitive& primitive, std::uint32_t patches) {
+    const Surface surface = Surface::of(primitive.call.primitives, primitive.read);
+    const MapLanes map = MapLanes::of(primitive.call.maps, primitive.read);
     for_each_bit(patches, [&](int k) HWY_ATTR { find_cells(surface, map, k); });
-    const std::uint8_t* cells = quad.call.material.occupancy->cells.data();
+    const std::uint8_t* cells = primitive.call.material.occupancy->cells.data();
     std::uint32_t found = 0;
     for_each_bit(patches, [&](int k) HWY_ATTR {
       found |= ((flags_of_cells(cells, k) & Occupancy::kMayBeCut) != 0 ? 1U : 0U) << k;
@@ -315,17 +320,17 @@ class BlockFill {
     return found;
   }
 
-  HWY_INLINE Mask within_edges(const Quad& quad, std::size_t pixel) {
+  HWY_INLINE Mask within_edges(const Primitive& primitive, std::size_t pixel) {
     const std::size_t row = pixel / kBlockRowPixels;
     float* begin = span_begins_[row].data();
     float* end = span_ends_[row].data();
     if ((rows_with_spans_ >> row & 1) == 0) {
-      find_row_spans(quad.call.quads, quad.read.lane, tile_.area.top + static_cast<int>(row) * kBlockSide,
-                     kBlockSide, begin, end);
+      find_row_spans(primitive.call.primitives, primitive.read.lane,
+                     tile_.area.top + static_cast<int>(row) * kBlockSide, kBlockSide, begin, end);
       rows_with_spans_ |= 1U << row;
     }
     const int part = static_cast<int>(pixel % kBlockPixels);
-    const Floats x = block_position(pixel).x + position_in_block(part).x + quad.tile_corner.x;
+    const Floats x = block_position(pixel).x + position_in_block(part).x + primitive.tile_corner.x;
     return hn::And(x >= by_row(begin, part), x < by_row(end, part));
   }
 

@@ -26,7 +26,8 @@ struct Blending {
   bool defers_triangles = false;
 };
 
-/// Receives the quads for one area of a frame: tested ones in any order, then blended ones from near to far.
+/// Receives the primitives for one area of a frame: tested ones in any order, then blended ones from near to
+/// far.
 class Canvas {
  public:
   virtual ~Canvas() = default;
@@ -36,7 +37,7 @@ class Canvas {
   /// True only if nothing inside `box` that is no nearer than `nearest` can change the result.
   virtual bool hides(const Box& box, float nearest) = 0;
   /// `material` must last until the area is finished.
-  virtual void draw(const Quads& quads, const Material& material) = 0;
+  virtual void draw(const Primitives& primitives, const Material& material) = 0;
 };
 
 class Painter : public Canvas {
@@ -44,9 +45,9 @@ class Painter : public Canvas {
   /// Call it just after `begin`. The backdrop has a pixel for each square of `samples` a side, and must last
   /// until the area is finished.
   virtual void lay(const Backdrop& backdrop, int samples) = 0;
-  /// Call it after `begin`, and before any blended quad is drawn.
+  /// Call it after `begin`, and before any blended primitive is drawn.
   virtual void blend_by(const Blending& blending) = 0;
-  /// Call it before any blended quad is drawn.
+  /// Call it before any blended primitive is drawn.
   virtual void read_winners(const Winners& out) = 0;
   /// Writes the area's pixels, and returns whether any fragment showed.
   virtual bool finish(const ImageView& out) = 0;

@@ -47,16 +47,17 @@ class DeferredFragments {
   }
 
   /// In the given lanes, blends the fragments that are nearer than `nearness` and takes them off the list.
-  HWY_INLINE void release(Mask lanes, Floats nearness, float least_transmittance, Veil& veil) {
+  HWY_INLINE void release(Mask lanes, Floats nearness, float least_transmittance, Accumulator& accumulator) {
     for (Slot& slot : slots_) {
       const Mask due = hn::And(lanes, slot.nearness > nearness);
-      veil.add_behind(slot.fragment.only(hn::AndNot(veil.closed(least_transmittance), due)));
+      accumulator.blend_under(
+          slot.fragment.only(hn::AndNot(accumulator.saturated(least_transmittance), due)));
       slot.nearness = hn::IfThenElse(due, splat(kNothingDrawn), slot.nearness);
     }
   }
 
-  HWY_INLINE void release_all(float least_transmittance, Veil& veil) {
-    release(first_lanes(kLanes), splat(kNothingDrawn), least_transmittance, veil);
+  HWY_INLINE void release_all(float least_transmittance, Accumulator& accumulator) {
+    release(first_lanes(kLanes), splat(kNothingDrawn), least_transmittance, accumulator);
   }
 
  private:
@@ -78,9 +79,9 @@ class DeferredFragments {
 
   /// One fragment that does what these two do in turn.
   static HWY_INLINE BlendedFragment merged(const BlendedFragment& front, const BlendedFragment& back) {
-    Veil both = Veil::clear();
-    both.add_behind(front);
-    both.add_behind(back);
+    Accumulator both = Accumulator::clear();
+    both.blend_under(front);
+    both.blend_under(back);
     const Floats scale = splat(1.0F) / hn::Max(both.alpha, splat(0x1p-40F));
     return {both.r * scale, both.g * scale, both.b * scale, both.alpha,
             (splat(1.0F) - both.transmittance) * scale};

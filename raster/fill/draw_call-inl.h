@@ -1,4 +1,4 @@
-// A batch of quads on its way into a tile, and what the occupancy maps say of each.
+// A batch of primitives on its way into a tile, and what the occupancy maps say of each.
 
 #if defined(PLACARD_RASTER_DRAW_CALL_INL_H) == defined(HWY_TARGET_TOGGLE)
 #ifdef PLACARD_RASTER_DRAW_CALL_INL_H
@@ -15,7 +15,7 @@
 HWY_BEFORE_NAMESPACE();
 namespace placard::raster::HWY_NAMESPACE {
 
-/// The occupancy map that serves each quad.
+/// The occupancy map that serves each primitive.
 struct MapChoices {
   Column<std::int32_t> first_cell, columns;
   Column<float> cells_per_s, cells_per_t;
@@ -90,68 +90,73 @@ HWY_INLINE BoxLanes pixels_in_window(const Surface& surface, Offset last, const 
   return {left, top, right, bottom};
 }
 
-/// Its boxes are the pixels of the tile in which each quad may show.
+/// Its boxes are the pixels of the tile in which each primitive may show.
 class DrawCall : public BoxColumns {
  public:
-  HWY_INLINE DrawCall(const Quads& quads, const Material& material, DepthRange range, const Box& area)
-      : quads(quads), material(material), range(range) {
-    for (std::size_t i = 0; i < quads.count; i += kLanes) {
-      const ManyQuads read{i};
-      const Mask used = first_lanes(static_cast<int>(quads.count - i));
-      const Mask within =
-          hn::And(read(quads.span) < splat(kNotWhole),
-                  hn::And(range.contains(read(quads.nearest)), range.contains(read(quads.farthest))));
-      const Floats slope = hn::Abs(read(quads.q.per_x)) + hn::Abs(read(quads.q.per_y)) +
-                           hn::Abs(read(quads.q.constant) - splat(1.0F));
+  HWY_INLINE DrawCall(const Primitives& primitives, const Material& material, DepthRange range,
+                      const Box& area)
+      : primitives(primitives), material(material), range(range) {
+    for (std::size_t i = 0; i < primitives.count; i += kLanes) {
+      const ManyPrimitives read{i};
+      const Mask used = first_lanes(static_cast<int>(primitives.count - i));
+      const Mask within = hn::And(
+          read(primitives.span) < splat(kNotWhole),
+          hn::And(range.contains(read(primitives.nearest)), range.contains(read(primitives.farthest))));
+      const Floats slope = hn::Abs(read(primitives.q.per_x)) + hn::Abs(read(primitives.q.per_y)) +
+                           hn::Abs(read(primitives.q.constant) - splat(1.0F));
       clipped = clipped || any(hn::AndNot(within, used));
       parallel =
           parallel &&
-          !any(hn::AndNot(hn::And(slope == splat(0.0F), read(quads.nearest) == read(quads.farthest)), used));
+          !any(hn::AndNot(
+              hn::And(slope == splat(0.0F), read(primitives.nearest) == read(primitives.farthest)), used));
 
-      const Ints width = read(quads.right) - read(quads.left);
-      const Ints height = read(quads.bottom) - read(quads.top);
+      const Ints width = read(primitives.right) - read(primitives.left);
+      const Ints height = read(primitives.bottom) - read(primitives.top);
       const BoxLanes box = material.occupancy
                                ? choose_maps(i, {to_floats(width - splat(1)), to_floats(height - splat(1))})
                                : BoxLanes{splat(0), splat(0), width, height};
-      store(hn::Max(read(quads.left) + box.left, splat(area.left)), &left[i]);
-      store(hn::Max(read(quads.top) + box.top, splat(area.top)), &top[i]);
-      store(select(used, hn::Min(read(quads.left) + box.right, splat(area.right)), splat(0)), &right[i]);
-      store(hn::Min(read(quads.top) + box.bottom, splat(area.bottom)), &bottom[i]);
+      store(hn::Max(read(primitives.left) + box.left, splat(area.left)), &left[i]);
+      store(hn::Max(read(primitives.top) + box.top, splat(area.top)), &top[i]);
+      store(select(used, hn::Min(read(primitives.left) + box.right, splat(area.right)), splat(0)), &right[i]);
+      store(hn::Min(read(primitives.top) + box.bottom, splat(area.bottom)), &bottom[i]);
     }
   }
 
   MapChoices maps;
-  const Quads& quads;
+  const Primitives& primitives;
   const Material& material;
   DepthRange range;
-  bool clipped = false;  ///< Some quad reaches past the near or the far plane.
-  bool parallel = true;  ///< Every quad is parallel to the screen, so it has one depth and q is 1.
+  bool clipped = false;  ///< Some primitive reaches past the near or the far plane.
+  bool parallel = true;  ///< Every primitive is parallel to the screen, so it has one depth and q is 1.
 
  private:
   /// Returns the Offsets at which the maps may show anything.
   HWY_INLINE BoxLanes choose_maps(std::size_t i, Offset last) {
-    const ManyQuads read{i};
+    const ManyPrimitives read{i};
     const Occupancy& occupancy = *material.occupancy;
-    const Ints deepest_level = hn::ShiftRight<8>(read(quads.deepest_lod) + splat(255));
-    const Ints number =
-        deepest_level + deepest_level + select(less(splat(kLodVaries), read(quads.lod)), splat(1), splat(0));
+    const Ints deepest_level = hn::ShiftRight<8>(read(primitives.deepest_lod) + splat(255));
+    const Ints number = deepest_level + deepest_level +
+                        select(less(splat(kLodVaries), read(primitives.lod)), splat(1), splat(0));
     const Words map = load_records(occupancy.maps.data(), number);
-    store(map.w0 + map.w1 * read(quads.paint.image), &maps.first_cell[i]);
+    store(map.w0 + map.w1 * read(primitives.paint.image), &maps.first_cell[i]);
     store(map.w2, &maps.columns[i]);
     // Just short of the full count, so that the far edge is still in the last cell.
     const Floats nearly = splat(1 - 0x1p-16F);
-    const Floats cells_per_s = to_floats(map.w2) * nearly / (read(quads.s_high) - read(quads.s_low));
-    const Floats cells_per_t = to_floats(map.w3) * nearly / (read(quads.t_high) - read(quads.t_low));
+    const Floats cells_per_s =
+        to_floats(map.w2) * nearly / (read(primitives.s_high) - read(primitives.s_low));
+    const Floats cells_per_t =
+        to_floats(map.w3) * nearly / (read(primitives.t_high) - read(primitives.t_low));
     store(cells_per_s, &maps.cells_per_s[i]);
     store(cells_per_t, &maps.cells_per_t[i]);
     // A block's pixels are within one and a half steps of its centre; the rest is margin.
-    const Floats step = hn::Max(read(quads.s_step) * cells_per_s, read(quads.t_step) * cells_per_t);
+    const Floats step = hn::Max(read(primitives.s_step) * cells_per_s, read(primitives.t_step) * cells_per_t);
     store(truncate(hn::Min(step * splat(1.52F) + splat(2.01F), splat(Occupancy::kFarthest + 1.0F))),
           &maps.block_reach[i]);
 
     const Ints window =
-        read(quads.paint.image) * splat(static_cast<std::int32_t>(occupancy.maps.size())) + number;
-    return pixels_in_window(Surface::of(quads, read), last, load_records(occupancy.windows.data(), window));
+        read(primitives.paint.image) * splat(static_cast<std::int32_t>(occupancy.maps.size())) + number;
+    return pixels_in_window(Surface::of(primitives, read), last,
+                            load_records(occupancy.windows.data(), window));
   }
 };
 

@@ -1,4 +1,4 @@
-// Samples and writes patches: vectors of one quad's pixels, each part of a block.
+// Samples and writes patches: vectors of one primitive's pixels, each part of a block.
 
 #if defined(PLACARD_RASTER_PATCH_SHADER_INL_H) == defined(HWY_TARGET_TOGGLE)
 #ifdef PLACARD_RASTER_PATCH_SHADER_INL_H
@@ -34,7 +34,7 @@ class PatchShader {
  public:
   explicit PatchShader(TileBuffers& tile) : tile_(tile) {}
 
-  HWY_INLINE void shade(const DrawCall& call, OneQuad read, const Patches& patches, int count) {
+  HWY_INLINE void shade(const DrawCall& call, OnePrimitive read, const Patches& patches, int count) {
     if (!call.material.shaded()) {
       sample(call, read, patches, count);
     } else if (has_one_color(call, read.lane)) {
@@ -46,14 +46,14 @@ class PatchShader {
     const std::uint32_t covered = call.material.blended()   ? blend_or_defer(call, read, patches, count)
                                   : call.material.triangles ? test<true>(call, read, patches, count)
                                                             : test<false>(call, read, patches, count);
-    for_each_bit(covered, [&](int k) HWY_ATTR { tile_.raise_floor(patches.pixel(k) / kBlockPixels); });
+    for_each_bit(covered, [&](int k) HWY_ATTR { tile_.update_hi_z(patches.pixel(k) / kBlockPixels); });
   }
 
  private:
   /// What the Shader asks about each patch.
   struct Inputs {
     const DrawCall& call;
-    OneQuad read;
+    OnePrimitive read;
     const Patches& patches;
     const PatchShader& owner;
 
@@ -61,19 +61,19 @@ class PatchShader {
       const Box& area = owner.tile_.area;
       const Offset block = block_position(patches.pixel(k));
       const Offset within = position_in_block(static_cast<int>(patches.pixel(k) % kBlockPixels));
-      const Offset offset{block.x + within.x + to_floats(splat(area.left) - read(call.quads.left)),
-                          block.y + within.y + to_floats(splat(area.top) - read(call.quads.top))};
-      return Coloring::of(call.quads, read, triangles, offset, patches.points[k].w);
+      const Offset offset{block.x + within.x + to_floats(splat(area.left) - read(call.primitives.left)),
+                          block.y + within.y + to_floats(splat(area.top) - read(call.primitives.top))};
+      return Coloring::of(call.primitives, read, triangles, offset, patches.points[k].w);
     }
     [[nodiscard]] HWY_INLINE OtherView other_view(int k) const {
-      const Ints lod = call.quads.lod[read.lane] == kLodVaries
-                           ? owner.addresses_[k] - level_address(read(call.quads.first_level), splat(0))
-                           : read(call.quads.lod);
-      return OtherView::of(call.quads, read, *call.material.atlas, patches.points[k].s, patches.points[k].t,
-                           lod);
+      const Ints lod = call.primitives.lod[read.lane] == kLodVaries
+                           ? owner.addresses_[k] - level_address(read(call.primitives.first_level), splat(0))
+                           : read(call.primitives.lod);
+      return OtherView::of(call.primitives, read, *call.material.atlas, patches.points[k].s,
+                           patches.points[k].t, lod);
     }
     [[nodiscard]] HWY_INLINE Floats nearness(int k) const { return patches.nearness[k]; }
-    [[nodiscard]] HWY_INLINE Ints order(int /*k*/) const { return read(call.quads.paint.order); }
+    [[nodiscard]] HWY_INLINE Ints order(int /*k*/) const { return read(call.primitives.paint.order); }
   };
 
   /// As the faces of low-polygon art have.
@@ -81,30 +81,31 @@ class PatchShader {
     const auto level = [&](const Linear<Column<float>>& value) {
       return value.per_x[lane] == 0 && value.per_y[lane] == 0;
     };
-    const Quads& quads = call.quads;
+    const Primitives& primitives = call.primitives;
     return call.material.plain_alpha && call.material.shading->most_fog == 0 &&
-           (!call.material.shading->lit || level(quads.lambert)) &&
-           std::all_of(quads.color.begin(), quads.color.end(), level);
+           (!call.material.shading->lit || level(primitives.lambert)) &&
+           std::all_of(primitives.color.begin(), primitives.color.end(), level);
   }
 
-  HWY_INLINE void sample_and_shade(const DrawCall& call, OneQuad read, const Patches& patches, int count) {
+  HWY_INLINE void sample_and_shade(const DrawCall& call, OnePrimitive read, const Patches& patches,
+                                   int count) {
     if (call.material.plain_alpha) {
       std::fill_n(samples_.begin(), count, white_sample(*call.material.plain_alpha));
     } else {
       sample(call, read, patches, count);
     }
-    const bool two_levels = call.quads.lod[read.lane] % 256 != 0;
+    const bool two_levels = call.primitives.lod[read.lane] % 256 != 0;
     shader_.run(call.material, tile_.perspective, Inputs{call, read, patches, *this}, lookups_.data(),
                 two_levels, count, samples_.data());
   }
 
-  HWY_NOINLINE void sample(const DrawCall& call, OneQuad read, const Patches& patches, int count) {
+  HWY_NOINLINE void sample(const DrawCall& call, OnePrimitive read, const Patches& patches, int count) {
     const Sampler sampler(call.material);
-    const std::int32_t first_level = call.quads.first_level[read.lane];
-    const std::int32_t lod = call.quads.lod[read.lane];
+    const std::int32_t first_level = call.primitives.first_level[read.lane];
+    const std::int32_t lod = call.primitives.lod[read.lane];
     const TexturePoint* points = patches.points.data();
     if (lod == kLodVaries) {
-      const Surface surface = Surface::of(call.quads, read);
+      const Surface surface = Surface::of(call.primitives, read);
       const LodRule rule = LodRule::of(call.material);
       for (int k = 0; k < count; ++k)
         addresses_[k] = level_address(splat(first_level), rule.at(surface, points[k]));
@@ -119,7 +120,8 @@ class PatchShader {
       points = inside_.data();
     }
 
-    // Large quads, which are those with one level or a varying one, read more texels than the caches hold.
+    // Large primitives, which are those with one level or a varying one, read more texels than the caches
+    // hold.
     const LevelPair levels = sampler.levels_at(first_level, std::max(lod, 0));
     if (lod % 256 == 0) {
       for (int k = 0; k < count; ++k) {
@@ -141,9 +143,10 @@ class PatchShader {
 
   /// Returns a bit for each patch that has no bare pixel left.
   template <bool kTriangle>
-  HWY_NOINLINE std::uint32_t test(const DrawCall& call, OneQuad read, const Patches& patches, int count) {
-    const Tint tint = Tint::of(read(call.quads.paint.tint));
-    const Ints order = read(call.quads.paint.order);
+  HWY_NOINLINE std::uint32_t test(const DrawCall& call, OnePrimitive read, const Patches& patches,
+                                  int count) {
+    const Tint tint = Tint::of(read(call.primitives.paint.tint));
+    const Ints order = read(call.primitives.paint.order);
     const Floats least_alpha = splat(call.material.least_alpha());
     TileBuffers& tile = tile_;
     Mask drew = first_lanes(0);
@@ -155,7 +158,8 @@ class PatchShader {
       const Floats nearness = hn::IfThenElse(passes, patches.nearness[k], load(&tile.nearness[pixel]));
       store(select(passes, order, load(&tile.order[pixel])), &tile.order[pixel]);
       if (kTriangle)
-        store(select(passes, read(call.quads.triangle), load(&tile.triangle[pixel])), &tile.triangle[pixel]);
+        store(select(passes, read(call.primitives.triangle), load(&tile.triangle[pixel])),
+              &tile.triangle[pixel]);
       store(nearness, &tile.nearness[pixel]);
       store(color, &tile.color[pixel]);
       covered = 2 * covered + (hn::AllTrue(kF, nearness > splat(kNothingDrawn)) ? 1 : 0);
@@ -165,7 +169,7 @@ class PatchShader {
     return covered;
   }
 
-  HWY_INLINE std::uint32_t blend_or_defer(const DrawCall& call, OneQuad read, const Patches& patches,
+  HWY_INLINE std::uint32_t blend_or_defer(const DrawCall& call, OnePrimitive read, const Patches& patches,
                                           int count) {
     if (!tile_.blending.defers_triangles) return blend<false>(call, read, patches, count);
     return call.material.triangles ? defer(call, read, patches, count)
@@ -173,8 +177,9 @@ class PatchShader {
   }
 
   /// Returns a bit for each patch in which a fragment has written its depth.
-  HWY_NOINLINE std::uint32_t defer(const DrawCall& call, OneQuad read, const Patches& patches, int count) {
-    const Tint tint = Tint::of(read(call.quads.paint.tint));
+  HWY_NOINLINE std::uint32_t defer(const DrawCall& call, OnePrimitive read, const Patches& patches,
+                                   int count) {
+    const Tint tint = Tint::of(read(call.primitives.paint.tint));
     const Floats hiding = BlendedFragment::hiding_of(call.material.alpha);
     TileBuffers& tile = tile_;
     std::uint32_t written = 0;
@@ -195,8 +200,9 @@ class PatchShader {
 
   /// Returns a bit for each patch in which a veil has closed.
   template <bool kAmongDeferred>
-  HWY_NOINLINE std::uint32_t blend(const DrawCall& call, OneQuad read, const Patches& patches, int count) {
-    const Tint tint = Tint::of(read(call.quads.paint.tint));
+  HWY_NOINLINE std::uint32_t blend(const DrawCall& call, OnePrimitive read, const Patches& patches,
+                                   int count) {
+    const Tint tint = Tint::of(read(call.primitives.paint.tint));
     const Floats hiding = BlendedFragment::hiding_of(call.material.alpha);
     TileBuffers& tile = tile_;
     const float least = tile.blending.least_transmittance;
@@ -205,23 +211,23 @@ class PatchShader {
     for (int k = count - 1; k >= 0; --k) {
       const Mask open = patches.open(k);
       Floats alpha = hn::IfThenElseZero(open, tint.alpha(samples_[k]));
-      Veil& stored = tile.veils[patches.pixel(k) / kLanes];
-      Veil veil = stored;
+      Accumulator& stored = tile.accumulators[patches.pixel(k) / kLanes];
+      Accumulator accumulator = stored;
       if (kAmongDeferred) {
         tile.deferred[patches.pixel(k) / kLanes].release(alpha > splat(0.0F), patches.nearness[k], least,
-                                                         veil);
-        alpha = hn::IfThenZeroElse(veil.closed(least), alpha);
+                                                         accumulator);
+        alpha = hn::IfThenZeroElse(accumulator.saturated(least), alpha);
       }
-      veil.add_behind(BlendedFragment::of(samples_[k], tint, alpha, hiding));
-      stored = veil;
+      accumulator.blend_under(BlendedFragment::of(samples_[k], tint, alpha, hiding));
+      stored = accumulator;
       most_alpha = hn::Max(most_alpha, alpha);
-      closing = 2 * closing + (any(hn::And(open, veil.closed(least))) ? 1 : 0);
+      closing = 2 * closing + (any(hn::And(open, accumulator.saturated(least))) ? 1 : 0);
     }
     tile.drew = tile.drew || any(most_alpha > splat(0.0F));
     for_each_bit(closing, [&](int k) HWY_ATTR {
       const std::size_t pixel = patches.pixel(k);
       float* nearness = &tile.nearness[pixel];
-      store(hn::IfThenElse(tile.veils[pixel / kLanes].closed(least), splat(TileBuffers::kClosed),
+      store(hn::IfThenElse(tile.accumulators[pixel / kLanes].saturated(least), splat(TileBuffers::kOccluded),
                            load(nearness)),
             nearness);
     });

@@ -46,14 +46,14 @@ class ReferencePainter final : public Painter {
 
   bool hides(const Box& /*box*/, float /*nearest*/) override { return false; }
 
-  void draw(const Quads& quads, const Material& material) override {
-    for (std::size_t lane = 0; lane < quads.count; ++lane) {
-      const Box box = intersection(quads.box(lane), area_);
+  void draw(const Primitives& primitives, const Material& material) override {
+    for (std::size_t lane = 0; lane < primitives.count; ++lane) {
+      const Box box = intersection(primitives.box(lane), area_);
       for (int y = box.top; y < box.bottom && !box.empty(); ++y) {
         const Span<Doubles> row{splat(1.0 * box.left), splat(1.0 * box.right)};
-        const Span<Doubles> span = covered_span(quads.edges, OneQuad{lane}, splat(1.0 * y), row);
+        const Span<Doubles> span = covered_span(primitives.edges, OnePrimitive{lane}, splat(1.0 * y), row);
         for (int x = static_cast<int>(hn::GetLane(span.begin)); x < hn::GetLane(span.end); ++x) {
-          draw_fragment(quads, lane, material, x, y);
+          draw_fragment(primitives, lane, material, x, y);
         }
       }
     }
@@ -70,11 +70,11 @@ class ReferencePainter final : public Painter {
 
   bool finish(const ImageView& out) override {
     for (std::size_t k = 0; k < deferred_.size(); ++k)
-      deferred_[k].release_all(blending_.least_transmittance, pixels_[k].veil);
+      deferred_[k].release_all(blending_.least_transmittance, pixels_[k].accumulator);
     for (int y = 0; y < out.height; ++y) {
       for (int x = 0; x < out.width; ++x) {
         const Pixel& pixel = at(area_.left + x, area_.top + y);
-        out.row(y)[x] = std::bit_cast<Color>(hn::GetLane(pixel.veil.over(pixel.color, srgb_)));
+        out.row(y)[x] = std::bit_cast<Color>(hn::GetLane(pixel.accumulator.over(pixel.color, srgb_)));
       }
     }
     return drew_;
@@ -86,35 +86,36 @@ class ReferencePainter final : public Painter {
     Floats nearness = splat(kNothingDrawn);
     Ints order = splat(Winners::kNoInstance);
     Ints triangle = splat(0);
-    Veil veil = Veil::clear();
+    Accumulator accumulator = Accumulator::clear();
   };
 
   Pixel& at(int x, int y) {
     return pixels_[static_cast<std::size_t>(y - area_.top) * area_.width() + x - area_.left];
   }
 
-  void draw_fragment(const Quads& quads, std::size_t lane, const Material& material, int x, int y) {
-    const OneQuad read{lane};
-    const Offset offset{to_floats(splat(x - quads.left[lane])), to_floats(splat(y - quads.top[lane]))};
-    const Floats nearness = DepthPlane::of(quads, read).at(offset);
+  void draw_fragment(const Primitives& primitives, std::size_t lane, const Material& material, int x, int y) {
+    const OnePrimitive read{lane};
+    const Offset offset{to_floats(splat(x - primitives.left[lane])),
+                        to_floats(splat(y - primitives.top[lane]))};
+    const Floats nearness = DepthPlane::of(primitives, read).at(offset);
     Pixel& pixel = at(x, y);
     if (!any(range_.contains(nearness))) return;
-    const Ints order = read(quads.paint.order);
-    const Ints triangle = material.triangles ? read(quads.triangle) : splat(0);
+    const Ints order = read(primitives.paint.order);
+    const Ints triangle = material.triangles ? read(primitives.triangle) : splat(0);
     if (!any(in_front(nearness, order, pixel.nearness, pixel.order)) &&
         !any(wins_own_tie(nearness, order, triangle, pixel.nearness, pixel.order, pixel.triangle)))
       return;
 
-    const TexturePoint point = Surface::of(quads, read).at(offset);
-    if (quads.deepest_lod[lane] < cutout_lod_limit(material) &&
-        !any(inside(material.cutout->of(quads.paint.image[lane]).outline,
-                    uv_of(*material.atlas, read(quads.paint.image), point.s, point.t)))) {
+    const TexturePoint point = Surface::of(primitives, read).at(offset);
+    if (primitives.deepest_lod[lane] < cutout_lod_limit(material) &&
+        !any(inside(material.cutout->of(primitives.paint.image[lane]).outline,
+                    uv_of(*material.atlas, read(primitives.paint.image), point.s, point.t)))) {
       return;
     }
 
-    const Sample sample =
-        PlainFragments{quads, read, material, offset, point, nearness}.sample(shader_, range_.perspective);
-    const Tint tint = Tint::of(read(quads.paint.tint));
+    const Sample sample = PlainFragments{primitives, read, material, offset, point, nearness}.sample(
+        shader_, range_.perspective);
+    const Tint tint = Tint::of(read(primitives.paint.tint));
     if (hn::GetLane(tint.alpha(sample)) < material.least_alpha()) return;
     drew_ = true;
 
@@ -139,9 +140,10 @@ class ReferencePainter final : public Painter {
         }
         return;
       }
-      deferred.release(first_lanes(1), nearness, blending_.least_transmittance, pixel.veil);
+      deferred.release(first_lanes(1), nearness, blending_.least_transmittance, pixel.accumulator);
     }
-    if (!any(pixel.veil.closed(blending_.least_transmittance))) pixel.veil.add_behind(fragment);
+    if (!any(pixel.accumulator.saturated(blending_.least_transmittance)))
+      pixel.accumulator.blend_under(fragment);
   }
 
   Box area_;

@@ -1,5 +1,5 @@
-// Fills specks: tested quads of a few pixels, which would leave most of a patch idle. Each lane walks its own
-// quad, and the fragments that may show are gathered into full vectors to be sampled.
+// Fills specks: tested primitives of a few pixels, which would leave most of a patch idle. Each lane walks
+// its own primitive, and the fragments that may show are gathered into full vectors to be sampled.
 
 #if defined(PLACARD_RASTER_SPECK_FILL_INL_H) == defined(HWY_TARGET_TOGGLE)
 #ifdef PLACARD_RASTER_SPECK_FILL_INL_H
@@ -20,18 +20,18 @@ class SpeckFill {
  public:
   explicit SpeckFill(TileBuffers& tile) : shader_(tile), tile_(tile) {}
 
-  /// Draws those of quads `first` to `first` + kLanes that are specks, and returns a bit for each other one
-  /// that touches the tile.
+  /// Draws those of primitives `first` to `first` + kLanes that are specks, and returns a bit for each other
+  /// one that touches the tile.
   HWY_INLINE std::uint32_t draw(const DrawCall& call, std::size_t first) {
-    const Quads& quads = call.quads;
-    const ManyQuads read{first};
+    const Primitives& primitives = call.primitives;
+    const ManyPrimitives read{first};
     const Ints left = read(call.left);
     const Ints top = read(call.top);
     const Ints width = read(call.right) - left;
     const Ints height = read(call.bottom) - top;
     const Mask in_tile = less(splat(0), hn::Min(width, height));
-    const Mask small =
-        hn::And(read(quads.span) <= splat(1.0F * kSpeckSide), less(splat(kLodVaries), read(quads.lod)));
+    const Mask small = hn::And(read(primitives.span) <= splat(1.0F * kSpeckSide),
+                               less(splat(kLodVaries), read(primitives.lod)));
     const Mask specks = hn::And(in_tile, small);
     if (call.material.blended() || !any(specks)) return lane_bits(kF, in_tile);
 
@@ -52,8 +52,8 @@ class SpeckFill {
     Ints left, top, width, height;
   };
 
-  /// Reads into each lane the quad that a listed fragment names.
-  struct QuadOfFragment {
+  /// Reads into each lane the primitive that a listed fragment names.
+  struct PrimitiveOfFragment {
     std::size_t first;
     Ints code;
 
@@ -70,10 +70,10 @@ class SpeckFill {
   static HWY_INLINE int largest(Ints value) { return hn::GetLane(hn::MaxOfLanes(kI, value)); }
 
   HWY_NOINLINE void queue(const DrawCall& call, std::size_t first, const Boxes& boxes) {
-    int count = list_covered(call.quads, first, boxes);
+    int count = list_covered(call.primitives, first, boxes);
     // An early depth test pays only where it drops a good share, so elsewhere it is tried just now and then.
     if (count > 0 && --batches_until_depth_test_ < 0) {
-      const int covered = std::exchange(count, drop_hidden(call.quads, first, count));
+      const int covered = std::exchange(count, drop_hidden(call.primitives, first, count));
       batches_until_depth_test_ = 5 * count > 3 * covered ? 12 : 0;
     }
     if (count == 0) return;
@@ -88,28 +88,28 @@ class SpeckFill {
   }
 
   /// The edges, for positions that are Offsets.
-  HWY_INLINE void find_edges(const Quads& quads, std::size_t first) {
+  HWY_INLINE void find_edges(const Primitives& primitives, std::size_t first) {
     for (std::size_t i = first; i < first + kLanes; i += kDoubleLanes) {
-      const Doubles left = load_widened(&quads.left[i]);
-      const Doubles top = load_widened(&quads.top[i]);
+      const Doubles left = load_widened(&primitives.left[i]);
+      const Doubles top = load_widened(&primitives.top[i]);
       for (std::size_t k = 0; k < 4; ++k) {
-        const Doubles per_x = load(&quads.edges[k].per_x[i]);
-        const Doubles per_y = load(&quads.edges[k].per_y[i]);
+        const Doubles per_x = load(&primitives.edges[k].per_x[i]);
+        const Doubles per_y = load(&primitives.edges[k].per_y[i]);
         store(per_x, &edges_[k].per_x[i]);
         store(per_y, &edges_[k].per_y[i]);
         // In this order, a level edge's tilt is lost in the larger term instead of being all that is left.
-        store((per_x * left + load(&quads.edges[k].constant[i])) + per_y * top, &edges_[k].constant[i]);
+        store((per_x * left + load(&primitives.edges[k].constant[i])) + per_y * top, &edges_[k].constant[i]);
       }
     }
   }
 
-  HWY_INLINE int list_covered(const Quads& quads, std::size_t first, const Boxes& boxes) {
-    const ManyQuads read{first};
+  HWY_INLINE int list_covered(const Primitives& primitives, std::size_t first, const Boxes& boxes) {
+    const ManyPrimitives read{first};
     const int rows = largest(boxes.height);
     const int columns = largest(boxes.width);
-    const Ints left = boxes.left - read(quads.left);
-    const Ints top = boxes.top - read(quads.top);
-    find_edges(quads, first);
+    const Ints left = boxes.left - read(primitives.left);
+    const Ints top = boxes.top - read(primitives.top);
+    find_edges(primitives, first);
     for (int row = 0; row < rows; ++row) {
       const Floats right = to_floats(left + select(less(splat(row), boxes.height), boxes.width, splat(0)));
       const Span<Floats> span =
@@ -130,19 +130,22 @@ class SpeckFill {
     return count;
   }
 
-  [[nodiscard]] HWY_INLINE Ints pixel_of(const Quads& quads, const QuadOfFragment& read) const {
-    return column_index(read.x() + read(quads.left) - splat(tile_.area.left)) +
-           row_index(read.y() + read(quads.top) - splat(tile_.area.top));
+  [[nodiscard]] HWY_INLINE Ints pixel_of(const Primitives& primitives,
+                                         const PrimitiveOfFragment& read) const {
+    return column_index(read.x() + read(primitives.left) - splat(tile_.area.left)) +
+           row_index(read.y() + read(primitives.top) - splat(tile_.area.top));
   }
 
-  HWY_INLINE int drop_hidden(const Quads& quads, std::size_t first, int count) {
+  HWY_INLINE int drop_hidden(const Primitives& primitives, std::size_t first, int count) {
     repeat_last(listed_.data(), count);
-    for (int i = 0; i < count; i += kLanes) store(pixel_of(quads, {first, load(&listed_[i])}), &cells_[i]);
+    for (int i = 0; i < count; i += kLanes)
+      store(pixel_of(primitives, {first, load(&listed_[i])}), &cells_[i]);
     look_up(tile_.nearness.data(), cells_.data(), count);
     int kept = 0;
     for (int i = 0; i < count; i += kLanes) {
-      const QuadOfFragment read{first, load(&listed_[i])};
-      const Packer pack(hn::And(read(quads.nearest) >= floats_of(load(&cells_[i])), first_lanes(count - i)));
+      const PrimitiveOfFragment read{first, load(&listed_[i])};
+      const Packer pack(
+          hn::And(read(primitives.nearest) >= floats_of(load(&cells_[i])), first_lanes(count - i)));
       store(pack(read.code), &listed_[kept]);
       kept += pack.count();
     }
@@ -155,16 +158,16 @@ class SpeckFill {
     float* s = &waiting_.s[waiting_.count];
     float* t = &waiting_.t[waiting_.count];
     for (int i = 0; i < count; i += kLanes) {
-      const QuadOfFragment read{first, load(&listed_[i])};
-      const Surface surface = Surface::of(call.quads, read);
+      const PrimitiveOfFragment read{first, load(&listed_[i])};
+      const Surface surface = Surface::of(call.primitives, read);
       const TexturePoint point = surface.at(read.offset());
       store(point.s, s + i);
       store(point.t, t + i);
     }
     for (int i = 0; i < count && mapped; i += kLanes) {
-      const QuadOfFragment read{first, load(&listed_[i])};
+      const PrimitiveOfFragment read{first, load(&listed_[i])};
       store(MapLanes::of(call.maps, read)
-                .cell_of(Surface::of(call.quads, read), {load(s + i), load(t + i), splat(0.0F)}),
+                .cell_of(Surface::of(call.primitives, read), {load(s + i), load(t + i), splat(0.0F)}),
             &cells_[i]);
     }
   }
@@ -188,41 +191,43 @@ class SpeckFill {
   }
 
   HWY_INLINE void find_the_rest(const DrawCall& call, std::size_t first, int count) {
-    const Quads& quads = call.quads;
+    const Primitives& primitives = call.primitives;
     const int at = waiting_.count;
-    const ManyQuads own{first};
+    const ManyPrimitives own{first};
     const Ints uncut = splat(SpeckFragments::kUncut);
     Column<std::int32_t> cut_images;
-    store(select(less(own(quads.lod), splat(cutout_lod_limit(call.material))), own(quads.paint.image), uncut),
+    store(select(less(own(primitives.lod), splat(cutout_lod_limit(call.material))),
+                 own(primitives.paint.image), uncut),
           &cut_images[first]);
     for (int i = 0; i < count; i += kLanes) {
-      const QuadOfFragment read{first, load(&listed_[i])};
-      const Floats nearness = DepthPlane::of(quads, read).at(read.offset());
+      const PrimitiveOfFragment read{first, load(&listed_[i])};
+      const Floats nearness = DepthPlane::of(primitives, read).at(read.offset());
       store(hn::IfThenElse(call.range.contains(nearness), nearness, splat(kNothingDrawn)),
             &waiting_.nearness[at + i]);
-      store(pixel_of(quads, read), &waiting_.pixel[at + i]);
-      store(level_address(read(quads.first_level), read(quads.lod)), &waiting_.level_address[at + i]);
-      store(read(quads.paint.tint), &waiting_.tint[at + i]);
-      store(read(quads.paint.order), &waiting_.order[at + i]);
+      store(pixel_of(primitives, read), &waiting_.pixel[at + i]);
+      store(level_address(read(primitives.first_level), read(primitives.lod)),
+            &waiting_.level_address[at + i]);
+      store(read(primitives.paint.tint), &waiting_.tint[at + i]);
+      store(read(primitives.paint.order), &waiting_.order[at + i]);
       store(select(less(read.code, splat(kNeedsCutoutTest)), uncut, read(cut_images)),
             &waiting_.cut_image[at + i]);
     }
   }
 
   HWY_NOINLINE void find_shading(const DrawCall& call, std::size_t first, int count) {
-    const Quads& quads = call.quads;
+    const Primitives& primitives = call.primitives;
     const Material& material = call.material;
     for (int i = 0; i < count; i += kLanes) {
-      const QuadOfFragment read{first, load(&listed_[i])};
+      const PrimitiveOfFragment read{first, load(&listed_[i])};
       const int at = waiting_.count + i;
       if (material.shading) {
-        waiting_.set(at, Coloring::of(quads, read, material.triangles, read.offset(),
-                                      Surface::of(quads, read).w_at(read.offset())));
+        waiting_.set(at, Coloring::of(primitives, read, material.triangles, read.offset(),
+                                      Surface::of(primitives, read).w_at(read.offset())));
       }
-      if (material.triangles) store(read(quads.triangle), &waiting_.triangle[at]);
+      if (material.triangles) store(read(primitives.triangle), &waiting_.triangle[at]);
       if (material.cross_fades) {
-        waiting_.set(at, OtherView::of(quads, read, *material.atlas, load(&waiting_.s[at]),
-                                       load(&waiting_.t[at]), read(quads.lod)));
+        waiting_.set(at, OtherView::of(primitives, read, *material.atlas, load(&waiting_.s[at]),
+                                       load(&waiting_.t[at]), read(primitives.lod)));
       }
     }
   }

@@ -172,17 +172,17 @@ class SpeckShader {
     for (int k = 0; k < passed && !tile.drew; ++k)
       tile.drew = tile.order[fragments.pixel[passed_[k]]] == fragments.order[passed_[k]];
     // Raising a floor costs several of these writes, so all are raised at once, and seldom.
-    written_since_floors_ += passed;
-    if (written_since_floors_ < tile.area.width() * tile.area.height() / 2) return;
-    tile.raise_all_floors();
-    written_since_floors_ = 0;
+    written_since_hi_z_ += passed;
+    if (written_since_hi_z_ < tile.area.width() * tile.area.height() / 2) return;
+    tile.update_all_hi_z();
+    written_since_hi_z_ = 0;
   }
 
   Padded<std::int32_t, SpeckFragments::kCapacity> passed_{}, doubtful_{}, colors_{};
   std::array<Lookup, SpeckFragments::kCapacity / kLanes> lookups_{};
   std::array<Sample, SpeckFragments::kCapacity / kLanes> samples_{};
   Shader shader_;
-  int written_since_floors_ = 0;
+  int written_since_hi_z_ = 0;
   TileBuffers& tile_;
 };
 

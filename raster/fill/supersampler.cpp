@@ -85,7 +85,9 @@ class Supersampler final : public Painter {
   }
   void blend_by(const Blending& blending) override { fine_->blend_by(blending); }
   bool hides(const Box& box, float nearest) override { return fine_->hides(box, nearest); }
-  void draw(const Quads& quads, const Material& material) override { fine_->draw(quads, material); }
+  void draw(const Primitives& primitives, const Material& material) override {
+    fine_->draw(primitives, material);
+  }
 
   void read_winners(const Winners& out) override {
     const Winners fine{enlarged(out.depth, depth_), enlarged(out.ids, ids_)};

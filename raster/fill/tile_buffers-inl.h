@@ -80,26 +80,26 @@ HWY_INLINE Box blocks_of(const Box& box) {
 
 struct TileBuffers {
   /// No fragment is in front of this. It marks pixels outside the area, and those whose veil has closed.
-  static constexpr float kClosed = std::numeric_limits<float>::infinity();
+  static constexpr float kOccluded = std::numeric_limits<float>::infinity();
 
-  /// Clearing waits for the first quad, since many tiles get none.
+  /// Clearing waits for the first primitive, since many tiles get none.
   void begin(const Box& new_area, Color new_background) {
     area = new_area;
     background = std::bit_cast<std::int32_t>(new_background);
     backdrop = {};
-    cleared = veiled = drew = false;
+    cleared = accumulating = drew = false;
   }
 
   /// Call before adding fragments.
   HWY_INLINE void prepare(bool blended) {
     if (!cleared) clear();
-    if (!blended || veiled) return;
-    for_each_patch([this](int pixel) HWY_ATTR { veils[pixel / kLanes] = Veil::clear(); });
+    if (!blended || accumulating) return;
+    for_each_patch([this](int pixel) HWY_ATTR { accumulators[pixel / kLanes] = Accumulator::clear(); });
     if (blending.defers_triangles) {
-      deferred.resize(veils.size());
+      deferred.resize(accumulators.size());
       for_each_patch([this](int pixel) HWY_ATTR { deferred[pixel / kLanes].clear(); });
     }
-    veiled = true;
+    accumulating = true;
   }
 
   [[nodiscard]] HWY_INLINE Box local(const Box& box) const {
@@ -108,7 +108,7 @@ struct TileBuffers {
 
   /// Of the blocks from `first` on, those with a pixel that is not in front of `nearest`.
   [[nodiscard]] HWY_INLINE Mask open_blocks(int first, Floats nearest) const {
-    return load(&floors[first]) <= nearest;
+    return load(&hi_z[first]) <= nearest;
   }
 
   [[nodiscard]] HWY_INLINE bool hides(const Box& box, float nearest) const {
@@ -123,28 +123,28 @@ struct TileBuffers {
     return true;
   }
 
-  HWY_INLINE void raise_floor(std::size_t block) {
+  HWY_INLINE void update_hi_z(std::size_t block) {
     const float* pixels = &nearness[block * kBlockPixels];
     Floats farthest = load(pixels);
     for (int k = kLanes; k < kBlockPixels; k += kLanes) farthest = hn::Min(farthest, load(pixels + k));
-    floors[block] = hn::GetLane(hn::MinOfLanes(kF, farthest));
+    hi_z[block] = hn::GetLane(hn::MinOfLanes(kF, farthest));
   }
 
-  void raise_all_floors() {
+  void update_all_hi_z() {
     const Box blocks = blocks_of(local(area));
     for (int row = 0; row < blocks.bottom; ++row) {
-      for (int column = 0; column < blocks.right; ++column) raise_floor(row * kBlocksAcross + column);
+      for (int column = 0; column < blocks.right; ++column) update_hi_z(row * kBlocksAcross + column);
     }
   }
 
   bool finish(const ImageView& out) {
-    if (veiled && drew && blending.defers_triangles)
+    if (accumulating && drew && blending.defers_triangles)
       for_each_patch([this](int pixel) HWY_ATTR {
-        deferred[pixel / kLanes].release_all(blending.least_transmittance, veils[pixel / kLanes]);
+        deferred[pixel / kLanes].release_all(blending.least_transmittance, accumulators[pixel / kLanes]);
       });
-    if (veiled && drew)
+    if (accumulating && drew)
       for_each_patch([this](int pixel) HWY_ATTR {
-        store(veils[pixel / kLanes].over(load(&color[pixel]), srgb), &color[pixel]);
+        store(accumulators[pixel / kLanes].over(load(&color[pixel]), srgb), &color[pixel]);
       });
     const int whole_blocks = out.width / kBlockSide;
     for (int y = 0; y < out.height; ++y) {
@@ -168,8 +168,8 @@ struct TileBuffers {
   /// Written only by triangles, and read only where one meets its own instance.
   Padded<std::int32_t, kTilePixels> triangle{};
   /// No pixel of a block is farther than its floor.
-  Padded<float, kTileBlocks> floors{};
-  std::array<Veil, kTilePixels / kLanes> veils{};
+  Padded<float, kTileBlocks> hi_z{};
+  std::array<Accumulator, kTilePixels / kLanes> accumulators{};
   std::vector<DeferredFragments> deferred;  ///< One for each veil, once any area has needed them.
   Blending blending;
   Box area;
@@ -179,7 +179,7 @@ struct TileBuffers {
   bool srgb = false;
   bool perspective = true;
   bool cleared = false;
-  bool veiled = false;
+  bool accumulating = false;
   bool drew = false;
 
  private:
@@ -226,11 +226,11 @@ struct TileBuffers {
       store(splat(kNothingDrawn), &nearness[pixel]);
       store(bare, &color[pixel]);
     });
-    floors.fill(kNothingDrawn);
+    hi_z.fill(kNothingDrawn);
     // Left open, the spare pixels of blocks on the area's edge would be drawn,
     // or keep those blocks from closing.
     const Box blocks = blocks_of(local(area));
-    const auto close = [&](int x, int y) HWY_ATTR { nearness[pixel_index(x, y)] = kClosed; };
+    const auto close = [&](int x, int y) HWY_ATTR { nearness[pixel_index(x, y)] = kOccluded; };
     for (int x = area.width(); x < blocks.right * kBlockSide; ++x) {
       for (int y = 0; y < area.height(); ++y) close(x, y);
     }
@@ -238,7 +238,7 @@ struct TileBuffers {
       for (int x = 0; x < blocks.right * kBlockSide; ++x) close(x, y);
     }
     copy_backdrop();
-    if (backdrop.depth.pixels != nullptr) raise_all_floors();
+    if (backdrop.depth.pixels != nullptr) update_all_hi_z();
     cleared = true;
   }
 };

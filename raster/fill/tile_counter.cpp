@@ -41,10 +41,10 @@ class TileCounter final : public Counter {
 
   bool hides(const Box& /*box*/, float /*nearest*/) override { return false; }
 
-  void draw(const Quads& quads, const Material& material) override {
-    for (std::size_t lane = 0; lane < quads.count; ++lane) {
-      const Box box = intersection(quads.box(lane), area_);
-      if (!box.empty()) count_quad(quads, lane, box, material);
+  void draw(const Primitives& primitives, const Material& material) override {
+    for (std::size_t lane = 0; lane < primitives.count; ++lane) {
+      const Box box = intersection(primitives.box(lane), area_);
+      if (!box.empty()) count_primitive(primitives, lane, box, material);
     }
   }
 
@@ -71,42 +71,44 @@ class TileCounter final : public Counter {
     return passes;
   }
 
-  void count_quad(const Quads& quads, std::size_t lane, const Box& box, const Material& material) {
-    const OneQuad read{lane};
-    const DepthPlane depth = DepthPlane::of(quads, read);
-    const Surface surface = Surface::of(quads, read);
-    const Tint tint = Tint::of(read(quads.paint.tint));
-    const bool cut = quads.deepest_lod[lane] < cutout_lod_limit(material);
-    const auto& triangles = cut                  ? triangles_of(material.cutout->of(quads.paint.image[lane]))
+  void count_primitive(const Primitives& primitives, std::size_t lane, const Box& box,
+                       const Material& material) {
+    const OnePrimitive read{lane};
+    const DepthPlane depth = DepthPlane::of(primitives, read);
+    const Surface surface = Surface::of(primitives, read);
+    const Tint tint = Tint::of(read(primitives.paint.tint));
+    const bool cut = primitives.deepest_lod[lane] < cutout_lod_limit(material);
+    const auto& triangles = cut ? triangles_of(material.cutout->of(primitives.paint.image[lane]))
                             : material.triangles ? one_triangle_
                                                  : quad_triangles_;
-    find_row_spans(quads, lane, box.top, box.height(), span_begin_.data(), span_end_.data());
+    find_row_spans(primitives, lane, box.top, box.height(), span_begin_.data(), span_end_.data());
 
     // Adds to `touched_` the strip's columns in which each triangle has a pixel.
     const auto count_lanes = [&](int x, int y, int column) HWY_ATTR {
       const Ints xs = hn::Iota(kI, 0) + splat(x);
-      const Offset offset{to_floats(xs - read(quads.left)), to_floats(splat(y) - read(quads.top))};
+      const Offset offset{to_floats(xs - read(primitives.left)), to_floats(splat(y) - read(primitives.top))};
       const Mask in_span =
           hn::And(offset.x >= splat(span_begin_[y - box.top]), offset.x < splat(span_end_[y - box.top]));
       const Mask covered = hn::And(hn::And(in_span, less(xs, splat(box.right))),
                                    hn::AndNot(less(xs, splat(box.left)), range_.contains(depth.at(offset))));
       if (!any(covered)) return;
       const TexturePoint point = surface.at(offset);
-      const UvLanes uv = uv_of(*material.atlas, read(quads.paint.image), point.s, point.t);
+      const UvLanes uv = uv_of(*material.atlas, read(primitives.paint.image), point.s, point.t);
       Mask in_mesh = hn::FirstN(kF, 0);
       for (std::size_t k = 0; k < triangles.size(); ++k) {
         const Mask in_triangle = material.triangles ? covered : hn::And(covered, inside(triangles[k], uv));
         touched_[k] |= lane_bits(kF, in_triangle) << column;
         in_mesh = hn::Or(in_mesh, in_triangle);
       }
-      const Sample sample = PlainFragments{quads, read, material, offset, point, depth.at(offset)}.sample(
-          shader_, range_.perspective);
+      const Sample sample =
+          PlainFragments{primitives, read, material, offset, point, depth.at(offset)}.sample(
+              shader_, range_.perspective);
       const Mask shows = tint.alpha(sample) >= splat(material.least_alpha());
       counts_.fragments += hn::CountTrue(kF, in_mesh);
       counts_.alpha_passed += hn::CountTrue(kF, hn::And(in_mesh, shows));
       const Mask writes = material.blended() ? first_lanes(0) : hn::And(in_mesh, shows);
       counts_.after_depth += hn::CountTrue(
-          kF, hn::And(in_mesh, test_depth(x, y, depth.at(offset), read(quads.paint.order), writes)));
+          kF, hn::And(in_mesh, test_depth(x, y, depth.at(offset), read(primitives.paint.order), writes)));
       if (overdraw_.pixels == nullptr) return;
       for_each_bit(lane_bits(kF, in_mesh), [&](int column) HWY_ATTR {
         ++overdraw_.row((y - area_.top) / samples_)[(x - area_.left + column) / samples_];

@@ -36,12 +36,12 @@ class TilePainter final : public Painter {
 
   bool hides(const Box& box, float nearest) override { return tile_.hides(box, nearest); }
 
-  void draw(const Quads& quads, const Material& material) override {
+  void draw(const Primitives& primitives, const Material& material) override {
     if (&material != material_) drain_specks();
     material_ = &material;
-    const DrawCall call(quads, material, range_, tile_.area);
+    const DrawCall call(primitives, material, range_, tile_.area);
     std::uint32_t larger = 0;
-    for (std::size_t first = 0; first < quads.count; first += kLanes)
+    for (std::size_t first = 0; first < primitives.count; first += kLanes)
       larger |= specks_.draw(call, first) << first;
     if (larger == 0) return;
     tile_.prepare(material.blended());

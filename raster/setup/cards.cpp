@@ -1,4 +1,4 @@
-// From cards to quads.
+// From cards to primitives.
 
 #include "raster/setup/cards.h"
 #include "raster/simd/dispatch.h"
@@ -39,15 +39,15 @@ struct ClipCard {
   }
 };
 
-HWY_INLINE void store_edges(const std::array<Triple, 4>& points, Doubles facing, Quads& quads,
+HWY_INLINE void store_edges(const std::array<Triple, 4>& points, Doubles facing, Primitives& primitives,
                             std::size_t i) {
   for (std::size_t k = 0; k < 4; ++k)
-    store_edge(cross(points[k], points[(k + 1) % 4]) * facing, quads.edges[k], i);
+    store_edge(cross(points[k], points[(k + 1) % 4]) * facing, primitives.edges[k], i);
 }
 
 /// Finds the bounds, edges and range of depth. `facing` is 1 or -1, by the side of the card that is seen.
 HWY_INLINE Extent find_outline(const ClipCard& card, Doubles facing, const Projection& projection,
-                               Quads& quads, std::size_t i) {
+                               Primitives& primitives, std::size_t i) {
   const std::array<Triple, 4> corners = card.corners();
   const Triple a = project(corners[0]);
   const Triple b = project(corners[1]);
@@ -55,22 +55,23 @@ HWY_INLINE Extent find_outline(const ClipCard& card, Doubles facing, const Proje
   const Triple d = project(corners[3]);
   const std::array<Doubles, 4> depths = card.depths();
   const Doubles least_depth = least(depths[0], depths[1], depths[2], depths[3]);
-  store(projection.perspective ? greatest(a.z, b.z, c.z, d.z) : hn::Neg(least_depth), &quads.nearest[i]);
+  store(projection.perspective ? greatest(a.z, b.z, c.z, d.z) : hn::Neg(least_depth), &primitives.nearest[i]);
   store(projection.perspective ? least(a.z, b.z, c.z, d.z)
                                : hn::Neg(greatest(depths[0], depths[1], depths[2], depths[3])),
-        &quads.farthest[i]);
+        &primitives.farthest[i]);
 
   Extent extent{least(a.x, b.x, c.x, d.x), least(a.y, b.y, c.y, d.y), greatest(a.x, b.x, c.x, d.x),
                 greatest(a.y, b.y, c.y, d.y)};
   const DoubleMask whole = extent.whole(least_depth, projection);
-  extent.store_span(whole, &quads.span[i]);
+  extent.store_span(whole, &primitives.span[i]);
   const Doubles one = splat(1.0);
   if (HWY_LIKELY(hn::AllTrue(kD, whole))) {
-    store_edges({{{a.x, a.y, one}, {b.x, b.y, one}, {c.x, c.y, one}, {d.x, d.y, one}}}, facing, quads, i);
+    store_edges({{{a.x, a.y, one}, {b.x, b.y, one}, {c.x, c.y, one}, {d.x, d.y, one}}}, facing, primitives,
+                i);
   } else {
     std::array<Triple, 4> points;
     extent = clip_corners(card.corners(), card.depths(), projection, points);
-    store_edges(points, facing, quads, i);
+    store_edges(points, facing, primitives, i);
   }
   return extent.pixels({0, 0, projection.width, projection.height});
 }
@@ -92,21 +93,21 @@ struct AxisColumns {
 };
 
 HWY_INLINE void find_images(const Atlas& atlas, Ints image, AxisColumns& s_axes, AxisColumns& t_axes,
-                            Quads& quads, std::size_t i) {
+                            Primitives& primitives, std::size_t i) {
   const AxisLanes s = AxisLanes::of(atlas.s_axes(), image);
   const AxisLanes t = AxisLanes::of(atlas.t_axes(), image);
   s_axes.fill(s, i);
   t_axes.fill(t, i);
-  store(hn::Min(s.origin, s.end()), &quads.s_low[i]);
-  store(hn::Max(s.origin, s.end()), &quads.s_high[i]);
-  store(hn::Min(t.origin, t.end()), &quads.t_low[i]);
-  store(hn::Max(t.origin, t.end()), &quads.t_high[i]);
-  store(s.first_level, &quads.first_level[i]);
+  store(hn::Min(s.origin, s.end()), &primitives.s_low[i]);
+  store(hn::Max(s.origin, s.end()), &primitives.s_high[i]);
+  store(hn::Min(t.origin, t.end()), &primitives.t_low[i]);
+  store(hn::Max(t.origin, t.end()), &primitives.t_high[i]);
+  store(s.first_level, &primitives.first_level[i]);
 }
 
 HWY_INLINE void find_planes(const ClipCard& card, const Extent& bounds, Doubles determinant,
                             const Projection& projection, const AxisColumns& s_axes,
-                            const AxisColumns& t_axes, Quads& quads, std::size_t i) {
+                            const AxisColumns& t_axes, Primitives& primitives, std::size_t i) {
   // The rows of the adjugate of [across upward origin] take a pixel to (u, v, 1) * determinant / w.
   const Triple q = rebased(cross(card.across, card.upward), bounds);
   // Scaled so that |q| <= 1 within the bounds, and q = 1 on a card parallel to the screen.
@@ -114,25 +115,25 @@ HWY_INLINE void find_planes(const ClipCard& card, const Extent& bounds, Doubles 
   const Doubles inverse = splat(1.0) / determinant;
   const Triple u = rebased(cross(card.upward, card.origin), bounds);
   const Triple v = rebased(cross(card.origin, card.across), bounds);
-  store_linear(s_axes.plane(u, v, q, scale, i), quads.s, i);
-  store_linear(t_axes.plane(u, v, q, scale, i), quads.t, i);
-  store_linear(q * scale, quads.q, i);
+  store_linear(s_axes.plane(u, v, q, scale, i), primitives.s, i);
+  store_linear(t_axes.plane(u, v, q, scale, i), primitives.t, i);
+  store_linear(q * scale, primitives.q, i);
   store_linear(projection.perspective
                    ? q * inverse
                    : (u * card.depth_across + v * card.depth_upward + q * card.depth) * hn::Neg(inverse),
-               quads.nearness, i);
-  bounds.store_bounds(quads, i);
+               primitives.nearness, i);
+  bounds.store_bounds(primitives, i);
 }
 
 /// Fills what shading reads of each card.
 HWY_NOINLINE void find_shading(const Cards& cards, const Projection& projection, const Shading& shading,
-                               Quads& quads) {
+                               Primitives& primitives) {
   for (std::size_t lane = 0; lane < cards.count; ++lane) {
     const auto tint = std::bit_cast<Color>(cards.paint.tint[lane]);
-    quads.color[0].constant[lane] = working_value(tint.r, shading.srgb);
-    quads.color[1].constant[lane] = working_value(tint.g, shading.srgb);
-    quads.color[2].constant[lane] = working_value(tint.b, shading.srgb);
-    quads.paint.tint[lane] |= kWhiteTint;
+    primitives.color[0].constant[lane] = working_value(tint.r, shading.srgb);
+    primitives.color[1].constant[lane] = working_value(tint.g, shading.srgb);
+    primitives.color[2].constant[lane] = working_value(tint.b, shading.srgb);
+    primitives.paint.tint[lane] |= kWhiteTint;
   }
   const Triple light{splat(cards.toward_light[0]), splat(cards.toward_light[1]),
                      splat(cards.toward_light[2])};
@@ -147,17 +148,18 @@ HWY_NOINLINE void find_shading(const Cards& cards, const Projection& projection,
     const Triple up = unit(vector(cards.upward));
     const Triple normal = cross(right, up);
     const Doubles away = projection.perspective ? dot(normal, vector(cards.corner)) : normal.z;
-    store(dot(light, right), &quads.light[0][i]);
-    store(dot(light, up), &quads.light[1][i]);
+    store(dot(light, right), &primitives.light[0][i]);
+    store(dot(light, up), &primitives.light[1][i]);
     store(hn::IfThenElse(away > splat(0.0), hn::Neg(dot(light, normal)), dot(light, normal)),
-          &quads.light[2][i]);
+          &primitives.light[2][i]);
   }
 }
 
 }  // namespace
 
-void set_up(const Cards& cards, const Projection& projection, const Material& material, Quads& quads) {
-  quads.count = cards.count;
+void set_up(const Cards& cards, const Projection& projection, const Material& material,
+            Primitives& primitives) {
+  primitives.count = cards.count;
 
   AxisColumns s_axes;
   AxisColumns t_axes;
@@ -165,10 +167,10 @@ void set_up(const Cards& cards, const Projection& projection, const Material& ma
     // Spare lanes may hold image numbers of another atlas.
     const Ints image = select(first_lanes(static_cast<int>(cards.count - i)), load(&cards.paint.image[i]),
                               splat(cards.paint.image[0]));
-    store(image, &quads.paint.image[i]);
-    store(load(&cards.paint.tint[i]), &quads.paint.tint[i]);
-    store(load(&cards.paint.order[i]), &quads.paint.order[i]);
-    find_images(*material.atlas, image, s_axes, t_axes, quads, i);
+    store(image, &primitives.paint.image[i]);
+    store(load(&cards.paint.tint[i]), &primitives.paint.tint[i]);
+    store(load(&cards.paint.order[i]), &primitives.paint.order[i]);
+    find_images(*material.atlas, image, s_axes, t_axes, primitives, i);
   }
   // Short loops, one after another, let the processor overlap their rounds.
   const std::size_t vectors = (cards.count + kDoubleLanes - 1) / kDoubleLanes;
@@ -180,15 +182,16 @@ void set_up(const Cards& cards, const Projection& projection, const Material& ma
     determinants[k] = dot(cross(clip[k].across, clip[k].upward), clip[k].origin);
   }
   for (std::size_t k = 0; k < vectors; ++k)
-    bounds[k] =
-        find_outline(clip[k], hn::CopySign(splat(1.0), determinants[k]), projection, quads, k * kDoubleLanes);
+    bounds[k] = find_outline(clip[k], hn::CopySign(splat(1.0), determinants[k]), projection, primitives,
+                             k * kDoubleLanes);
   for (std::size_t k = 0; k < vectors; ++k)
-    find_planes(clip[k], bounds[k], determinants[k], projection, s_axes, t_axes, quads, k * kDoubleLanes);
-  for (std::size_t i = 0; i < cards.count; i += kLanes) drop_degenerate(quads, i);
+    find_planes(clip[k], bounds[k], determinants[k], projection, s_axes, t_axes, primitives,
+                k * kDoubleLanes);
+  for (std::size_t i = 0; i < cards.count; i += kLanes) drop_degenerate(primitives, i);
   const LodRule rule = LodRule::of(material);
-  for (std::size_t i = 0; i < cards.count; i += kLanes) find_detail(rule, quads, i);
-  if (material.cross_fades) quads.fade = cards.fade;
-  if (material.shading) find_shading(cards, projection, *material.shading, quads);
+  for (std::size_t i = 0; i < cards.count; i += kLanes) find_detail(rule, primitives, i);
+  if (material.cross_fades) primitives.fade = cards.fade;
+  if (material.shading) find_shading(cards, projection, *material.shading, primitives);
 }
 
 }  // namespace placard::raster::HWY_NAMESPACE

@@ -8,7 +8,7 @@ namespace placard::raster {
 
 /// Projects cards. One that cannot cover any pixel gets empty bounds.
 using SetUp = void (*)(const Cards& cards, const Projection& projection, const Material& material,
-                       Quads& quads);
+                       Primitives& primitives);
 SetUp set_up_for(Isa isa);
 
 }  // namespace placard::raster

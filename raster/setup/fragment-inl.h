@@ -1,4 +1,4 @@
-// Which pixels a quad covers, and the depth, texel position and level of detail of each.
+// Which pixels a primitive covers, and the depth, texel position and level of detail of each.
 
 #if defined(PLACARD_RASTER_FRAGMENT_INL_H) == defined(HWY_TARGET_TOGGLE)
 #ifdef PLACARD_RASTER_FRAGMENT_INL_H
@@ -15,8 +15,8 @@
 HWY_BEFORE_NAMESPACE();
 namespace placard::raster::HWY_NAMESPACE {
 
-/// Reads one quad of a batch into every lane.
-struct OneQuad {
+/// Reads one primitive of a batch into every lane.
+struct OnePrimitive {
   std::size_t lane;
 
   template <class T>
@@ -25,8 +25,8 @@ struct OneQuad {
   }
 };
 
-/// Reads consecutive quads of a batch, one into each lane.
-struct ManyQuads {
+/// Reads consecutive primitives of a batch, one into each lane.
+struct ManyPrimitives {
   std::size_t first;
 
   template <class T>
@@ -56,21 +56,22 @@ HWY_INLINE Span<V> covered_span(const std::array<Linear<Column<T>>, 4>& edges, R
   return {hn::Ceil(hn::Min(span.begin, limits.end)), hn::Ceil(hn::Max(span.end, limits.begin))};
 }
 
-/// The spans of `count` rows of one quad, from `top` on, relative to its left bound. It writes whole vectors.
-HWY_INLINE void find_row_spans(const Quads& quads, std::size_t lane, int top, int count, float* begin,
-                               float* end) {
-  const Box bounds = quads.box(lane);
+/// The spans of `count` rows of one primitive, from `top` on, relative to its left bound. It writes whole
+/// vectors.
+HWY_INLINE void find_row_spans(const Primitives& primitives, std::size_t lane, int top, int count,
+                               float* begin, float* end) {
+  const Box bounds = primitives.box(lane);
   const Span<Doubles> limits{splat(1.0 * bounds.left), splat(1.0 * bounds.right)};
   for (int row = 0; row < count; row += kDoubleLanes) {
     const Doubles y = hn::Iota(kD, 0) + splat(1.0 * (top + row));
-    const Span<Doubles> span = covered_span(quads.edges, OneQuad{lane}, y, limits);
+    const Span<Doubles> span = covered_span(primitives.edges, OnePrimitive{lane}, y, limits);
     const DoubleMask in_bounds = hn::And(y >= splat(1.0 * bounds.top), y < splat(1.0 * bounds.bottom));
     store(span.begin - limits.begin, begin + row);
     store(hn::IfThenElseZero(in_bounds, span.end - limits.begin), end + row);
   }
 }
 
-/// A pixel's position relative to its quad's top left bound.
+/// A pixel's position relative to its primitive's top left bound.
 struct Offset {
   Floats x, y;
 };
@@ -92,8 +93,8 @@ struct DepthPlane {
   Floats farthest, nearest;
 
   template <class Read>
-  static HWY_INLINE DepthPlane of(const Quads& quads, Read read) {
-    return {Plane::of(quads.nearness, read), read(quads.farthest), read(quads.nearest)};
+  static HWY_INLINE DepthPlane of(const Primitives& primitives, Read read) {
+    return {Plane::of(primitives.nearness, read), read(primitives.farthest), read(primitives.nearest)};
   }
   /// The clamp makes a card parallel to the screen exact, and lets its corners bound it for culling.
   [[nodiscard]] HWY_INLINE Floats at(Offset offset) const {
@@ -127,7 +128,7 @@ struct Steps {
   Floats s_per_x, t_per_x, s_per_y, t_per_y;
 };
 
-/// The planes that carry a quad's image.
+/// The planes that carry a primitive's image.
 struct Surface {
   static constexpr float kLeastQ = 0x1p-24F;
 
@@ -135,9 +136,10 @@ struct Surface {
   Floats s_low, s_high, t_low, t_high;
 
   template <class Read>
-  static HWY_INLINE Surface of(const Quads& quads, Read read) {
-    return {Plane::of(quads.s, read), Plane::of(quads.t, read), Plane::of(quads.q, read), read(quads.s_low),
-            read(quads.s_high),       read(quads.t_low),        read(quads.t_high)};
+  static HWY_INLINE Surface of(const Primitives& primitives, Read read) {
+    return {Plane::of(primitives.s, read), Plane::of(primitives.t, read), Plane::of(primitives.q, read),
+            read(primitives.s_low),        read(primitives.s_high),       read(primitives.t_low),
+            read(primitives.t_high)};
   }
 
   [[nodiscard]] HWY_INLINE Floats w_at(Offset offset) const {
@@ -177,10 +179,10 @@ struct LodRule {
   [[nodiscard]] HWY_INLINE Ints at(const Surface& surface, const TexturePoint& point) const {
     return at(surface.steps(point.s, point.t), point.w);
   }
-  /// For a fragment of a quad whose `lod` is `quad_lod`.
-  [[nodiscard]] HWY_INLINE Ints at(std::int32_t quad_lod, const Surface& surface,
+  /// For a fragment of a primitive whose `lod` is `primitive_lod`.
+  [[nodiscard]] HWY_INLINE Ints at(std::int32_t primitive_lod, const Surface& surface,
                                    const TexturePoint& point) const {
-    return quad_lod == kLodVaries ? at(surface, point) : splat(quad_lod);
+    return primitive_lod == kLodVaries ? at(surface, point) : splat(primitive_lod);
   }
 };
 

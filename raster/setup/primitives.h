@@ -8,7 +8,7 @@
 
 namespace placard::raster {
 
-/// Quads travel in columns of this many: a whole number of vectors on every instruction set.
+/// Primitives travel in columns of this many: a whole number of vectors on every instruction set.
 inline constexpr std::size_t kBatch = 16;
 
 template <class T>
@@ -43,7 +43,7 @@ struct ViewColumns {
   Column<double> x, y, depth;
 };
 
-/// What a quad carries to its fragments besides its shape.
+/// What a primitive carries to its fragments besides its shape.
 struct Paint {
   Column<std::int32_t> image;
   Column<std::int32_t> tint;   ///< A Color's bytes.
@@ -71,12 +71,12 @@ struct Linear {
 };
 
 inline constexpr std::int32_t kLodVaries = -1;
-/// The span of a quad with a corner behind the near plane, or too far off the screen to snap.
+/// The span of a primitive with a corner behind the near plane, or too far off the screen to snap.
 inline constexpr float kNotWhole = 0x1p60F;
 
-/// Cards or triangles, projected and ready to fill. No pixel outside a quad's box is covered, and its planes
-/// take positions relative to the box's top left.
-struct Quads : BoxColumns {
+/// Cards or triangles, projected and ready to fill. No pixel outside a primitive's box is covered, and its
+/// planes take positions relative to the box's top left.
+struct Primitives : BoxColumns {
   std::size_t count = 0;
   /// The longer side of the box around the corners, or kNotWhole.
   Column<float> span;

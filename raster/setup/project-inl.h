@@ -69,11 +69,11 @@ struct Extent {
     return {pixel(left, area.left, area.right), pixel(top, area.top, area.bottom),
             pixel(right, area.left, area.right), pixel(bottom, area.top, area.bottom)};
   }
-  HWY_INLINE void store_bounds(Quads& quads, std::size_t i) const {
-    store(left, &quads.left[i]);
-    store(top, &quads.top[i]);
-    store(right, &quads.right[i]);
-    store(bottom, &quads.bottom[i]);
+  HWY_INLINE void store_bounds(Primitives& primitives, std::size_t i) const {
+    store(left, &primitives.left[i]);
+    store(top, &primitives.top[i]);
+    store(right, &primitives.right[i]);
+    store(bottom, &primitives.bottom[i]);
   }
   /// The most that a rebased plane's magnitude is within these bounds.
   [[nodiscard]] HWY_INLINE Doubles range_of(const Triple& plane) const {
@@ -131,33 +131,33 @@ HWY_INLINE Triple rebased(const Triple& plane, const Extent& bounds) {
   return {plane.x, plane.y, plane.x * bounds.left + plane.y * bounds.top + plane.z};
 }
 
-/// Empties the quads of flat and edge-on cards, whose planes are huge, infinite or NaN.
-HWY_INLINE void drop_degenerate(Quads& quads, std::size_t i) {
-  const ManyQuads read{i};
+/// Empties the primitives of flat and edge-on cards, whose planes are huge, infinite or NaN.
+HWY_INLINE void drop_degenerate(Primitives& primitives, std::size_t i) {
+  const ManyPrimitives read{i};
   const auto magnitude = [&](const Linear<Column<float>>& plane) HWY_ATTR {
     return hn::Abs(read(plane.per_x)) + hn::Abs(read(plane.per_y)) + hn::Abs(read(plane.constant));
   };
-  const Mask sound = hn::And(magnitude(quads.s) + magnitude(quads.t) < splat(kSteepestPlane),
-                             magnitude(quads.nearness) < splat(kSteepestNearness));
+  const Mask sound = hn::And(magnitude(primitives.s) + magnitude(primitives.t) < splat(kSteepestPlane),
+                             magnitude(primitives.nearness) < splat(kSteepestNearness));
   if (HWY_LIKELY(hn::AllTrue(kF, sound))) return;
-  store(select(sound, read(quads.right), splat(0)), &quads.right[i]);
-  for (Linear<Column<float>>* plane : {&quads.s, &quads.t, &quads.q, &quads.nearness}) {
+  store(select(sound, read(primitives.right), splat(0)), &primitives.right[i]);
+  for (Linear<Column<float>>* plane : {&primitives.s, &primitives.t, &primitives.q, &primitives.nearness}) {
     for (Column<float>* column : {&plane->per_x, &plane->per_y, &plane->constant})
       store(hn::IfThenElseZero(sound, read(*column)), &(*column)[i]);
   }
 }
 
-/// Where q varies by less than this over a quad's bounds, the level of detail at its centre serves for all of
-/// it, and is within 1/40 of a level.
+/// Where q varies by less than this over a primitive's bounds, the level of detail at its centre serves for
+/// all of it, and is within 1/40 of a level.
 inline constexpr float kFlatEnough = 1.0F / 64;
 
-HWY_INLINE void find_detail(const LodRule& rule, Quads& quads, std::size_t i) {
-  const ManyQuads read{i};
-  const Surface surface = Surface::of(quads, read);
+HWY_INLINE void find_detail(const LodRule& rule, Primitives& primitives, std::size_t i) {
+  const ManyPrimitives read{i};
+  const Surface surface = Surface::of(primitives, read);
   const Floats zero = splat(0.0F);
   const Floats half = splat(0.5F);
-  const Offset last{to_floats(read(quads.right) - read(quads.left) - splat(1)),
-                    to_floats(read(quads.bottom) - read(quads.top) - splat(1))};
+  const Offset last{to_floats(read(primitives.right) - read(primitives.left) - splat(1)),
+                    to_floats(read(primitives.bottom) - read(primitives.top) - splat(1))};
 
   // Every factor of a step is greatest at an end of its range.
   const Floats w = surface.w_at({hn::IfThenElseZero(surface.q.per_x < zero, last.x),
@@ -173,9 +173,9 @@ HWY_INLINE void find_detail(const LodRule& rule, Quads& quads, std::size_t i) {
       surface.w_at({hn::IfThenElse(surface.q.per_x < zero, last.x + overhang, hn::Neg(overhang)),
                     hn::IfThenElse(surface.q.per_y < zero, last.y + overhang, hn::Neg(overhang))});
   store((most.s_per_x + most.s_per_y + larger(surface.s_low, surface.s_high) * splat(0x1p-20F)) * wide_w,
-        &quads.s_step[i]);
+        &primitives.s_step[i]);
   store((most.t_per_x + most.t_per_y + larger(surface.t_low, surface.t_high) * splat(0x1p-20F)) * wide_w,
-        &quads.t_step[i]);
+        &primitives.t_step[i]);
 
   const Steps central =
       surface.steps((surface.s_low + surface.s_high) * half, (surface.t_low + surface.t_high) * half);
@@ -185,8 +185,8 @@ HWY_INLINE void find_detail(const LodRule& rule, Quads& quads, std::size_t i) {
   // The thousandth outweighs rounding in the logarithm, which is not quite monotonic.
   const Ints deepest =
       hn::AllTrue(kF, flat) ? central_lod : select(flat, central_lod, rule.at(most, w * splat(1.001F)));
-  store(select(hn::Or(flat, less(deepest, splat(1))), deepest, splat(kLodVaries)), &quads.lod[i]);
-  store(deepest, &quads.deepest_lod[i]);
+  store(select(hn::Or(flat, less(deepest, splat(1))), deepest, splat(kLodVaries)), &primitives.lod[i]);
+  store(deepest, &primitives.deepest_lod[i]);
 }
 
 }  // namespace placard::raster::HWY_NAMESPACE

@@ -1,5 +1,5 @@
-// From a mesh's triangles to quads, which are then filled as a card's are. A vertex goes through the same
-// arithmetic in every triangle that has it, so there are no cracks.
+// From a mesh's triangles to primitives, which are then filled as a card's are. A vertex goes through the
+// same arithmetic in every triangle that has it, so there are no cracks.
 
 #include "raster/setup/triangles.h"
 
@@ -83,16 +83,16 @@ struct TexelColumns {
 
 /// Fills the bounds, edges and planes. `sides` receives 1 where the front is seen, and otherwise -1.
 HWY_INLINE void find_planes(const Projected& triangle, const TexelColumns& texels, const Pose& pose,
-                            const Projection& projection, bool double_sided, Quads& quads,
+                            const Projection& projection, bool double_sided, Primitives& primitives,
                             Column<float>& sides, std::size_t i) {
   const auto& [a, b, c] = triangle.points;
   store(projection.perspective ? greatest(a.z, b.z, c.z) : hn::Neg(triangle.least_depth()),
-        &quads.nearest[i]);
+        &primitives.nearest[i]);
   store(projection.perspective ? least(a.z, b.z, c.z) : hn::Neg(triangle.greatest_depth()),
-        &quads.farthest[i]);
+        &primitives.farthest[i]);
   Extent extent = triangle.extent();
   const DoubleMask whole = extent.whole(triangle.least_depth(), projection);
-  extent.store_span(whole, &quads.span[i]);
+  extent.store_span(whole, &primitives.span[i]);
   Three<Triple> points = triangle.snapped();
   // What takes a corner's weight on the screen to its weight on the triangle, over w.
   Three<Doubles> factors{a.z, b.z, c.z};
@@ -108,10 +108,10 @@ HWY_INLINE void find_planes(const Projected& triangle, const TexelColumns& texel
   const Edges edges = Edges::of(points);
   const Doubles facing = hn::CopySign(splat(1.0), edges.determinant);
   store(hn::CopySign(splat(1.0), edges.side(pose)), &sides[i]);
-  store_edge(edges.lines[0] * facing, quads.edges[0], i);
-  store_edge(edges.lines[1] * facing, quads.edges[1], i);
-  store_edge(edges.lines[2] * facing, quads.edges[2], i);
-  store_edge(edges.lines[2] * facing, quads.edges[3], i);
+  store_edge(edges.lines[0] * facing, primitives.edges[0], i);
+  store_edge(edges.lines[1] * facing, primitives.edges[1], i);
+  store_edge(edges.lines[2] * facing, primitives.edges[2], i);
+  store_edge(edges.lines[2] * facing, primitives.edges[3], i);
   Extent bounds = extent.pixels({0, 0, projection.width, projection.height});
 
   const Triple first = rebased(edges.lines[0], bounds) * factors[0];
@@ -123,7 +123,7 @@ HWY_INLINE void find_planes(const Projected& triangle, const TexelColumns& texel
       projection.perspective
           ? q * inverse
           : (first * triangle.depths[0] + u * triangle.depths[1] + v * triangle.depths[2]) * hn::Neg(inverse),
-      quads.nearness, i);
+      primitives.nearness, i);
   const Doubles scale = facing / bounds.range_of(q);
   const Triple scaled_u = u * scale;
   const Triple scaled_v = v * scale;
@@ -133,13 +133,13 @@ HWY_INLINE void find_planes(const Projected& triangle, const TexelColumns& texel
     return scaled_u * (load_widened(&at[1][i]) - origin) + scaled_v * (load_widened(&at[2][i]) - origin) +
            scaled_q * origin;
   };
-  store_linear(texel_plane(texels.s), quads.s, i);
-  store_linear(texel_plane(texels.t), quads.t, i);
-  store_linear(scaled_u, quads.u, i);
-  store_linear(scaled_v, quads.v, i);
-  store_linear(scaled_q, quads.q, i);
+  store_linear(texel_plane(texels.s), primitives.s, i);
+  store_linear(texel_plane(texels.t), primitives.t, i);
+  store_linear(scaled_u, primitives.u, i);
+  store_linear(scaled_v, primitives.v, i);
+  store_linear(scaled_q, primitives.q, i);
   bounds.right = hn::IfThenElseZero(edges.drawn(pose, double_sided), bounds.right);
-  bounds.store_bounds(quads, i);
+  bounds.store_bounds(primitives, i);
 }
 
 HWY_INLINE void store_across(Floats first, Floats second, Floats third, Linear<Column<float>>& out,
@@ -160,9 +160,9 @@ HWY_INLINE Floats lambert_of(const Words& normal, const Pose& pose) {
 
 /// Reads the triangles of lanes `i` onward into columns.
 HWY_INLINE void gather(const Triangle* mesh, const Pose& pose, CornerColumns& corners, TexelColumns& texels,
-                       Quads& quads, std::size_t i) {
+                       Primitives& primitives, std::size_t i) {
   const auto line = [&](std::size_t corner, std::array<float, 4> Corner::*member) HWY_ATTR {
-    return load_words(reinterpret_cast<const Triangle*>(&((*mesh)[corner].*member)), &quads.triangle[i]);
+    return load_words(reinterpret_cast<const Triangle*>(&((*mesh)[corner].*member)), &primitives.triangle[i]);
   };
   Three<Floats> lambert;
   for (std::size_t k = 0; k < 3; ++k) {
@@ -175,28 +175,28 @@ HWY_INLINE void gather(const Triangle* mesh, const Pose& pose, CornerColumns& co
     store(floats_of(normal.w3), &texels.t[k][i]);
     lambert[k] = lambert_of(normal, pose);
   }
-  store_across(lambert[0], lambert[1], lambert[2], quads.lambert, i);
+  store_across(lambert[0], lambert[1], lambert[2], primitives.lambert, i);
 
   const Three<Words> colors{line(0, &Corner::color), line(1, &Corner::color), line(2, &Corner::color)};
   const auto channel = [&](Ints Words::*word, float tint, Linear<Column<float>>& out) HWY_ATTR {
     store_across(floats_of(colors[0].*word) * splat(tint), floats_of(colors[1].*word) * splat(tint),
                  floats_of(colors[2].*word) * splat(tint), out, i);
   };
-  channel(&Words::w0, pose.color[0], quads.color[0]);
-  channel(&Words::w1, pose.color[1], quads.color[1]);
-  channel(&Words::w2, pose.color[2], quads.color[2]);
-  channel(&Words::w3, 1, quads.color[3]);
+  channel(&Words::w0, pose.color[0], primitives.color[0]);
+  channel(&Words::w1, pose.color[1], primitives.color[1]);
+  channel(&Words::w2, pose.color[2], primitives.color[2]);
+  channel(&Words::w3, 1, primitives.color[3]);
 
   const auto limits = [&](const Three<Column<float>>& at, Column<float>& low, Column<float>& high) HWY_ATTR {
     store(least(load(&at[0][i]), load(&at[1][i]), load(&at[2][i])), &low[i]);
     store(greatest(load(&at[0][i]), load(&at[1][i]), load(&at[2][i])), &high[i]);
   };
-  limits(texels.s, quads.s_low, quads.s_high);
-  limits(texels.t, quads.t_low, quads.t_high);
-  store(splat(0), &quads.first_level[i]);
-  store(splat(0), &quads.paint.image[i]);
-  store(splat(pose.tint | kWhiteTint), &quads.paint.tint[i]);
-  store(splat(pose.order), &quads.paint.order[i]);
+  limits(texels.s, primitives.s_low, primitives.s_high);
+  limits(texels.t, primitives.t_low, primitives.t_high);
+  store(splat(0), &primitives.first_level[i]);
+  store(splat(0), &primitives.paint.image[i]);
+  store(splat(pose.tint | kWhiteTint), &primitives.paint.tint[i]);
+  store(splat(pose.order), &primitives.paint.order[i]);
 }
 
 }  // namespace
@@ -229,22 +229,24 @@ std::uint32_t cull_triangles(const CornerColumns& corners, std::size_t count, co
 }
 
 void set_up_triangles(const Triangle* mesh, const Pose& pose, const Projection& projection,
-                      const Material& material, Quads& quads) {
-  const std::size_t lanes = (quads.count + kLanes - 1) / kLanes * kLanes;
-  for (std::size_t lane = quads.count; lane < lanes; ++lane) quads.triangle[lane] = quads.triangle[0];
+                      const Material& material, Primitives& primitives) {
+  const std::size_t lanes = (primitives.count + kLanes - 1) / kLanes * kLanes;
+  for (std::size_t lane = primitives.count; lane < lanes; ++lane)
+    primitives.triangle[lane] = primitives.triangle[0];
   CornerColumns corners;
   TexelColumns texels;
   Column<float> sides;
-  for (std::size_t i = 0; i < lanes; i += kLanes) gather(mesh, pose, corners, texels, quads, i);
+  for (std::size_t i = 0; i < lanes; i += kLanes) gather(mesh, pose, corners, texels, primitives, i);
   for (std::size_t i = 0; i < lanes; i += kDoubleLanes)
     find_planes(Projected::of(corners, i, pose, projection), texels, pose, projection, material.double_sided,
-                quads, sides, i);
+                primitives, sides, i);
   const LodRule rule = LodRule::of(material);
   for (std::size_t i = 0; i < lanes; i += kLanes) {
-    for (Column<float>* column : {&quads.lambert.per_x, &quads.lambert.per_y, &quads.lambert.constant})
+    for (Column<float>* column :
+         {&primitives.lambert.per_x, &primitives.lambert.per_y, &primitives.lambert.constant})
       store(load(&(*column)[i]) * load(&sides[i]), &(*column)[i]);
-    drop_degenerate(quads, i);
-    find_detail(rule, quads, i);
+    drop_degenerate(primitives, i);
+    find_detail(rule, primitives, i);
   }
 }
 

@@ -33,9 +33,9 @@ struct TriangleKernels {
   /// Returns a bit for each of a batch of triangles that may cover a pixel of the area.
   std::uint32_t (*cull)(const CornerColumns& corners, std::size_t count, const Pose& pose,
                         const Projection& projection, bool double_sided, const Box& area);
-  /// Projects those of a mesh's triangles that `quads.triangle` and `quads.count` name.
+  /// Projects those of a mesh's triangles that `primitives.triangle` and `primitives.count` name.
   void (*set_up)(const Triangle* mesh, const Pose& pose, const Projection& projection,
-                 const Material& material, Quads& quads);
+                 const Material& material, Primitives& primitives);
 };
 TriangleKernels triangle_kernels_for(Isa isa);
 

@@ -83,14 +83,16 @@ struct BlendedFragment {
 };
 
 /// A pixel's blended fragments so far.
-struct Veil {
+struct Accumulator {
   Floats r, g, b;        ///< Premultiplied, from 0 to 255.
   Floats transmittance;  ///< The share of what lies behind that still shows.
   Floats alpha;
 
-  static HWY_INLINE Veil clear() { return {splat(0.0F), splat(0.0F), splat(0.0F), splat(1.0F), splat(0.0F)}; }
+  static HWY_INLINE Accumulator clear() {
+    return {splat(0.0F), splat(0.0F), splat(0.0F), splat(1.0F), splat(0.0F)};
+  }
 
-  HWY_INLINE void add_behind(const BlendedFragment& fragment) {
+  HWY_INLINE void blend_under(const BlendedFragment& fragment) {
     const Floats weight = transmittance * fragment.opacity;
     r = r + fragment.r * weight;
     g = g + fragment.g * weight;
@@ -99,7 +101,7 @@ struct Veil {
     alpha = alpha + fragment.opacity * (splat(1.0F) - alpha);
   }
 
-  [[nodiscard]] HWY_INLINE Mask closed(float least_transmittance) const {
+  [[nodiscard]] HWY_INLINE Mask saturated(float least_transmittance) const {
     return transmittance < splat(least_transmittance);
   }
 
@@ -110,9 +112,9 @@ struct Veil {
     const Floats through = transmittance * backdrop_alpha;
     const Floats total_alpha = one - (one - alpha) * (one - backdrop_alpha);
     const Floats straighten = one / hn::Max(total_alpha, splat(0x1p-24F));
-    const auto straight = [&](Floats veiled, Floats behind) HWY_ATTR {
+    const auto straight = [&](Floats front, Floats behind) HWY_ATTR {
       if (srgb) behind = to_floats(light_of(truncate(behind))) * splat(1.0F / 256);
-      const Floats level = hn::Min((veiled + through * behind) * straighten, splat(255.0F));
+      const Floats level = hn::Min((front + through * behind) * straighten, splat(255.0F));
       return srgb ? encoded(level * splat(1.0F / 255)) : level;
     };
     const Ints color = pack_rgb(straight(r, channel<0>(backdrop)), straight(g, channel<1>(backdrop)),

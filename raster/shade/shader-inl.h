@@ -15,26 +15,33 @@
 HWY_BEFORE_NAMESPACE();
 namespace placard::raster::HWY_NAMESPACE {
 
-/// What a quad gives a fragment for shading.
+/// What a primitive gives a fragment for shading.
 struct Coloring {
   Floats r, g, b, a;
   Floats light_x, light_y, light_z;  ///< The direction to the light, in the frame of the normals.
 
   template <class Read>
-  static HWY_INLINE Coloring of(const Quads& quads, Read read, bool triangles, Offset offset, Floats w) {
+  static HWY_INLINE Coloring of(const Primitives& primitives, Read read, bool triangles, Offset offset,
+                                Floats w) {
     const Floats zero = splat(0.0F);
     const Floats one = splat(1.0F);
     if (!triangles) {
-      return {
-          read(quads.color[0].constant), read(quads.color[1].constant), read(quads.color[2].constant), one,
-          read(quads.light[0]),          read(quads.light[1]),          read(quads.light[2])};
+      return {read(primitives.color[0].constant), read(primitives.color[1].constant),
+              read(primitives.color[2].constant), one,
+              read(primitives.light[0]),          read(primitives.light[1]),
+              read(primitives.light[2])};
     }
-    const Offset weights{clamp(Plane::of(quads.u, read).at(offset) * w, zero, one),
-                         clamp(Plane::of(quads.v, read).at(offset) * w, zero, one)};
+    const Offset weights{clamp(Plane::of(primitives.u, read).at(offset) * w, zero, one),
+                         clamp(Plane::of(primitives.v, read).at(offset) * w, zero, one)};
     const auto at = [&](const Linear<Column<float>>& value)
                         HWY_ATTR { return Plane::of(value, read).at(weights); };
-    return {at(quads.color[0]), at(quads.color[1]), at(quads.color[2]), at(quads.color[3]), zero, zero,
-            at(quads.lambert)};
+    return {at(primitives.color[0]),
+            at(primitives.color[1]),
+            at(primitives.color[2]),
+            at(primitives.color[3]),
+            zero,
+            zero,
+            at(primitives.lambert)};
   }
 };
 
@@ -44,12 +51,12 @@ struct OtherView {
   Ints address, weight;
 
   template <class Read>
-  static HWY_INLINE OtherView of(const Quads& quads, Read read, const Atlas& atlas, Floats s, Floats t,
-                                 Ints lod) {
-    const auto [u, v] = uv_of(atlas, read(quads.paint.image), s, t);
-    const AxisLanes s_axis = AxisLanes::of(atlas.s_axes(), read(quads.fade.image));
-    return {s_axis.at(u, v), AxisLanes::of(atlas.t_axes(), read(quads.fade.image)).at(u, v),
-            level_address(s_axis.first_level, lod), read(quads.fade.weight)};
+  static HWY_INLINE OtherView of(const Primitives& primitives, Read read, const Atlas& atlas, Floats s,
+                                 Floats t, Ints lod) {
+    const auto [u, v] = uv_of(atlas, read(primitives.paint.image), s, t);
+    const AxisLanes s_axis = AxisLanes::of(atlas.s_axes(), read(primitives.fade.image));
+    return {s_axis.at(u, v), AxisLanes::of(atlas.t_axes(), read(primitives.fade.image)).at(u, v),
+            level_address(s_axis.first_level, lod), read(primitives.fade.weight)};
   }
 };
 
@@ -62,7 +69,7 @@ class Shader {
   template <class Inputs>
   HWY_NOINLINE void run(const Material& material, bool perspective, const Inputs& inputs,
                         const Lookup* lookups, bool two_levels, int count, Sample* samples) {
-    read_other_planes(material, lookups, two_levels, count, samples, normals_.data());
+    read_extra_texels(material, lookups, two_levels, count, samples, normals_.data());
     if (material.cross_fades) {
       const Sampler sampler(material);
       for (int k = 0; k < count; ++k) {
@@ -107,18 +114,18 @@ class Shader {
     Floats r, g, b;
   };
 
-  static HWY_INLINE void read_plane(const Sampler& sampler, const Lookup* lookups, bool two_levels, int count,
-                                    Sample* out) {
+  static HWY_INLINE void read_texels(const Sampler& sampler, const Lookup* lookups, bool two_levels,
+                                     int count, Sample* out) {
     two_levels ? sampler.read_all<true>(lookups, count, out) : sampler.read_all<false>(lookups, count, out);
   }
 
-  HWY_INLINE void read_other_planes(const Material& material, const Lookup* lookups, bool two_levels,
+  HWY_INLINE void read_extra_texels(const Material& material, const Lookup* lookups, bool two_levels,
                                     int count, Sample* samples, Sample* normals) {
     const Atlas& atlas = *material.atlas;
     if (atlas.normal_pairs() != nullptr)
-      read_plane(Sampler(material, atlas.normal_pairs()), lookups, two_levels, count, normals);
+      read_texels(Sampler(material, atlas.normal_pairs()), lookups, two_levels, count, normals);
     if (atlas.low_pairs() == nullptr) return;
-    read_plane(Sampler(material, atlas.low_pairs()), lookups, two_levels, count, low_bytes_.data());
+    read_texels(Sampler(material, atlas.low_pairs()), lookups, two_levels, count, low_bytes_.data());
     for (int k = 0; k < count; ++k) {
       samples[k].r = samples[k].r + hn::ShiftRight<8>(low_bytes_[k].r);
       samples[k].g = samples[k].g + hn::ShiftRight<8>(low_bytes_[k].g);
@@ -127,8 +134,8 @@ class Shader {
   }
 
   HWY_NOINLINE void fade(const Material& material, bool two_levels, int count, Sample* samples) {
-    read_plane(Sampler(material), other_lookups_.data(), two_levels, count, other_samples_.data());
-    read_other_planes(material, other_lookups_.data(), two_levels, count, other_samples_.data(),
+    read_texels(Sampler(material), other_lookups_.data(), two_levels, count, other_samples_.data());
+    read_extra_texels(material, other_lookups_.data(), two_levels, count, other_samples_.data(),
                       other_normals_.data());
     const bool mapped = material.atlas->normal_pairs() != nullptr;
     for (int k = 0; k < count; ++k) {
@@ -204,10 +211,10 @@ class Shader {
   std::array<Rgb, kCapacity> colors_{};
 };
 
-/// One vector of one quad's fragments, as the plain loops shade it.
+/// One vector of one primitive's fragments, as the plain loops shade it.
 struct PlainFragments {
-  const Quads& quads;
-  OneQuad read;
+  const Primitives& primitives;
+  OnePrimitive read;
   const Material& material;
   Offset offset;
   TexturePoint point;
@@ -216,23 +223,23 @@ struct PlainFragments {
   [[nodiscard]] HWY_INLINE Sample sample(Shader& shader, bool perspective) const {
     const Sampler sampler(material);
     Lookup lookup;
-    sampler.find(level_address(read(quads.first_level), lod()), point.s, point.t, lookup);
+    sampler.find(level_address(read(primitives.first_level), lod()), point.s, point.t, lookup);
     Sample result = sampler.read(lookup);
     if (material.shaded()) shader.run(material, perspective, *this, &lookup, true, 1, &result);
     return result;
   }
 
   [[nodiscard]] HWY_INLINE Ints lod() const {
-    return LodRule::of(material).at(quads.lod[read.lane], Surface::of(quads, read), point);
+    return LodRule::of(material).at(primitives.lod[read.lane], Surface::of(primitives, read), point);
   }
   [[nodiscard]] HWY_INLINE Coloring coloring(int /*k*/, bool triangles) const {
-    return Coloring::of(quads, read, triangles, offset, point.w);
+    return Coloring::of(primitives, read, triangles, offset, point.w);
   }
   [[nodiscard]] HWY_INLINE OtherView other_view(int /*k*/) const {
-    return OtherView::of(quads, read, *material.atlas, point.s, point.t, lod());
+    return OtherView::of(primitives, read, *material.atlas, point.s, point.t, lod());
   }
   [[nodiscard]] HWY_INLINE Floats nearness(int /*k*/) const { return own_nearness; }
-  [[nodiscard]] HWY_INLINE Ints order(int /*k*/) const { return read(quads.paint.order); }
+  [[nodiscard]] HWY_INLINE Ints order(int /*k*/) const { return read(primitives.paint.order); }
 };
 
 }  // namespace placard::raster::HWY_NAMESPACE

@@ -56,11 +56,11 @@ Atlas::Atlas(const TextureSet& set)
     level_count_ = std::max(level_count_, static_cast<int>(chain.size()));
     for (const Image& level : chain) total += pair_count(level);
   }
-  const std::size_t planes = 1 + (set.srgb ? 1 : 0) + (set.normals.empty() ? 0 : 1);
-  pairs_ = std::make_unique_for_overwrite<TexelPair[]>(planes * total);  // NOLINT(*-avoid-c-arrays)
-  prefer_huge_pages(pairs_.get(), planes * total * sizeof(TexelPair));
+  const std::size_t arrays = 1 + (set.srgb ? 1 : 0) + (set.normals.empty() ? 0 : 1);
+  pairs_ = std::make_unique_for_overwrite<TexelPair[]>(arrays * total);  // NOLINT(*-avoid-c-arrays)
+  base::prefer_huge_pages(pairs_.get(), arrays * total * sizeof(TexelPair));
   if (set.srgb) low_pairs_ = &pairs_[total];
-  if (!set.normals.empty()) normal_pairs_ = &pairs_[(planes - 1) * total];
+  if (!set.normals.empty()) normal_pairs_ = &pairs_[(arrays - 1) * total];
 
   std::size_t next = 0;
   for (const MipChain& chain : set.textures) {

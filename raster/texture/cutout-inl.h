@@ -12,7 +12,7 @@
 HWY_BEFORE_NAMESPACE();
 namespace placard::raster::HWY_NAMESPACE {
 
-/// A quad is cut by the material's mesh if its `deepest_lod` is below this.
+/// A primitive is cut by the material's mesh if its `deepest_lod` is below this.
 inline std::int32_t cutout_lod_limit(const Material& material) {
   if (!material.cutout) return 0;
   return material.cutout->deepest_level.value_or(material.atlas->level_count()) * 256 + 1;

@@ -23,14 +23,14 @@ struct Mesh {
   Outline outline;
 };
 
-/// The part of the unit square that a quad draws.
+/// The part of the unit square that a primitive draws.
 struct Cutout {
   [[nodiscard]] std::size_t index_of(std::size_t image) const { return meshes.size() == 1 ? 0 : image; }
   [[nodiscard]] const Mesh& of(std::size_t image) const { return meshes[index_of(image)]; }
 
   std::vector<Mesh> meshes;  ///< One for all images, or one for each.
 
-  /// A quad that may read a deeper mip level than this is drawn whole.
+  /// A primitive that may read a deeper mip level than this is drawn whole.
   std::optional<int> deepest_level;
 };
 
@@ -57,7 +57,7 @@ struct Shading {
   float most_fog = 0;
 };
 
-/// Everything that the quads of one draw share.
+/// Everything that the primitives of one draw share.
 struct Material {
   std::shared_ptr<const Atlas> atlas;
   Filter filter = Filter::kTrilinear;
@@ -70,7 +70,7 @@ struct Material {
   std::optional<Recolor> recolor;
   std::optional<Shading> shading;
   bool cross_fades = false;
-  /// Whether the quads are a mesh's triangles, which always have `shading`.
+  /// Whether the primitives are a mesh's triangles, which always have `shading`.
   bool triangles = false;
   bool double_sided = true;
   /// If the atlas is one white texel, its alpha. The fast paths then read nothing.

@@ -151,7 +151,7 @@ ByteGrid may_be_cut(const Material& material, std::size_t image, ByteGrid showin
   return showing;
 }
 
-/// For quads whose deepest level is this one.
+/// For primitives whose deepest level is this one.
 bool is_cut_at(const Material& material, int level) {
   return 256 * level < lanes::cutout_lod_limit(material);
 }
@@ -160,7 +160,8 @@ ByteGrid all_cells(const Occupancy::Map& map) {
   return {map.columns, map.rows, std::vector<std::uint8_t>(map.cells, 1)};
 }
 
-/// Marks the cells in which a quad that reads down to this level may have a fragment, whatever its alpha.
+/// Marks the cells in which a primitive that reads down to this level may have a fragment, whatever its
+/// alpha.
 ByteGrid mark_covered(const Material& material, std::size_t image, int level, const Occupancy::Map& map) {
   if (!is_cut_at(material, level)) return all_cells(map);
   ByteGrid inside = may_be_cut(material, image, all_cells(map));
@@ -245,7 +246,7 @@ ByteGrid mark_showing(const Material& material, std::size_t image, int level_num
   return marks;
 }
 
-Occupancy occupancy_of(const Material& material, bool by_alpha, const Workers& workers) {
+Occupancy occupancy_of(const Material& material, bool by_alpha, const base::Workers& workers) {
   const std::size_t images = material.atlas->image_count();
   Occupancy occupancy{plan_maps(*material.atlas), {}, {}};
   occupancy.windows.resize(images * occupancy.maps.size());

@@ -11,8 +11,8 @@ namespace placard::raster {
 struct Material;
 
 /// Maps of each image that say where fragments can be dropped unsampled, and where they need no cutout test.
-/// They err only towards doing the work. Map 2k serves quads that read any levels down to k, and map 2k + 1
-/// those that read only k and the level before it.
+/// They err only towards doing the work. Map 2k serves primitives that read any levels down to k, and map 2k
+/// + 1 those that read only k and the level before it.
 ///
 /// A map divides the image's range of s and t into equal cells, each a byte. Bits 0 to 2 are the king's moves
 /// to the nearest cell in which alpha may matter. Bits 4 to 6 are those to the nearest such cell that lies on
@@ -44,6 +44,6 @@ ByteGrid mark_showing(const Material& material, std::size_t image, int level_num
                       int map_rows);
 
 /// Unless `by_alpha`, only what lies outside the cutout is dropped, as on a GPU.
-Occupancy occupancy_of(const Material& material, bool by_alpha, const Workers& workers);
+Occupancy occupancy_of(const Material& material, bool by_alpha, const base::Workers& workers);
 
 }  // namespace placard::raster

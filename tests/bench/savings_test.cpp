@@ -66,7 +66,7 @@ TEST(Savings, AdvisesTheSimplestFastMeshAndFindsTheCrossing) {
   for (const auto& medians :
        {times({103, 103, 103}), times({50, 200, 50}), times({50, 50, 101}), times({9, 9, 9})})
     savings.sweep.push_back({"", {medians}});
-  savings::advise(savings);
+  study::advise(savings);
   EXPECT_EQ(savings.renderers[0].recommended_row, 3U);
   EXPECT_NEAR(savings.sweep[1].pays_from[0].value(), 32, 1e-6);
   EXPECT_FALSE(savings.sweep[2].pays_from[0]);

@@ -30,10 +30,10 @@ TEST(Shaders, AreValidForEachVersionThatTheyDeclare) {
     for (const gpu::Pass& pass : setup.passes) {
       for (const auto& [stage, text] : {std::pair<std::string, std::string>("vert", setup.vertex_shader),
                                         {"frag", setup.fragment_shader}}) {
-        shaders.emplace(
-            stage, gpu::glsl_of(
-                       "330 core", pass,
-                       pass.mesh ? shader_file("backends/gpu/common.glsl") + shader_file("backends/gl/mesh." + stage) : text));
+        shaders.emplace(stage, gpu::glsl_of("330 core", pass,
+                                            pass.mesh ? shader_file("backends/gpu/common.glsl") +
+                                                            shader_file("backends/gl/mesh." + stage)
+                                                      : text));
         if (!pass.mesh) shaders.emplace(stage, gpu::glsl_of("300 es", pass, text));
       }
     }

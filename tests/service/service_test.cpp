@@ -71,7 +71,7 @@ TEST(Service, ACancelledRendererDrawsItsNextFrameRight) {
 /// Returns only if three calls run at once.
 void meet_on_three_threads() {
   std::latch all(3);
-  raster::Workers(3).for_each(3, [&](std::size_t /*item*/, int /*worker*/) { all.arrive_and_wait(); });
+  base::Workers(3).for_each(3, [&](std::size_t /*item*/, int /*worker*/) { all.arrive_and_wait(); });
 }
 
 TEST(Fork, AChildDrawsOnAllItsThreadsWithItsParentsRenderer) {
@@ -96,25 +96,25 @@ TEST(Service, AJobsExceptionReachesTheCaller) {
   const auto job = [](std::size_t item, int /*worker*/) {
     if (item == 50) throw InputError("fifty");
   };
-  EXPECT_EQ(refusal([&] { raster::Workers(4).for_each(99, job); }), "fifty");
+  EXPECT_EQ(refusal([&] { base::Workers(4).for_each(99, job); }), "fifty");
 }
 
 TEST(Service, TheTightestQuotaOfAnyLevelCounts) {
   const Folder two;
   two.write("proc/self/cgroup", "0::/pods/a:b/app\n");
   two.write("sys/fs/cgroup/pods/a:b/app/cpu.max", "max 100000\n");
-  EXPECT_EQ(raster::cpu_quota(two.path()), std::nullopt);
+  EXPECT_EQ(base::cpu_quota(two.path()), std::nullopt);
   two.write("sys/fs/cgroup/pods/a:b/cpu.max", "250000 100000\n");
   two.write("sys/fs/cgroup/cpu.max", "800000 100000\n");
-  EXPECT_EQ(raster::cpu_quota(two.path()), 3);
+  EXPECT_EQ(base::cpu_quota(two.path()), 3);
 
   const Folder one;
   one.write("proc/self/cgroup", "5:cpuset:/other\n4:cpu,cpuacct:/docker/abc\n");
   one.write("sys/fs/cgroup/cpu/cpu.cfs_period_us", "100000\n");
   one.write("sys/fs/cgroup/cpu/cpu.cfs_quota_us", "-1\n");
-  EXPECT_EQ(raster::cpu_quota(one.path()), std::nullopt);
+  EXPECT_EQ(base::cpu_quota(one.path()), std::nullopt);
   one.write("sys/fs/cgroup/cpu/cpu.cfs_quota_us", "50000\n");
-  EXPECT_EQ(raster::cpu_quota(one.path()), 1);
+  EXPECT_EQ(base::cpu_quota(one.path()), 1);
 }
 
 }  // namespace

@@ -24,8 +24,7 @@ std::string to_npy(const PixelView<T>& values, std::string_view type) {
 
 bool names_picture(const std::filesystem::path& path) {
   if (extension_of(path) != ".npy" && extension_of(path) != ".png")
-    billboard::refuse(path.string(),
-                      "the name must end in .npy, for the values, or .png, for a picture of them");
+    base::refuse(path.string(), "the name must end in .npy, for the values, or .png, for a picture of them");
   return extension_of(path) == ".png";
 }
 
@@ -38,20 +37,20 @@ void write_values(Outputs& outputs, const std::filesystem::path& path, const Pix
 
 }  // namespace
 
-void claim_plane(Outputs& outputs, const std::filesystem::path& path) {
+void claim_buffer(Outputs& outputs, const std::filesystem::path& path) {
   outputs.claim(path, names_picture(path) ? picture_kind() : array_kind());
 }
 
-void write_plane(Outputs& outputs, const std::filesystem::path& path, const PixelView<float>& depth) {
+void write_buffer(Outputs& outputs, const std::filesystem::path& path, const PixelView<float>& depth) {
   write_values(outputs, path, depth, "f4", billboard::picture_of_depth);
 }
 
-void write_plane(Outputs& outputs, const std::filesystem::path& path, const PixelView<std::int32_t>& ids) {
+void write_buffer(Outputs& outputs, const std::filesystem::path& path, const PixelView<std::int32_t>& ids) {
   write_values(outputs, path, ids, "i4", billboard::picture_of_ids);
 }
 
-void write_plane(Outputs& outputs, const std::filesystem::path& path,
-                 const PixelView<std::uint32_t>& overdraw) {
+void write_buffer(Outputs& outputs, const std::filesystem::path& path,
+                  const PixelView<std::uint32_t>& overdraw) {
   const auto picture = [](const auto& counts) {
     return billboard::picture_of_overdraw(counts, billboard::most_overdraw(counts));
   };

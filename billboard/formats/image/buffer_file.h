@@ -10,12 +10,12 @@
 
 namespace placard::io {
 
-/// Throws InputError unless `write_plane` can write to this path.
-void claim_plane(Outputs& outputs, const std::filesystem::path& path);
+/// Throws InputError unless `write_buffer` can write to this path.
+void claim_buffer(Outputs& outputs, const std::filesystem::path& path);
 
-void write_plane(Outputs& outputs, const std::filesystem::path& path, const PixelView<float>& depth);
-void write_plane(Outputs& outputs, const std::filesystem::path& path, const PixelView<std::int32_t>& ids);
-void write_plane(Outputs& outputs, const std::filesystem::path& path,
-                 const PixelView<std::uint32_t>& overdraw);
+void write_buffer(Outputs& outputs, const std::filesystem::path& path, const PixelView<float>& depth);
+void write_buffer(Outputs& outputs, const std::filesystem::path& path, const PixelView<std::int32_t>& ids);
+void write_buffer(Outputs& outputs, const std::filesystem::path& path,
+                  const PixelView<std::uint32_t>& overdraw);
 
 }  // namespace placard::io

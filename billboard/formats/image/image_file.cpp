@@ -93,7 +93,7 @@ Image load(const std::filesystem::path& path, bool intact) {
 void check_image_name(const std::filesystem::path& path) {
   const std::string extension = io::extension_of(path);
   if (extension != ".png" && extension != ".jpg" && extension != ".jpeg")
-    billboard::refuse(path.string(), "an image's name must end in .png, .jpg or .jpeg");
+    base::refuse(path.string(), "an image's name must end in .png, .jpg or .jpeg");
 }
 
 }  // namespace

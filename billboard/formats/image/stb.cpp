@@ -79,7 +79,7 @@ static char* stbi_zlib_decode_malloc_guesssize_headerflag(char* data, unsigned s
                                                           int* inflated_size, bool has_header) {
   const unsigned header_size = std::min(has_header ? 2U : 0U, size);
   auto* out = static_cast<char*>(std::malloc(largest_inflation));
-  placard::raster::prefer_huge_pages(out, largest_inflation);
+  placard::base::prefer_huge_pages(out, largest_inflation);
   const auto stream = std::make_unique<inflate_state>();
   isal_inflate_init(stream.get());
   stream->next_in = reinterpret_cast<std::uint8_t*>(data) + header_size;
@@ -191,7 +191,7 @@ std::string encode_png(const PixelView<const Color>& picture) {
 }
 
 std::string encode_jpeg(const PixelView<const Color>& picture, int quality) {
-  billboard::check_range("quality", quality, 1, 100);
+  base::check_range("quality", quality, 1, 100);
   Image copy;
   std::string bytes;
   if (stbi_write_jpg_to_func(append, &bytes, picture.width, picture.height, 4, packed(picture, copy),

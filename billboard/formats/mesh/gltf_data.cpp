@@ -253,14 +253,14 @@ std::vector<double> GltfData::numbers(int accessor, std::size_t width, bool are_
       const auto changes = elements(sparse.values.bufferView, sparse.values.byteOffset, sparse.count,
                                     array.componentType, components, array.normalized);
       for (std::size_t k = 0; k < places.size(); ++k) {
-        billboard::check_range("sparse.indices", places[k], 0, static_cast<double>(array.count) - 1);
+        base::check_range("sparse.indices", places[k], 0, static_cast<double>(array.count) - 1);
         std::copy_n(&changes[k * components], components,
                     &values[static_cast<std::size_t>(places[k]) * components]);
       }
     }
     std::vector<double> filled(array.count * width, are_offsets ? 0 : 1);
     for (std::size_t k = 0; k < values.size(); ++k) {
-      billboard::check_number("a value", values[k]);
+      base::check_number("a value", values[k]);
       filled[k / components * width + k % components] = values[k];
     }
     return filled;

@@ -39,7 +39,7 @@ const T& item_of(const std::vector<T>& list, int index, std::string_view name) {
 /// Runs `work`, naming an item of one of the file's lists in any InputError from it.
 template <class Work>
 decltype(auto) in_item(std::string_view list, std::size_t index, const Work& work) {
-  return billboard::with_place([&] { return fmt::format("{}[{}]: ", list, index); }, work);
+  return base::with_place([&] { return fmt::format("{}[{}]: ", list, index); }, work);
 }
 
 }  // namespace placard::io

@@ -10,8 +10,7 @@ Vertices Vertices::of(const VertexSource& source, const GltfData& data) {
     std::vector<double> values = data.numbers(accessor, width, is_offset);
     if (!count) count = values.size() / width;
     if (values.size() != *count * width)
-      billboard::refuse(name,
-                        fmt::format("has {} elements, but POSITION has {}", values.size() / width, *count));
+      base::refuse(name, fmt::format("has {} elements, but POSITION has {}", values.size() / width, *count));
     return values;
   };
   const auto attribute = [&](const std::string& name, std::size_t width) {
@@ -19,7 +18,7 @@ Vertices Vertices::of(const VertexSource& source, const GltfData& data) {
     std::vector<double> values = read(name, source.attributes.at(name), width, false);
     for (std::size_t k = 0; k < std::min(source.morph_targets.size(), source.morph_weights.size()); ++k) {
       const double weight = source.morph_weights[k];
-      billboard::check_number("weights", weight);
+      base::check_number("weights", weight);
       if (weight == 0 || !source.morph_targets[k].contains(name)) continue;
       const std::vector<double> offsets = read(name, source.morph_targets[k].at(name), width, true);
       for (std::size_t i = 0; i < values.size(); ++i) values[i] += weight * offsets[i];
@@ -48,7 +47,7 @@ std::optional<Transform> Vertices::skinned(std::size_t vertex, const std::vector
     for (std::size_t k = 4 * vertex; k < 4 * vertex + 4; ++k) {
       const double weight = weights[set][k];
       if (weight <= 0) continue;
-      billboard::check_range("JOINTS", joints[set][k], 0, static_cast<double>(skin.size()) - 1);
+      base::check_range("JOINTS", joints[set][k], 0, static_cast<double>(skin.size()) - 1);
       const Transform& joint = skin[static_cast<std::size_t>(joints[set][k])];
       for (std::size_t axis = 0; axis < 3; ++axis)
         sum.axes[axis] = sum.axes[axis] + joint.axes[axis] * weight;

@@ -109,7 +109,7 @@ class ObjReader {
       uvs_.push_back({numbers[0], numbers[1]});
     } else if (keyword == "vn") {
       read_numbers(keyword, rest, 3, numbers);
-      billboard::check_vector(keyword, {numbers[0], numbers[1], numbers[2]});
+      base::check_vector(keyword, {numbers[0], numbers[1], numbers[2]});
       normals_.push_back(
           {static_cast<float>(numbers[0]), static_cast<float>(numbers[1]), static_cast<float>(numbers[2])});
     } else if (keyword == "mtllib") {
@@ -165,7 +165,7 @@ class ObjReader {
     const TextureMap& map = material_ != nullptr ? material_->main_map() : plain;
     for (std::size_t k = 0; k < 2 && key.uv != CornerKey::kNone; ++k) {
       const double coordinate = uvs_[key.uv][k] * map.scale[k] + map.offset[k];
-      billboard::check_number("vt", coordinate);
+      base::check_number("vt", coordinate);
       vertex.uv[k] = static_cast<float>(coordinate);
     }
     return vertex;

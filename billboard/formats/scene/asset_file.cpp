@@ -143,8 +143,8 @@ Asset AssetReader::unpacked(std::vector<PackedFrame> frames) {
   return asset;
 }
 
-std::shared_ptr<const Image> AssetReader::plane_at(const JsonNode& name, const std::filesystem::path& folder,
-                                                   const Image* base) {
+std::shared_ptr<const Image> AssetReader::texture_at(const JsonNode& name,
+                                                     const std::filesystem::path& folder, const Image* base) {
   auto picture = image_at(name, folder);
   if (!packings_.contains(base)) return picture;
   const std::shared_ptr<Packing> packing = packings_.at(base);
@@ -238,9 +238,9 @@ Asset AssetReader::read_object(const JsonNode& node, const std::filesystem::path
 
   // Images of the asset's own are places in the picture as it is.
   const Image* sheet = node.find("images") || node.find("grid") ? nullptr : asset.texture.get();
-  if (node.find("texture") || !asset.texture) asset.texture = plane_at(node["texture"], folder, sheet);
+  if (node.find("texture") || !asset.texture) asset.texture = texture_at(node["texture"], folder, sheet);
   if (const auto normals = node.find("normal_texture"))
-    asset.normal_texture = plane_at(*normals, folder, sheet);
+    asset.normal_texture = texture_at(*normals, folder, sheet);
   if (const auto mips = node.find("mips")) {
     if (std::cmp_greater(mips->size(), std::bit_width(unsigned{kMaxImageSide})))
       mips->refuse("has more levels than any texture can");
@@ -296,9 +296,8 @@ Asset AssetReader::read_new_file(const std::filesystem::path& path) {
       return unpacked(read_gdx_atlas(path, std::bind_front(&AssetReader::page_of, this, path)));
     });
   if (is_mesh_extension(extension))
-    billboard::refuse(
-        path.string(),
-        R"(is a mesh: give it as a layer's "mesh", or make a billboard of it with `placard bake`)");
+    base::refuse(path.string(),
+                 R"(is a mesh: give it as a layer's "mesh", or make a billboard of it with `placard bake`)");
   if (extension == ".json") return in_file(path, std::bind_front(&AssetReader::read_json_file, this, path));
   Asset asset;
   asset.texture = image(path);

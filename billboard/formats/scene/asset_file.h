@@ -44,8 +44,8 @@ class AssetReader {
 
   Asset unpacked(std::vector<PackedFrame> frames);
   /// The picture that `name` gives. If `base` was unpacked from a sheet, it stands for that sheet's page.
-  std::shared_ptr<const Image> plane_at(const JsonNode& name, const std::filesystem::path& folder,
-                                        const Image* base);
+  std::shared_ptr<const Image> texture_at(const JsonNode& name, const std::filesystem::path& folder,
+                                          const Image* base);
 
   struct Packing {
     std::shared_ptr<const Image> texture;

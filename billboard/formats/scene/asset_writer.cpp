@@ -15,7 +15,7 @@ FileKind asset_kind() { return json_kind("an asset", {{"texture"}, {"from"}}); }
 
 bool names_unity_asset(const fs::path& path) {
   if (extension_of(path) != ".json" && extension_of(path) != ".asset")
-    billboard::refuse(path.string(), "an asset's name must end in .json, or in .asset for Unity");
+    base::refuse(path.string(), "an asset's name must end in .json, or in .asset for Unity");
   return extension_of(path) == ".asset";
 }
 

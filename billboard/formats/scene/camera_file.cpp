@@ -144,8 +144,8 @@ std::vector<Camera> CameraReader::read_shot(const JsonNode& node) {
     const bool is_final = !summary_.uses_instances || !scene_.layers.empty();
     for (std::size_t k = 0; k < frames && is_final; ++k) {
       path->following([&] {
-        billboard::with_place([&] { return fmt::format("frame {}: ", k); },
-                              [&] { billboard::view_of(cameras[k], scene_.width, scene_.height); });
+        base::with_place([&] { return fmt::format("frame {}: ", k); },
+                         [&] { billboard::view_of(cameras[k], scene_.width, scene_.height); });
       });
     }
     return cameras;

@@ -33,8 +33,8 @@ struct AtlasEntry {
       rest.remove_prefix(std::min(rest.find(','), rest.size() - 1) + 1);
       if (word.empty() ||
           std::from_chars(word.data(), word.data() + word.size(), *out).ptr != word.data() + word.size())
-        billboard::refuse(key, fmt::format("must be {} whole numbers, not {}", outs.size(), excerpt(values)));
-      billboard::check_range(key, *out, 0, kMaxImageSide);
+        base::refuse(key, fmt::format("must be {} whole numbers, not {}", outs.size(), excerpt(values)));
+      base::check_range(key, *out, 0, kMaxImageSide);
     }
   }
 };
@@ -81,14 +81,14 @@ PackedFrame read_region(const AtlasEntry& region, PackedFrame frame) {
   region.read("offsets", {&source.x, &from_bottom, &source.width, &source.height});
   source.y = source.height - height - from_bottom;
 
-  const std::string turn = region.text("rotate");
-  if (turn == "true" || turn == "90") {
-    frame.turn = PackedFrame::Turn::kCounterClockwise;
-  } else if (turn == "270") {
-    frame.turn = PackedFrame::Turn::kClockwise;
-  } else if (!turn.empty() && turn != "false" && turn != "0") {
-    billboard::refuse(
-        "rotate", fmt::format("is {}, but only quarter turns are read; pack in rectangles", excerpt(turn)));
+  const std::string rotation = region.text("rotate");
+  if (rotation == "true" || rotation == "90") {
+    frame.rotation = PackedFrame::Rotation::kCounterClockwise;
+  } else if (rotation == "270") {
+    frame.rotation = PackedFrame::Rotation::kClockwise;
+  } else if (!rotation.empty() && rotation != "false" && rotation != "0") {
+    base::refuse("rotate", fmt::format("is {}, but only quarter turns are read; pack in rectangles",
+                                       excerpt(rotation)));
   }
   frame.check_inside_page();
   frame.check_fits_source();
@@ -109,12 +109,12 @@ std::vector<PackedFrame> read_gdx_atlas(const std::filesystem::path& path, const
   std::vector<PackedFrame> frames;
   PackedFrame on_page;
   for (const AtlasEntry& entry : entries) {
-    billboard::with_place([&] { return fmt::format("line {}: ", entry.line); },
-                          [&] {
-                            if (!entry.is_page) return frames.push_back(read_region(entry, on_page));
-                            on_page.page = load(entry.name, pages == 1);
-                            on_page.premultiplied = entry.text("pma") == "true";
-                          });
+    base::with_place([&] { return fmt::format("line {}: ", entry.line); },
+                     [&] {
+                       if (!entry.is_page) return frames.push_back(read_region(entry, on_page));
+                       on_page.page = load(entry.name, pages == 1);
+                       on_page.premultiplied = entry.text("pma") == "true";
+                     });
   }
   return frames;
 }

@@ -13,7 +13,7 @@ namespace {
 
 Rect area_on_page(const PackedFrame& frame) {
   const auto [x, y, width, height] = frame.packed;
-  return frame.turn == PackedFrame::Turn::kNone ? frame.packed : Rect{x, y, height, width};
+  return frame.rotation == PackedFrame::Rotation::kNone ? frame.packed : Rect{x, y, height, width};
 }
 
 /// Shelves of frames, tallest first. Returns each frame's place, and last the whole texture.
@@ -40,8 +40,8 @@ std::vector<Rect> lay_out(const std::vector<PackedFrame>& frames) {
     shelf.width += size.width;
   }
   if (shelf.y + shelf.height > kMaxImageSide)
-    billboard::refuse("frames", fmt::format("do not fit in {0}x{0} texels once what was trimmed is put back",
-                                            kMaxImageSide));
+    base::refuse("frames", fmt::format("do not fit in {0}x{0} texels once what was trimmed is put back",
+                                       kMaxImageSide));
   places.push_back({0, 0, width, shelf.y + shelf.height});
   return places;
 }
@@ -83,9 +83,10 @@ void copy_upright(const PackedFrame& frame, const ImageView& out) {
     for (int x = 0; x < area.width; ++x) {
       if (owners[x] == 0) continue;
       const Color texel = frame.page->at(area.x + x, area.y + y);
-      Color& place = frame.turn == PackedFrame::Turn::kClockwise          ? out.row(area.width - 1 - x)[y]
-                     : frame.turn == PackedFrame::Turn::kCounterClockwise ? out.row(x)[area.height - 1 - y]
-                                                                          : out.row(y)[x];
+      Color& place = frame.rotation == PackedFrame::Rotation::kClockwise ? out.row(area.width - 1 - x)[y]
+                     : frame.rotation == PackedFrame::Rotation::kCounterClockwise
+                         ? out.row(x)[area.height - 1 - y]
+                         : out.row(y)[x];
       place = frame.premultiplied ? unpremultiplied(texel) : texel;
     }
   }
@@ -107,8 +108,8 @@ void PackedFrame::check_fits_source() const {
 
 Asset unpack(const std::vector<PackedFrame>& frames) {
   if (frames.empty() || frames.size() > billboard::kMaxImages)
-    billboard::refuse(
-        "frames", fmt::format("has {}, but must have from 1 to {}", frames.size(), billboard::kMaxImages));
+    base::refuse("frames",
+                 fmt::format("has {}, but must have from 1 to {}", frames.size(), billboard::kMaxImages));
   const std::vector<Rect> places = lay_out(frames);
   spend(4.0 * places.back().width * places.back().height, "the unpacked frames");
   Image texture(places.back().width, places.back().height);

@@ -9,13 +9,13 @@ namespace placard::io {
 
 /// One sprite as a packer left it.
 struct PackedFrame {
-  enum class Turn { kNone, kClockwise, kCounterClockwise };
+  enum class Rotation { kNone, kClockwise, kCounterClockwise };
   using Triangle = std::array<std::array<double, 2>, 3>;
 
   std::string name;
   std::shared_ptr<const Image> page;
   Rect packed{};  ///< Its width and height are those before any turn.
-  Turn turn = Turn::kNone;
+  Rotation rotation = Rotation::kNone;
   Rect source{};  ///< The whole sprite's size, and where in it the packed part goes.
   /// In the page's texels. If there are any, the rest of the rectangle belongs to other frames.
   std::vector<Triangle> triangles{};

@@ -54,7 +54,7 @@ void read_trimming(const JsonNode& node, PackedFrame& frame) {
 PackedFrame read_frame(const JsonNode& node, PackedFrame frame) {
   const JsonNode box = node["frame"];
   frame.packed = {texels_at(box, "x"), texels_at(box, "y"), texels_at(box, "w"), texels_at(box, "h")};
-  if (node.find("rotated") && node["rotated"].flag()) frame.turn = PackedFrame::Turn::kClockwise;
+  if (node.find("rotated") && node["rotated"].flag()) frame.rotation = PackedFrame::Rotation::kClockwise;
   box.following([&] { frame.check_inside_page(); });
   read_trimming(node, frame);
   node.following([&] { frame.check_fits_source(); });

@@ -82,7 +82,7 @@ std::vector<TableInstances> read_instance_table(const std::filesystem::path& pat
     for (auto line = lines.next(); line; line = lines.next()) {
       if (without_blanks(*line).empty()) continue;
       const std::size_t number = lines.number();
-      billboard::with_place(
+      base::with_place(
           [&] { return fmt::format("line {}: ", number); },
           [&] {
             split_row(*line, lines, header, row);

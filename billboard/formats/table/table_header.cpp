@@ -138,10 +138,9 @@ class HeaderSearch {
     for (std::size_t field = 0; field < kFieldCount; ++field) {
       if (!has(field)) continue;
       if (found[field].size() > 1)
-        billboard::refuse(
-            fmt::format("line {}", number),
-            fmt::format("the column {} is named twice; give the one that you mean by its number",
-                        printable(row[found[field][1]])));
+        base::refuse(fmt::format("line {}", number),
+                     fmt::format("the column {} is named twice; give the one that you mean by its number",
+                                 printable(row[found[field][1]])));
       const bool is_lone_channel = field >= kR && field <= kB && !(has(kR) && has(kG) && has(kB));
       reasons[found[field][0]] = is_lone_channel ? " (a tint needs r, g and b together)" : "";
       if (!is_lone_channel) header.column_of[field] = found[field][0];

@@ -12,11 +12,11 @@
 namespace placard::io {
 namespace {
 
-using billboard::refuse;
+using base::refuse;
 
 void enlarge(Instance& instance, double factor) {
   for (float* scale : {&instance.scale_x, &instance.scale_y}) {
-    billboard::check_number("scale", *scale * factor);
+    base::check_number("scale", *scale * factor);
     *scale = static_cast<float>(*scale * factor);
   }
 }
@@ -137,7 +137,7 @@ std::optional<Field> RowReader::read_numbers(const FieldSplitter& row, std::size
     if (field >= kLatLon) {
       if (read_point_cell(field, text, numbers)) continue;
     } else if (const std::optional<double> value = number_reader_.read(text, line)) {
-      billboard::check_number(names_[field], *value);
+      base::check_number(names_[field], *value);
       numbers.set(field, *value);
       continue;
     }
@@ -199,7 +199,7 @@ void RowReader::read_image(const FieldSplitter& row, std::size_t line, const Row
 }
 
 int RowReader::whole(Field field, double value, int high) const {
-  billboard::check_range(names_[field], value, 0, high);
+  base::check_range(names_[field], value, 0, high);
   if (value != std::floor(value))
     refuse(names_[field], fmt::format("is {}, but must be a whole number", value));
   return static_cast<int>(value);
@@ -228,7 +228,7 @@ void RowReader::set(Instance& instance, Field field, double value, const RowKind
   // clang-format on
   if (field != kHeight) return;
   // Tables often mark a missing height as -9999.
-  billboard::check_range(names_[kHeight], value, 0, billboard::kLargestNumber);
+  base::check_range(names_[kHeight], value, 0, base::kLargestNumber);
   billboard::validate(instance, kind.frames.image_count());
   enlarge(instance, value / kind.shape.size_of(instance.image)[1]);
 }

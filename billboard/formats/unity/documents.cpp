@@ -19,7 +19,7 @@ YAML::Node parse(std::string_view text, std::size_t begin, std::size_t end) try 
   return YAML::Load(std::string(std::count(text.begin(), text.begin() + begin, '\n'), '\n')
                         .append(text.substr(begin, end - begin)));
 } catch (const YAML::Exception& error) {
-  billboard::refuse(fmt::format("line {}", error.mark.line + 1), io::without_controls(error.msg));
+  base::refuse(fmt::format("line {}", error.mark.line + 1), io::without_controls(error.msg));
 }
 
 }  // namespace
@@ -53,7 +53,7 @@ YAML::Node read_object(const std::filesystem::path& path, std::string_view type,
 }
 
 void refuse_at(const YAML::Node& node, std::string_view cause) {
-  billboard::refuse(fmt::format("line {}", node.Mark().line + 1), cause);
+  base::refuse(fmt::format("line {}", node.Mark().line + 1), cause);
 }
 
 std::optional<YAML::Node> find(const YAML::Node& map, const std::string& key) {

@@ -34,10 +34,9 @@ fs::path texture_path(const fs::path& asset_path, bool normals) {
 std::string_view shader_for(const fs::path& path) {
   const RenderPipeline pipeline = pipeline_for(path);
   if (pipeline == RenderPipeline::kHighDefinition)
-    billboard::refuse(
-        path.string(),
-        "this project uses HDRP, which has no shader for a BillboardAsset and draws billboards only "
-        "through VFX Graph; write a .json asset, and use its textures there");
+    base::refuse(path.string(),
+                 "this project uses HDRP, which has no shader for a BillboardAsset and draws billboards only "
+                 "through VFX Graph; write a .json asset, and use its textures there");
   return pipeline == RenderPipeline::kUniversal
              ? "{fileID: 4800000, guid: 5ec81c81908db34429b4f6ddecadd3bd, type: 3}"
              : "{fileID: 14001, guid: 0000000000000000f000000000000000, type: 0}";
@@ -45,7 +44,7 @@ std::string_view shader_for(const fs::path& path) {
 
 void check_fits(const Asset& asset) {
   const auto refuse_if = [](bool condition, std::string_view key, std::string_view cause) {
-    if (condition) billboard::refuse(key, fmt::format("a Unity BillboardAsset cannot hold {}", cause));
+    if (condition) base::refuse(key, fmt::format("a Unity BillboardAsset cannot hold {}", cause));
   };
   refuse_if(!asset.frames.empty(), "frames", "a sprite sheet, since it picks its images by view");
   refuse_if(!asset.meshes.empty(), "meshes",
@@ -181,7 +180,7 @@ Notices write_billboard(io::Outputs& outputs, const fs::path& path, Asset asset)
     text += fmt::format("  - {}\n", flow_map("xyzw", std::array{x, y, z, w}));
   const CutoutMesh mesh = asset.mesh_of(0);
   if (mesh.vertices.size() > 65536)
-    billboard::refuse(path.string(), "vertices: a Unity BillboardAsset cannot hold more than 65536");
+    base::refuse(path.string(), "vertices: a Unity BillboardAsset cannot hold more than 65536");
   text += "  vertices:\n";
   for (const auto& vertex : mesh.vertices) text += fmt::format("  - {}\n", flow_map("xy", vertex));
   text += "  indices: ";

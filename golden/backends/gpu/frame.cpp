@@ -72,7 +72,7 @@ void choose_meshes(const Scene& scene, const Setup& setup, const View& view, std
   const Isa isa = supported_isas().front();
   billboard::InstanceBatch batch{};
   raster::Cards cards;
-  raster::Quads quads;
+  raster::Primitives primitives;
   for (std::size_t count = 0; !seen.empty(); seen = seen.subspan(count)) {
     const std::uint32_t index = seen[0].layer;
     for (count = 0; count < std::min(raster::kBatch, seen.size()) && seen[count].layer == index; ++count)
@@ -80,11 +80,12 @@ void choose_meshes(const Scene& scene, const Setup& setup, const View& view, std
     const LayerSetup& layer = setup.layers[index];
     if (!layer.fill.atlas) continue;
     billboard::place_for(isa)(batch, count, 0, layer.shape, view, cards);
-    raster::set_up_for(isa)(cards, view.projection, layer.fill, quads);
+    raster::set_up_for(isa)(cards, view.projection, layer.fill, primitives);
     const raster::Cutout& cutout = *layer.fill.cutout;
     for (std::size_t lane = 0; lane < count; ++lane) {
-      const bool too_small = cutout.deepest_level && (quads.box(lane).empty() ||
-                                                      quads.deepest_lod[lane] > 256 * *cutout.deepest_level);
+      const bool too_small =
+          cutout.deepest_level &&
+          (primitives.box(lane).empty() || primitives.deepest_lod[lane] > 256 * *cutout.deepest_level);
       seen[lane].mesh = too_small ? 0 : 1 + cutout.index_of(cards.paint.image[lane]);
       if (cutout.meshes.size() > 1 && !layer.fill.cross_fades) seen[lane].image = cards.paint.image[lane];
     }

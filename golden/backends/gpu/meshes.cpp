@@ -93,14 +93,14 @@ MeshDraws::MeshDraws(const Scene& scene, const Setup& setup, const billboard::Vi
   const golden::Frustum frustum(view);
   for (const MeshSetup& mesh : setup.meshes) {
     for (const placard::Instance& instance : scene.layers[mesh.layer].instances) {
-      const auto stance = billboard::Stance::of(instance, {0, mesh.shape.bottom + mesh.shape.height / 2, 0},
-                                                mesh.shape, view);
+      const auto model = billboard::ModelTransform::of(
+          instance, {0, mesh.shape.bottom + mesh.shape.height / 2, 0}, mesh.shape, view);
       const double radius =
           length({mesh.shape.width * instance.scale_x, mesh.shape.height * instance.scale_y, 0}) / 2;
-      if (!stance || frustum.sides_excluding(stance->offset, radius) != 0) continue;
+      if (!model || frustum.sides_excluding(model->offset, radius) != 0) continue;
       visible_.push_back(
           {static_cast<float>(-dot(instance.position - view.eye, view.back)), &mesh, &instance});
-      deepest_ = std::max(deepest_, radius - dot(stance->offset, view.back));
+      deepest_ = std::max(deepest_, radius - dot(model->offset, view.back));
     }
   }
   std::stable_sort(visible_.begin(), visible_.end(),
@@ -109,8 +109,8 @@ MeshDraws::MeshDraws(const Scene& scene, const Setup& setup, const billboard::Vi
 
 Instance MeshDraws::instance_of(const Visible& visible) const {
   const placard::Instance& instance = *visible.instance;
-  const auto [x, y, z] =
-      singles(billboard::Stance::of(instance, visible.mesh->origin, visible.mesh->shape, view_)->offset);
+  const auto [x, y, z] = singles(
+      billboard::ModelTransform::of(instance, visible.mesh->origin, visible.mesh->shape, view_)->offset);
   return {{x, y, z, 0}, {instance.yaw, instance.roll, instance.scale_x, instance.scale_y}, instance.tint};
 }
 
@@ -152,42 +152,43 @@ void MeshDraws::add_blended_behind(float depth, std::size_t layer, Frame& frame)
 }
 
 void MeshDraws::add_one(const Visible& visible, bool blended, Frame& frame) const {
-  struct Turn {
+  struct SortedTriangle {
     double depth;
     std::uint32_t pass;
     const std::uint32_t* corners;
   };
   const MeshSetup& mesh = *visible.mesh;
-  const billboard::Stance stance = *billboard::Stance::of(*visible.instance, mesh.origin, mesh.shape, view_);
+  const billboard::ModelTransform model =
+      *billboard::ModelTransform::of(*visible.instance, mesh.origin, mesh.shape, view_);
   const golden::Frustum frustum(view_);
-  std::vector<Turn> turns;
+  std::vector<SortedTriangle> triangles;
   for (std::size_t part = 0; part < mesh.part_indices.size(); ++part) {
     const auto pass = static_cast<std::uint32_t>(mesh.first_pass + part);
     for (std::size_t k = 0; k < mesh.part_indices[part].size() && setup_.passes[pass].writes_depth != blended;
          k += 3) {
-      Turn turn{0, pass, &mesh.part_indices[part][k]};
+      SortedTriangle triangle{0, pass, &mesh.part_indices[part][k]};
       unsigned outside = ~0U;
-      for (const std::uint32_t corner : std::span(turn.corners, 3)) {
+      for (const std::uint32_t corner : std::span(triangle.corners, 3)) {
         const auto [x, y, z] = setup_.mesh_vertices[corner].position;
-        const Vec3 offset = stance.offset + stance.axis(0) * x + stance.axis(1) * y + stance.axis(2) * z;
+        const Vec3 offset = model.offset + model.axis(0) * x + model.axis(1) * y + model.axis(2) * z;
         outside &= frustum.sides_excluding(offset, 0);
-        turn.depth -= dot(offset, view_.back);
+        triangle.depth -= dot(offset, view_.back);
       }
-      if (outside == 0) turns.push_back(turn);
+      if (outside == 0) triangles.push_back(triangle);
     }
   }
-  if (turns.empty()) return;
+  if (triangles.empty()) return;
   if (blended)
-    std::stable_sort(turns.begin(), turns.end(),
-                     [](const Turn& a, const Turn& b) { return a.depth > b.depth; });
+    std::stable_sort(triangles.begin(), triangles.end(),
+                     [](const SortedTriangle& a, const SortedTriangle& b) { return a.depth > b.depth; });
   const auto instance = static_cast<std::uint32_t>(frame.mesh_instances.size());
   frame.mesh_instances.push_back(instance_of(visible));
-  for (const Turn& turn : turns) {
-    if (&turn == turns.data() || turn.pass != frame.draws.back().pass)
-      frame.draws.push_back({turn.pass, static_cast<std::uint32_t>(frame.indices.size()), 0, instance, 1,
+  for (const SortedTriangle& triangle : triangles) {
+    if (&triangle == triangles.data() || triangle.pass != frame.draws.back().pass)
+      frame.draws.push_back({triangle.pass, static_cast<std::uint32_t>(frame.indices.size()), 0, instance, 1,
                              mirrored(*visible.instance)});
     frame.draws.back().index_count += 3;
-    frame.indices.insert(frame.indices.end(), turn.corners, turn.corners + 3);
+    frame.indices.insert(frame.indices.end(), triangle.corners, triangle.corners + 3);
   }
 }
 

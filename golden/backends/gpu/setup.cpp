@@ -71,7 +71,7 @@ void add_layer(const Scene& scene, std::size_t index, Setup& setup) {
   const auto shape = billboard::Shape::of(layer, scene.supersample);
   const raster::Material settings = billboard::fill_settings_of(layer, setup.options.geometry);
   const raster::TextureSet textures =
-      billboard::prepare_textures(billboard::TextureNeeds::of(layer, scene), raster::Workers(1));
+      billboard::prepare_textures(billboard::TextureNeeds::of(layer, scene), base::Workers(1));
   Pass blank =
       pass_of(layer, settings,
               billboard::shading_of(scene, layer, layer.alpha, setup.options.conventions.linear_color));

@@ -85,7 +85,7 @@ Json expected_to_json(const golden::Card& card, double depth, const View& view) 
 
 void add_textures(const Scene& scene, const Layer& layer, const TextureStore& store, Json& out) {
   const raster::TextureSet set =
-      billboard::prepare_textures(billboard::TextureNeeds::of(layer, scene), raster::Workers(1));
+      billboard::prepare_textures(billboard::TextureNeeds::of(layer, scene), base::Workers(1));
   for (const auto& [key, chains] :
        {std::pair("textures", &set.textures), {"normal_textures", &set.normals}}) {
     out[key] = Json::array();
@@ -161,7 +161,7 @@ void export_pack(const Suite& suite, const fs::path& folder) {
   std::error_code error;
   if (folder.empty() || (fs::exists(fs::symlink_status(folder, error)) &&
                          !(fs::is_directory(folder, error) && fs::is_empty(folder, error))))
-    billboard::refuse(folder.string(), "already exists; name a new or empty folder");
+    base::refuse(folder.string(), "already exists; name a new or empty folder");
   io::Outputs outputs;
   outputs.claim_folder(folder);
   const auto write = [&](const fs::path& name, std::string_view text) {

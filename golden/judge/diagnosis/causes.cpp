@@ -80,7 +80,7 @@ void use_raw_textures(Trial& trial) {
     needs.coverage_cutoff.reset();
     auto& textures = prepared[needs];
     if (!textures)
-      textures = std::make_shared<raster::TextureSet>(billboard::prepare_textures(needs, raster::Workers(1)));
+      textures = std::make_shared<raster::TextureSet>(billboard::prepare_textures(needs, base::Workers(1)));
     layer.textures = textures;
     layer.images = textures->images;
   }

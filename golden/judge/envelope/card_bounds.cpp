@@ -17,7 +17,7 @@ double nearness_at(double depth, const raster::Projection& projection) {
 
 }  // namespace
 
-double turn_error(double direction_error, double across_length) {
+double direction_error_across(double direction_error, double across_length) {
   // Well within the rule for poles, every device takes the same way out.
   if (across_length < std::sqrt(kParallel) / 10) return 0;
   return std::min(direction_error / across_length, std::numbers::pi);
@@ -54,15 +54,15 @@ void CardBounds::find_errors(const Instance& instance, const ModelLayer& layer, 
     squared_radius = std::max(squared_radius, dot(corner - position, corner - position));
   const double radius = std::sqrt(squared_radius);
 
-  turn = layer.uses_sines ? 2 * precision.angle_error : 0;
+  rotation_error = layer.uses_sines ? 2 * precision.angle_error : 0;
   if (facing != Facing::kScreen && facing != Facing::kFixed)
-    turn += turn_error(viewer_error, length(cross(layer.shape.axis, toward_viewer)));
+    rotation_error += direction_error_across(viewer_error, length(cross(layer.shape.axis, toward_viewer)));
   if (layer.shape.units == Units::kPixels) {
     may_vanish = position.z <= position_error;
-    if (view.projection.perspective) turn += position_error / position.z;
+    if (view.projection.perspective) rotation_error += position_error / position.z;
   }
   rounding_error_ = position_error + precision.float_error * radius;
-  corner_error = rounding_error_ + turn * radius;
+  corner_error = rounding_error_ + rotation_error * radius;
 }
 
 void CardBounds::find_planes(const raster::Projection& projection) {

@@ -31,7 +31,7 @@ struct CardBounds {
   double jitter = 0;          ///< The part of that which differs freely from corner to corner.
   Vec3 toward_viewer;         ///< Of unit length.
   double viewer_error = 0;    ///< Of that direction, in radians.
-  double turn = 0;            ///< Of the card's right and up, in radians.
+  double rotation_error = 0;  ///< Of the card's right and up, in radians.
   bool may_vanish = false;    ///< A billboard sized in pixels that is level with the eye.
 
   double greatest_w = 0;  ///< Of a corner, in magnitude; 0 under an orthographic camera.
@@ -49,6 +49,6 @@ struct CardBounds {
 };
 
 /// How far rounding may turn a direction's part that lies across an axis, given that part's length.
-double turn_error(double direction_error, double across_length);
+double direction_error_across(double direction_error, double across_length);
 
 }  // namespace placard::envelope

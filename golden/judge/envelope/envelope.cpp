@@ -40,11 +40,12 @@ void mark_exact_ties(std::span<Entry> blended, const Model& model) {
     bool exact = true;
     const Vec3& position = instance_of(model, blended[first].id).position;
     for (end = first + 1;
-         end < blended.size() && blended[end].turn.depth.overlaps(blended[end - 1].turn.depth); ++end) {
+         end < blended.size() && blended[end].blend_order.depth.overlaps(blended[end - 1].blend_order.depth);
+         ++end) {
       const Vec3 apart = instance_of(model, blended[end].id).position - position;
       exact = exact && (along_axis ? dot(apart, back) == 0 : apart == Vec3{});
     }
-    for (std::size_t k = first; k < end; ++k) blended[k].turn.exact = exact;
+    for (std::size_t k = first; k < end; ++k) blended[k].blend_order.exact = exact;
   }
 }
 
@@ -80,8 +81,8 @@ class Envelope::Tile {
     for (const Entry* entry : blended) {
       draw_card(*entry, wanted_, [&](Fragment fragment, Outcomes& outcomes) {
         for (int times = fragment.may_fold ? 2 : 1; times > 0; --times, fragment.covers = Chance::kMaybe)
-          outcomes.add_blended(fragment, entry->id, model_.layers[entry->id.layer].fill.alpha, entry->turn,
-                               tolerances_);
+          outcomes.add_blended(fragment, entry->id, model_.layers[entry->id.layer].fill.alpha,
+                               entry->blend_order, tolerances_);
       });
     }
   }
@@ -114,7 +115,7 @@ class Envelope::Tile {
   void draw_tested(const Entry& entry, Rows& open) {
     // Later entries are no nearer, so a pixel that hides this one is done.
     for_each_in(entry.box, open, [&](int x, int y) {
-      if (entry.nearest + tolerances_.depth_error < at(x, y).floor())
+      if (entry.nearest + tolerances_.depth_error < at(x, y).occluder())
         open[y - area_.top] &= ~(1U << (x - area_.left));
     });
     draw_card(entry, open, [&](const Fragment& fragment, Outcomes& outcomes) {
@@ -130,12 +131,12 @@ class Envelope::Tile {
   template <class Add>
   void draw_card(const Entry& entry, const Rows& rows, const Add& add) {
     std::optional<CardBounds> bounds;
-    std::optional<LooseCard> card;
+    std::optional<IntervalCard> card;
     for_each_in(entry.box, rows, [&](int x, int y) {
       if (!card) set_up(entry.id, bounds, card);
       Outcomes& outcomes = at(x, y);
       std::optional<Fragment> fragment = card->cover(x, y);
-      if (!fragment || fragment->nearness.high < outcomes.floor()) return;
+      if (!fragment || fragment->nearness.high < outcomes.occluder()) return;
       card->shade(x, y, *fragment, trace_ != nullptr);
       if (trace_) trace_(entry.id, *card, *fragment);
       if (fragment->shows == Chance::kNever) return outcomes.note_discarded(entry.id);
@@ -143,7 +144,8 @@ class Envelope::Tile {
     });
   }
 
-  void set_up(BillboardId id, std::optional<CardBounds>& bounds, std::optional<LooseCard>& loose) const {
+  void set_up(BillboardId id, std::optional<CardBounds>& bounds,
+              std::optional<IntervalCard>& intervals) const {
     const ModelLayer& layer = model_.layers[id.layer];
     const Instance instance =
         in_front_of_eye(instance_of(model_, id), layer, model_.view, tolerances_.precision);
@@ -151,7 +153,7 @@ class Envelope::Tile {
                           [&](std::size_t /*index*/, const golden::Card& card) {
                             bounds.emplace(card, instance, layer, model_.view, tolerances_.precision);
                           });
-    loose.emplace(*bounds, instance, layer, tolerances_);
+    intervals.emplace(*bounds, instance, layer, tolerances_);
   }
 
   const Tolerances& tolerances_;
@@ -162,7 +164,7 @@ class Envelope::Tile {
   std::vector<Outcomes> pixels_ = std::vector<Outcomes>(std::size_t{kTileSide} * kTileSide);
 };
 
-Envelope::Envelope(const Model& model, const Precision& precision, const raster::Workers& workers)
+Envelope::Envelope(const Model& model, const Precision& precision, const base::Workers& workers)
     : model_(model), workers_(workers) {
   constexpr std::size_t kChunk = 4096;
   std::vector<std::vector<Entry>> found(workers.count());

@@ -16,15 +16,15 @@ class Envelope {
     BillboardId id;
     double nearest;
     double depth;  ///< Of its position.
-    Turn turn;
+    BlendOrder blend_order;
   };
 
   /// Returns false to stop early. Calls for one row of tiles come from one worker.
   using Visit = std::function<bool(int x, int y, const Outcomes& outcomes, int worker)>;
-  using Trace = std::function<void(BillboardId id, const LooseCard& card, const Fragment& fragment)>;
+  using Trace = std::function<void(BillboardId id, const IntervalCard& card, const Fragment& fragment)>;
 
   /// The model and the workers must outlive it.
-  Envelope(const Model& model, const Precision& precision, const raster::Workers& workers);
+  Envelope(const Model& model, const Precision& precision, const base::Workers& workers);
 
   /// Returns whether every pixel was visited. `trace` is given each fragment that is not hidden, shown or
   /// not.
@@ -37,7 +37,7 @@ class Envelope {
   class Tile;
 
   const Model& model_;
-  const raster::Workers& workers_;
+  const base::Workers& workers_;
   /// Tested ones from near to far, and then blended ones from far to near.
   std::vector<Entry> entries_;
   std::optional<Tolerances> tolerances_;

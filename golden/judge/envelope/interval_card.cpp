@@ -46,8 +46,8 @@ Tolerances::Tolerances(const Model& model, const Precision& precision, double de
                     : kDepthSteps * std::ldexp(span, -precision.depth_bits);
 }
 
-LooseCard::LooseCard(const CardBounds& bounds, const Instance& instance, const ModelLayer& layer,
-                     const Tolerances& tolerances)
+IntervalCard::IntervalCard(const CardBounds& bounds, const Instance& instance, const ModelLayer& layer,
+                           const Tolerances& tolerances)
     : first_image(bounds.card.image),
       bounds_(bounds),
       layer_(layer),
@@ -64,13 +64,13 @@ LooseCard::LooseCard(const CardBounds& bounds, const Instance& instance, const M
   for (const MeshTriangle& half : kHalves) quad_skew_ = greater(quad_skew_, skew_of(half));
 }
 
-void LooseCard::find_images(const Instance& instance) {
+void IntervalCard::find_images(const Instance& instance) {
   constexpr double kTurn = 2 * std::numbers::pi;
   const Vec3& n = bounds_.toward_viewer;
   const double level = std::sqrt(n.x * n.x + n.z * n.z);
   const double azimuth = level * level < kParallel ? 0 : std::atan2(-n.z, n.x);
   const Precision& precision = tolerances_.precision;
-  const double error = precision.angle_error + turn_error(bounds_.viewer_error, level) +
+  const double error = precision.angle_error + direction_error_across(bounds_.viewer_error, level) +
                        precision.float_error * kTurn * (1 + std::abs(instance.yaw) / 360);
   const int count = layer_.shape.image_count;
   const Range index =
@@ -82,13 +82,13 @@ void LooseCard::find_images(const Instance& instance) {
 }
 
 /// Positive to the left of the line, and times q.
-Plane LooseCard::side_plane(const MeshPoint& from, const MeshPoint& to) const {
+Plane IntervalCard::side_plane(const MeshPoint& from, const MeshPoint& to) const {
   const double along_u = double{to[0]} - from[0];
   const double along_v = double{to[1]} - from[1];
   return {bounds_.v * along_u - bounds_.u * along_v + bounds_.q * (from[0] * along_v - from[1] * along_u)};
 }
 
-LooseCard::Skew LooseCard::skew_of(const MeshTriangle& triangle) const {
+IntervalCard::Skew IntervalCard::skew_of(const MeshTriangle& triangle) const {
   const golden::Card& card = bounds_.card;
   const double size = std::abs(twice_area(triangle)) * bounds_.scale;
   if (size == 0) return {kInfinity, kInfinity};
@@ -106,13 +106,13 @@ LooseCard::Skew LooseCard::skew_of(const MeshTriangle& triangle) const {
   return skew;
 }
 
-Chance LooseCard::side_chance(const Plane& side, int x, int y) const {
+Chance IntervalCard::side_chance(const Plane& side, int x, int y) const {
   const double value = side.at(x, y);
   const double margin = bounds_.pixel_error * side.slope();
   return value > margin ? Chance::kCertain : value >= -margin ? Chance::kMaybe : Chance::kNever;
 }
 
-Chance LooseCard::mesh_chance(const Fragment& fragment) {
+Chance IntervalCard::mesh_chance(const Fragment& fragment) {
   const raster::Cutout& cutout = *layer_.fill.cutout;
   std::optional<Chance> agreed;
   std::size_t first_skew = 0;
@@ -131,7 +131,7 @@ Chance LooseCard::mesh_chance(const Fragment& fragment) {
   return *agreed;
 }
 
-std::optional<Fragment> LooseCard::cover(int x, int y) {
+std::optional<Fragment> IntervalCard::cover(int x, int y) {
   Fragment fragment{
       bounds_.may_vanish ? Chance::kMaybe : Chance::kCertain, kAnywhere, kAnywhere, {-kInfinity, kInfinity}};
   for (const Plane& side : sides_) fragment.covers = std::min(fragment.covers, side_chance(side, x, y));
@@ -174,7 +174,7 @@ std::optional<Fragment> LooseCard::cover(int x, int y) {
 
 /// A device takes differences between the pixels of a 2x2 block, which are the derivatives somewhere within
 /// one pixel.
-Range LooseCard::lod_of(int x, int y, const raster::Placement& image) const {
+Range IntervalCard::lod_of(int x, int y, const raster::Placement& image) const {
   const Plane& q = bounds_.q;
   const double reach = 1 + bounds_.pixel_error;
   const Range q_range = Range::around(q.at(x, y), reach * q.slope());
@@ -230,14 +230,14 @@ Range LooseCard::lod_of(int x, int y, const raster::Placement& image) const {
           std::log2(static_cast<float>(length_squared.high)) / 2};
 }
 
-Range LooseCard::level_of(int x, int y, int image) const {
+Range IntervalCard::level_of(int x, int y, int image) const {
   if (layer_.fill.filter != Filter::kTrilinear) return {};
   const Range lod = layer_.fill.fixed_lod ? Range() : lod_of(x, y, layer_.images[image]);
   return Range{lod.low + layer_.fill.lod_offset, lod.high + layer_.fill.lod_offset}.widened(
       tolerances_.precision.lod_error);
 }
 
-Lookup LooseCard::lookup_of(const Fragment& fragment, int image, const Range& level) const {
+Lookup IntervalCard::lookup_of(const Fragment& fragment, int image, const Range& level) const {
   const raster::Placement& placement = layer_.images[image];
   const raster::MipChain& levels = layer_.textures->textures[placement.texture];
   const Precision& precision = tolerances_.precision;
@@ -252,7 +252,7 @@ Lookup LooseCard::lookup_of(const Fragment& fragment, int image, const Range& le
           level.clamped(0, static_cast<double>(levels.size() - 1)), layer_.fill.filter == Filter::kNearest};
 }
 
-LooseCard::Samples LooseCard::samples_of(Lookup lookup, int image) const {
+IntervalCard::Samples IntervalCard::samples_of(Lookup lookup, int image) const {
   const bool linear = tolerances_.model.conventions.linear_color;
   Samples samples{sample_range(lookup, tolerances_.precision, linear && !layer_.decodes_after_filtering), {}};
   for (std::size_t k = 0; k < 3 && linear && layer_.decodes_after_filtering; ++k) {
@@ -264,7 +264,7 @@ LooseCard::Samples LooseCard::samples_of(Lookup lookup, int image) const {
   return samples;
 }
 
-LooseCard::Samples LooseCard::faded_samples(int x, int y, Fragment& fragment) const {
+IntervalCard::Samples IntervalCard::faded_samples(int x, int y, Fragment& fragment) const {
   const int count = layer_.shape.image_count;
   const auto first = static_cast<std::int64_t>(std::floor(fade_place_->low));
   Samples range;
@@ -290,7 +290,7 @@ LooseCard::Samples LooseCard::faded_samples(int x, int y, Fragment& fragment) co
   return range;
 }
 
-void LooseCard::shade(int x, int y, Fragment& fragment, bool thorough) const {
+void IntervalCard::shade(int x, int y, Fragment& fragment, bool thorough) const {
   const Precision& precision = tolerances_.precision;
   const bool blended = layer_.fill.blended();
   const double cutoff = 255 * layer_.fill.cutoff;

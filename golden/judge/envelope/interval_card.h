@@ -33,10 +33,10 @@ struct Tolerances {
 };
 
 /// One billboard as any device of some precision may draw it.
-class LooseCard {
+class IntervalCard {
  public:
-  LooseCard(const CardBounds& bounds, const Instance& instance, const ModelLayer& layer,
-            const Tolerances& tolerances);
+  IntervalCard(const CardBounds& bounds, const Instance& instance, const ModelLayer& layer,
+               const Tolerances& tolerances);
 
   /// Nothing, if the card cannot cover the pixel.
   [[nodiscard]] std::optional<Fragment> cover(int x, int y);
@@ -74,8 +74,8 @@ class LooseCard {
   const Tolerances& tolerances_;
   std::array<Plane, 4> sides_;
   Rgba tint_;
-  std::optional<LooseRecolor> recolor_;
-  std::optional<LooseShading> shading_;
+  std::optional<IntervalRecolor> recolor_;
+  std::optional<IntervalShading> shading_;
   std::optional<Range> fade_place_;  ///< Under a cross-fade: the direction of view, counted in images.
   Skew quad_skew_{}, skew_{};
   std::vector<std::optional<Skew>> mesh_skews_;

@@ -12,12 +12,12 @@ double twice_area(const raster::MeshTriangle& triangle) {
   return (double{b[0]} - a[0]) * (double{c[1]} - a[1]) - (double{b[1]} - a[1]) * (double{c[0]} - a[0]);
 }
 
-LooseMesh::Line::Line(const raster::MeshPoint& from, const raster::MeshPoint& to)
+IntervalMesh::Line::Line(const raster::MeshPoint& from, const raster::MeshPoint& to)
     : per_u(double{from[1]} - to[1]),
       per_v(double{to[0]} - from[0]),
       constant(-per_u * from[0] - per_v * from[1]) {}
 
-LooseMesh::LooseMesh(const raster::Mesh& mesh) {
+IntervalMesh::IntervalMesh(const raster::Mesh& mesh) {
   for (std::size_t k = 0; k < mesh.triangles.size(); ++k) {
     auto [a, b, c] = mesh.triangles[k];
     // A flat triangle can be rounded into one that covers a pixel, unless two of its corners are one.
@@ -33,7 +33,7 @@ LooseMesh::LooseMesh(const raster::Mesh& mesh) {
                         edge.winding});
 }
 
-bool LooseMesh::is_well_inside(const Range& u, const Range& v) const {
+bool IntervalMesh::is_well_inside(const Range& u, const Range& v) const {
   int winding = 0;
   for (const Edge& edge : outline_) {
     if (!edge.v.overlaps(v)) continue;

@@ -10,9 +10,9 @@ namespace placard::envelope {
 double twice_area(const raster::MeshTriangle& triangle);
 
 /// A cutout's mesh, for asking about boxes of (u, v).
-class LooseMesh {
+class IntervalMesh {
  public:
-  explicit LooseMesh(const raster::Mesh& mesh);
+  explicit IntervalMesh(const raster::Mesh& mesh);
 
   /// Calls `near(k)` for each triangle k that the box may touch. Only the outline is in doubt: of two
   /// triangles that share a side, one must cover.

@@ -13,8 +13,8 @@ float brightest(const Rgba& color) { return std::max({color[0], color[1], color[
 
 }  // namespace
 
-LooseRecolor::LooseRecolor(const Asset& asset, const Vec3& position, const Precision& precision,
-                           bool linear_color)
+IntervalRecolor::IntervalRecolor(const Asset& asset, const Vec3& position, const Precision& precision,
+                                 bool linear_color)
     : color_{golden::working_color(asset.color, linear_color)},
       hue_(Rgba{golden::working_color(asset.hue_variation.value_or(asset.color), linear_color)} * 255) {
   if (!asset.hue_variation) return;
@@ -30,7 +30,7 @@ LooseRecolor::LooseRecolor(const Asset& asset, const Vec3& position, const Preci
   share_ = share_.widened(kShareError).clamped(0, 1);
 }
 
-ColorRange LooseRecolor::operator()(const ColorRange& sample) const {
+ColorRange IntervalRecolor::operator()(const ColorRange& sample) const {
   ColorRange shifted;
   for (const auto share : {static_cast<float>(share_.low), static_cast<float>(share_.high)})
     shifted.include({mix(sample.low, hue_, share), mix(sample.high, hue_, share)});

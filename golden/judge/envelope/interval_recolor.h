@@ -6,9 +6,9 @@
 namespace placard::envelope {
 
 /// An asset's colour and hue variation for one instance, over a range of samples.
-class LooseRecolor {
+class IntervalRecolor {
  public:
-  LooseRecolor(const Asset& asset, const Vec3& position, const Precision& precision, bool linear_color);
+  IntervalRecolor(const Asset& asset, const Vec3& position, const Precision& precision, bool linear_color);
 
   [[nodiscard]] ColorRange operator()(const ColorRange& sample) const;
 

@@ -22,8 +22,8 @@ Rgba rgba_of(const std::array<float, 3>& color, float alpha) {
 
 }  // namespace
 
-LooseShading::LooseShading(const CardBounds& bounds, const ModelLayer& layer, const Model& model,
-                           const Precision& precision)
+IntervalShading::IntervalShading(const CardBounds& bounds, const ModelLayer& layer, const Model& model,
+                                 const Precision& precision)
     : layer_(layer),
       shading_(billboard::shading_of(*model.scene, *layer.source, layer.fill.alpha,
                                      model.conventions.linear_color)),
@@ -38,7 +38,7 @@ LooseShading::LooseShading(const CardBounds& bounds, const ModelLayer& layer, co
   const Vec3 up = unit(card.upward);
   const Vec3 ray = perspective_ ? card.corner : Vec3{0, 0, 1};
   const double away = dot(cross(right, up), ray);
-  const double error = 2 * bounds.turn + kShadingSteps * precision.float_error;
+  const double error = 2 * bounds.rotation_error + kShadingSteps * precision.float_error;
   const double along_front = dot(light, cross(right, up)) * (away > 0 ? -1 : 1);
   light_ = {Range::around(dot(light, right), error), Range::around(dot(light, up), error),
             Range::around(along_front, error)};
@@ -47,7 +47,7 @@ LooseShading::LooseShading(const CardBounds& bounds, const ModelLayer& layer, co
     light_[2] = Range::around(0, std::abs(along_front) + error);
 }
 
-Range LooseShading::lambert(const ColorRange& normal) const {
+Range IntervalShading::lambert(const ColorRange& normal) const {
   if (layer_.textures->normals.empty()) return light_[2];
   const auto component = [&](std::size_t k) {
     return product({normal.low[k] / 127.5 - 1, normal.high[k] / 127.5 - 1},
@@ -65,7 +65,8 @@ Range LooseShading::lambert(const ColorRange& normal) const {
   return sum;
 }
 
-ColorRange LooseShading::operator()(ColorRange color, const ColorRange& normal, const Range& nearness) const {
+ColorRange IntervalShading::operator()(ColorRange color, const ColorRange& normal,
+                                       const Range& nearness) const {
   if (shading_.lit) {
     const Range facing = lambert(normal).clamped(0, kInfinity);
     const auto lit = [&](const Rgba& levels, double share) {

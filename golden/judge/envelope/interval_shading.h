@@ -5,10 +5,10 @@
 namespace placard::envelope {
 
 /// Light and fog on one billboard, over ranges of colours, normals and depths.
-class LooseShading {
+class IntervalShading {
  public:
-  LooseShading(const CardBounds& bounds, const ModelLayer& layer, const Model& model,
-               const Precision& precision);
+  IntervalShading(const CardBounds& bounds, const ModelLayer& layer, const Model& model,
+                  const Precision& precision);
 
   /// `normal` is a sample of the normal texture, and is read only if the layer has one.
   [[nodiscard]] ColorRange operator()(ColorRange color, const ColorRange& normal,

@@ -13,16 +13,16 @@ namespace placard::envelope {
 void check_can_be_judged(const Scene& scene) {
   golden::check_back_ends_can_draw(scene);
   if (scene.supersample > 1)
-    billboard::refuse("supersample", "a supersampled picture cannot be judged; draw the scene without it");
+    base::refuse("supersample", "a supersampled picture cannot be judged; draw the scene without it");
   for (std::size_t k = 0; k < scene.layers.size(); ++k) {
     if (scene.layers[k].mesh)
-      billboard::refuse(fmt::format("layers[{}].mesh", k),
-                        "only billboards can be judged; draw the scene without its meshes");
+      base::refuse(fmt::format("layers[{}].mesh", k),
+                   "only billboards can be judged; draw the scene without its meshes");
   }
 }
 
 Model model_of(const Scene& scene, const Camera& camera, const Conventions& conventions,
-               const raster::Workers& workers) {
+               const base::Workers& workers) {
   check_can_be_judged(scene);
   Model model{
       &scene, billboard::view_of(camera, scene.width, scene.height), scene.background, conventions, {}};
@@ -36,8 +36,9 @@ Model model_of(const Scene& scene, const Camera& camera, const Conventions& conv
     const bool rolls = std::any_of(layer.instances.begin(), layer.instances.end(),
                                    [](const Instance& instance) { return instance.roll != 0; });
     const raster::Material fill = billboard::fill_settings_of(layer, std::nullopt);
-    auto meshes = std::make_shared<std::vector<LooseMesh>>();
-    if (fill.cutout) *meshes = std::vector<LooseMesh>(fill.cutout->meshes.begin(), fill.cutout->meshes.end());
+    auto meshes = std::make_shared<std::vector<IntervalMesh>>();
+    if (fill.cutout)
+      *meshes = std::vector<IntervalMesh>(fill.cutout->meshes.begin(), fill.cutout->meshes.end());
     model.layers.push_back({&layer,
                             billboard::Shape::of(layer),
                             fill,

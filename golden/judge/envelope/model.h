@@ -15,8 +15,8 @@ namespace placard::envelope {
 struct ModelLayer {
   const Layer* source;
   billboard::Shape shape;
-  raster::Material fill;                                 ///< Settings and cutout only.
-  std::shared_ptr<const std::vector<LooseMesh>> meshes;  ///< Of that cutout.
+  raster::Material fill;                                    ///< Settings and cutout only.
+  std::shared_ptr<const std::vector<IntervalMesh>> meshes;  ///< Of that cutout.
   std::shared_ptr<const raster::TextureSet> textures;
   std::vector<raster::Placement> images;
   std::shared_ptr<const std::vector<Instance>> instances;
@@ -42,6 +42,6 @@ void check_can_be_judged(const Scene& scene);
 
 /// The scene must be valid, and outlive the model.
 Model model_of(const Scene& scene, const Camera& camera, const Conventions& conventions,
-               const raster::Workers& workers);
+               const base::Workers& workers);
 
 }  // namespace placard::envelope

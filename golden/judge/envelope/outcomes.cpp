@@ -27,7 +27,7 @@ ColorRange encoded(const ColorRange& light) {
 void Outcomes::clear() {
   outcomes_.clear();
   allowed_.clear();
-  floor_ = -kInfinity;
+  occluder_ = -kInfinity;
   group_depth_ = kInfinity;
   suspect_ = certain_ = std::nullopt;
   covered_ = undecided_ = false;
@@ -49,21 +49,21 @@ void Outcomes::add_tested(const Fragment& fragment, BillboardId id) {
   if (!covered_) suspect_ = id;
   covered_ = true;
   if (fragment.covers == Chance::kCertain && fragment.shows == Chance::kCertain &&
-      fragment.nearness.low > floor_) {
-    floor_ = fragment.nearness.low;
+      fragment.nearness.low > occluder_) {
+    occluder_ = fragment.nearness.low;
     suspect_ = certain_ = id;
   }
 }
 
 void Outcomes::end_tested(const Rgba& background) {
-  std::erase_if(outcomes_, [&](const Outcome& outcome) { return outcome.nearness.high < floor_; });
+  std::erase_if(outcomes_, [&](const Outcome& outcome) { return outcome.nearness.high < occluder_; });
   if (!certain_) outcomes_.push_back({{background, background}, {-kInfinity, -kInfinity}});
 }
 
-void Outcomes::add_blended(const Fragment& fragment, BillboardId id, AlphaMode mode, const Turn& turn,
-                           const Tolerances& tolerances) {
-  const bool starts_group = turn.exact || turn.depth.high < group_depth_;
-  group_depth_ = std::min(group_depth_, turn.depth.low);
+void Outcomes::add_blended(const Fragment& fragment, BillboardId id, AlphaMode mode,
+                           const BlendOrder& blend_order, const Tolerances& tolerances) {
+  const bool starts_group = blend_order.exact || blend_order.depth.high < group_depth_;
+  group_depth_ = std::min(group_depth_, blend_order.depth.low);
   const float hides = mode == AlphaMode::kAdd ? 0 : 1;
   const Rgba hiding{{hides, hides, hides, 1}};
   const Rgba in_order{{1, 1, 1, 0}};  // Alpha comes out the same in any order.

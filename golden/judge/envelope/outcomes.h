@@ -16,7 +16,7 @@ struct BillboardId {
 };
 
 /// Where a blended billboard comes in the order of drawing.
-struct Turn {
+struct BlendOrder {
   Range depth;  ///< Of its position.
   bool exact;   ///< Whether all that it could change places with tie with it exactly.
 };
@@ -29,10 +29,10 @@ class Outcomes {
   void clear();
 
   /// A fragment farther than this is hidden.
-  [[nodiscard]] double floor() const { return floor_; }
+  [[nodiscard]] double occluder() const { return occluder_; }
   void add_tested(const Fragment& fragment, BillboardId id);
   void end_tested(const Rgba& background);
-  void add_blended(const Fragment& fragment, BillboardId id, AlphaMode mode, const Turn& turn,
+  void add_blended(const Fragment& fragment, BillboardId id, AlphaMode mode, const BlendOrder& blend_order,
                    const Tolerances& tolerances);
   void finish(const Tolerances& tolerances);
   /// For a fragment that cannot show.
@@ -60,7 +60,7 @@ class Outcomes {
 
   std::vector<Outcome> outcomes_;
   std::vector<ColorRange> allowed_;
-  double floor_ = -kInfinity;
+  double occluder_ = -kInfinity;
   double group_depth_ = kInfinity;
   std::optional<BillboardId> suspect_, certain_;
   bool covered_ = false;

@@ -7,28 +7,28 @@
 namespace placard::test {
 namespace {
 
-struct Planes {
+struct WinnerBuffers {
   std::vector<float> depth;
   std::vector<std::int32_t> ids;
   std::vector<std::uint32_t> overdraw;
   std::uint64_t fragments;
 
-  bool operator==(const Planes&) const = default;
+  bool operator==(const WinnerBuffers&) const = default;
 };
 
-Planes planes_of(const Scene& scene, const RenderOptions& options = {}) {
+WinnerBuffers buffers_of(const Scene& scene, const RenderOptions& options = {}) {
   const std::size_t size = std::size_t{1} * scene.width * scene.height;
-  Planes planes{std::vector<float>(size), std::vector<std::int32_t>(size),
-                std::vector<std::uint32_t>(size, 9), 0};
+  WinnerBuffers buffers{std::vector<float>(size), std::vector<std::int32_t>(size),
+                        std::vector<std::uint32_t>(size, 9), 0};
   const auto view = [&]<class T>(std::vector<T>& values) {
     return PixelView<T>{values.data(), scene.width, scene.height, scene.width};
   };
   Renderer renderer(scene, options);
   Image image(scene.width, scene.height);
-  renderer.render(scene.cameras[0], image.view(), {}, {view(planes.depth), view(planes.ids)});
+  renderer.render(scene.cameras[0], image.view(), {}, {view(buffers.depth), view(buffers.ids)});
   EXPECT_TRUE(same_pixels(image, render(scene)));
-  planes.fragments = renderer.count(scene.cameras[0], {}, view(planes.overdraw)).fragments;
-  return planes;
+  buffers.fragments = renderer.count(scene.cameras[0], {}, view(buffers.overdraw)).fragments;
+  return buffers;
 }
 
 TEST(Winners, AreTheNearestTestedFragments) {
@@ -42,25 +42,25 @@ TEST(Winners, AreTheNearestTestedFragments) {
   scene.layers[2].alpha = AlphaMode::kBlend;
   const auto eye = static_cast<float>(std::get<LookAt>(scene.cameras[0]).eye.z);
   constexpr float kNone = std::numeric_limits<float>::infinity();
-  const Planes planes = planes_of(scene);
-  EXPECT_EQ(planes.depth, (std::vector{eye + 2, eye + 2, eye - 1, kNone, kNone}));
-  EXPECT_EQ(planes.ids, (std::vector{0, 0, 2, -1, -1}));
-  EXPECT_EQ(planes.overdraw, (std::vector{2U, 2U, 3U, 2U, 1U}));
+  const WinnerBuffers buffers = buffers_of(scene);
+  EXPECT_EQ(buffers.depth, (std::vector{eye + 2, eye + 2, eye - 1, kNone, kNone}));
+  EXPECT_EQ(buffers.ids, (std::vector{0, 0, 2, -1, -1}));
+  EXPECT_EQ(buffers.overdraw, (std::vector{2U, 2U, 3U, 2U, 1U}));
 }
 
 TEST(Winners, GiveViewDepthUnderPerspective) {
   const Scene scene =
       lens_scene({0, 0, 8}, {0, 0, 0}, {layer_of(asset_of(Image(1, 1, kRed), 6, 3), {{{0, 0, 0}}})});
-  EXPECT_EQ(planes_of(scene).depth[45 * 100 + 60], 8);
+  EXPECT_EQ(buffers_of(scene).depth[45 * 100 + 60], 8);
 }
 
 TEST(Winners, AreTheSameFromTheReferenceLoop) {
   for_random_scenes(40, [](const Scene& scene, Dice&) {
-    const Planes planes = planes_of(scene, {.threads = 3});
-    return testing::AssertionResult(planes == planes_of(scene, {.reference = true}) &&
-                                    planes.fragments == std::accumulate(planes.overdraw.begin(),
-                                                                        planes.overdraw.end(),
-                                                                        std::uint64_t{0}));
+    const WinnerBuffers buffers = buffers_of(scene, {.threads = 3});
+    return testing::AssertionResult(buffers == buffers_of(scene, {.reference = true}) &&
+                                    buffers.fragments == std::accumulate(buffers.overdraw.begin(),
+                                                                         buffers.overdraw.end(),
+                                                                         std::uint64_t{0}));
   });
 }
 
