@@ -1,4 +1,6 @@
 placard_library(base
+  choices.cpp
+  error.cpp
   image.cpp
   io/bytes.cpp
   io/confinement.cpp
@@ -17,6 +19,7 @@ placard_library(base
   system/cpus.cpp
   system/pages.cpp
   system/platform.cpp
+  system/process.cpp
   text.cpp
   workers.cpp)
 target_link_libraries(placard_base PRIVATE $<BUILD_INTERFACE:placard_kernels> $<BUILD_INTERFACE:nlohmann_json::nlohmann_json> fmt::fmt

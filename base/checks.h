@@ -17,19 +17,6 @@ inline constexpr double kLargestNumber = 1e12;
 /// No size, near plane or direction is smaller.
 inline constexpr double kSmallestSize = 1e-12;
 
-[[noreturn]] inline void refuse(std::string_view key, std::string_view cause) {
-  throw InputError(fmt::format("{}: {}", key, cause));
-}
-
-[[noreturn]] inline void refuse_range(std::string_view key, double value, double low, double high) {
-  refuse(key, std::isnan(value) ? "is NaN, not a number"
-                                : fmt::format("is {}, but must be from {:g} to {:g}", value, low, high));
-}
-
-inline void check_range(std::string_view key, double value, double low, double high) {
-  if (!(value >= low && value <= high)) refuse_range(key, value, low, high);
-}
-
 inline void check_number(std::string_view key, double value) {
   check_range(key, value, -kLargestNumber, kLargestNumber);
 }
@@ -51,11 +38,13 @@ inline void check_direction(std::string_view key, const Vec3& vector) {
 /// Runs `work`, and puts `prefix()` before the message of any InputError from it.
 template <class Prefix, class Work>
 decltype(auto) with_place(const Prefix& prefix, const Work& work) {
-  try {
-    return work();
-  } catch (const InputError& error) {
-    throw InputError(prefix() + error.what());
-  }
+  return locating_errors(work, [&](const InputError& error) { return error.under(prefix()); });
+}
+
+/// Runs `work`, and names the line in any InputError from it.
+template <class Work>
+decltype(auto) on_line(std::size_t line, const Work& work) {
+  return locating_errors(work, [line](const InputError& error) { return error.on_line(line); });
 }
 
 }  // namespace placard::base

@@ -23,6 +23,14 @@ void check_image_size(std::int64_t width, std::int64_t height) {
   }
 }
 
+void validate_region(const Rect& region, int frame_width, int frame_height) {
+  const auto [x, y, width, height] = region;
+  if (x < 0 || y < 0 || width < 1 || height < 1 || width > frame_width - x || height > frame_height - y) {
+    refuse("region", fmt::format("{},{},{},{} is not inside the {}x{} frame", x, y, width, height,
+                                 frame_width, frame_height));
+  }
+}
+
 Image::Image(int width, int height, Color fill) : width_(width), height_(height) {
   check_image_size(width, height);
   const std::size_t count = static_cast<std::size_t>(width) * height;

@@ -79,3 +79,20 @@ std::string without_controls(std::string_view text) {
 }
 
 }  // namespace placard::io
+
+namespace placard {
+
+std::string lower_case(std::string_view text) {
+  std::string lowered(text);
+  for (char& c : lowered) c = c >= 'A' && c <= 'Z' ? static_cast<char>(c - 'A' + 'a') : c;
+  return lowered;
+}
+
+std::string printable(std::string_view text) {
+  constexpr std::size_t kLongest = 60;
+  return io::without_controls(text.substr(0, kLongest)) + (text.size() > kLongest ? "..." : "");
+}
+
+std::string excerpt(std::string_view text) { return fmt::format("\"{}\"", printable(text)); }
+
+}  // namespace placard

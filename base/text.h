@@ -8,13 +8,9 @@
 #include <string>
 #include <string_view>
 
-namespace placard::io {
+#include "placard/text.h"
 
-inline std::string lower_case(std::string_view text) {
-  std::string lowered(text);
-  for (char& c : lowered) c = c >= 'A' && c <= 'Z' ? static_cast<char>(c - 'A' + 'a') : c;
-  return lowered;
-}
+namespace placard::io {
 
 inline std::string upper_case(std::string_view text) {
   std::string raised(text);
@@ -53,13 +49,5 @@ std::optional<std::string> suggestion(std::string_view word, std::span<const std
 
 /// As valid UTF-8, with nothing in it that a terminal would act on.
 std::string without_controls(std::string_view text);
-
-/// The start of some text from a file.
-inline std::string printable(std::string_view text) {
-  constexpr std::size_t kLongest = 60;
-  return without_controls(text.substr(0, kLongest)) + (text.size() > kLongest ? "..." : "");
-}
-
-inline std::string excerpt(std::string_view text) { return fmt::format("\"{}\"", printable(text)); }
 
 }  // namespace placard::io

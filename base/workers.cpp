@@ -3,8 +3,6 @@
 
 #include "base/workers.h"
 
-#include <pthread.h>
-
 #include <algorithm>
 #include <atomic>
 #include <condition_variable>
@@ -12,6 +10,8 @@
 #include <system_error>
 #include <thread>
 #include <vector>
+
+#include "base/system/platform.h"
 
 namespace placard::base {
 namespace {
@@ -22,7 +22,7 @@ class Pool {
   static Pool& shared() {
     static Pool* pool = [] {
       // A child has none of the threads, and their lock may be held.
-      pthread_atfork(nullptr, nullptr, [] { new (pool) Pool; });
+      io::call_in_forked_child([] { new (pool) Pool; });
       return new Pool;
     }();
     return *pool;

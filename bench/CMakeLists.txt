@@ -9,7 +9,7 @@ placard_library(bench
   timing/peer_timing.cpp
   timing/timing.cpp)
 target_link_libraries(placard_bench PUBLIC placard::golden
-  PRIVATE fmt::fmt $<BUILD_INTERFACE:nlohmann_json::nlohmann_json> placard::csv)
+  PRIVATE fmt::fmt $<BUILD_INTERFACE:nlohmann_json::nlohmann_json>)
 placard_embed(placard_bench savings study/savings.html)
 
 if(PLACARD_BENCHMARKS)

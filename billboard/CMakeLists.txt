@@ -24,6 +24,7 @@ placard_library(billboard
   formats/image/false_color.cpp
   formats/image/image_file.cpp
   formats/image/orientation.cpp
+  formats/image/png_stream.cpp
   formats/image/stb.cpp
   formats/image/tiff.cpp
   formats/mesh/gltf.cpp
@@ -39,6 +40,7 @@ placard_library(billboard
   formats/scene/asset_file.cpp
   formats/scene/asset_writer.cpp
   formats/scene/camera_file.cpp
+  formats/scene/documents.cpp
   formats/scene/instance_file.cpp
   formats/scene/scene_file.cpp
   formats/scene/scene_writer.cpp
@@ -82,7 +84,7 @@ placard_library(billboard
   scene/view.cpp)
 target_link_libraries(placard_billboard
   PUBLIC placard::raster
-  PRIVATE $<BUILD_INTERFACE:placard_kernels> $<BUILD_INTERFACE:nlohmann_json::nlohmann_json> fmt::fmt placard::csv
+  PRIVATE $<BUILD_INTERFACE:placard_kernels> $<BUILD_INTERFACE:nlohmann_json::nlohmann_json> fmt::fmt
     PkgConfig::placard_formats)
 target_include_directories(placard_billboard SYSTEM PRIVATE ${STB_INCLUDE_DIR})
 placard_compile_alone(cutout/audit.cpp formats/image/stb.cpp draw/place.cpp draw/cull.cpp scene/view.cpp)

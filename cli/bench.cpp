@@ -1,15 +1,13 @@
 #include <fmt/core.h>
 
-#include "base/io/json_writer.h"
-#include "base/text.h"
 #include "cli/commands.h"
 #include "placard/error.h"
+#include "placard/json.h"
+#include "placard/text.h"
 #include "placard/timing.h"
 
 namespace placard::cli {
 namespace {
-
-using io::Json;
 
 Json to_json(const FrameTimes& times, Json object) {
   object["median_ms"] = times.median();
@@ -45,22 +43,22 @@ void bench(const BenchArguments& arguments, bool json) {
     show_progress("timing " + name);
     const PeerTimes peer = time_peer(scene, {backend}, arguments.seconds);
     const double ratio = peer.times.median() / ours.median();
-    report["peers"].push_back(to_json(peer.times, {{"name", io::lower_case(name)},
-                                                   {"driver", peer.driver},
-                                                   {"method", peer.method},
-                                                   {"ratio", ratio}}));
+    report["peers"].push_back(to_json(
+        peer.times,
+        {{"name", lower_case(name)}, {"driver", peer.driver}, {"method", peer.method}, {"ratio", ratio}}));
     if (!json)
       print_result(to_line(name, peer.times, fmt::format("{} on {}", peer.method, peer.driver)) +
                    fmt::format("Placard runs at {:.1f} times its speed.\n", ratio));
   };
-  for (const auto& [name, backend] : {std::pair("OpenGL", Backend::kGl), {"Vulkan", Backend::kVulkan}}) {
+  for (const BackendTraits& peer : kBackends) {
+    const std::string name(peer.name);
     try {
-      if (!arguments.no_peers) add_peer(name, backend);
+      if (!arguments.no_peers && !peer.runs_in_browser) add_peer(name, peer.backend);
     } catch (const std::runtime_error& error) {
       print_message(fmt::format("{} was not timed: {}", name, error.what()));
     }
   }
-  if (json) print_result(io::to_text(report));
+  if (json) print_result(to_text(report));
 }
 
 }  // namespace placard::cli

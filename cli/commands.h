@@ -7,15 +7,12 @@
 #include "placard/backend.h"
 #include "placard/bake.h"
 #include "placard/cutout.h"
+#include "placard/documents.h"
 #include "placard/files.h"
 #include "placard/renderer.h"
 #include "placard/savings.h"
 
 // Each command prints its result and throws on failure. Only main.cpp knows how arguments are parsed.
-
-namespace placard::io {
-class AssetReader;
-}
 
 namespace placard::cli {
 
@@ -128,7 +125,7 @@ bool conform(const ConformArguments& arguments, bool json);
 
 /// Loads a scene, and prints its notices.
 Scene open_scene(const std::string& path, const Limits& limits = {});
-/// The same for an asset. Unless it `verifies`, a false `lossless` record stays as it is.
-Asset open_asset(const AssetArguments& arguments, io::AssetReader& reader, bool verifies);
+/// Loads an asset, and prints its notices. Without `tests_record`, a false `lossless` record stays as it is.
+AssetDocument open_asset(const AssetArguments& arguments, bool tests_record);
 
 }  // namespace placard::cli

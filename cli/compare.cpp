@@ -1,7 +1,7 @@
-#include "base/io/bytes.h"
-#include "billboard/formats/image/image_file.h"
 #include "cli/commands.h"
-#include "golden/conform/report/files.h"
+#include "placard/error.h"
+#include "placard/files.h"
+#include "placard/outputs.h"
 #include "placard/report.h"
 
 namespace placard::cli {
@@ -17,16 +17,15 @@ CompareOptions options_of(const JudgeArguments& arguments) {
 }  // namespace
 
 bool compare(const CompareArguments& arguments, bool json) {
-  io::Outputs outputs;
+  Outputs outputs;
   const CompareOptions options = options_of(arguments.judge);
   const Scene scene = open_scene(arguments.judge.scene);
-  Image picture = io::load_intact_image(arguments.image);
-  io::in_file(arguments.image, [&] { check_picture_size(scene, picture); });
-  if (arguments.report) golden::claim_report(outputs, *arguments.report);
+  Image picture = load_intact_image(arguments.image);
+  in_file(arguments.image, [&] { check_picture_size(scene, picture); });
+  if (arguments.report) claim_report(outputs, *arguments.report);
   show_progress("drawing the expected picture");
-  Verdict verdict =
-      io::in_file(arguments.judge.scene, [&] { return placard::compare(scene, picture, options); });
-  if (!verdict.passed && io::is_jpeg(arguments.image))
+  Verdict verdict = in_file(arguments.judge.scene, [&] { return placard::compare(scene, picture, options); });
+  if (!verdict.passed && is_jpeg(arguments.image))
     verdict.likely_cause = "JPEG changes a picture's pixels; save it as PNG";
   print_result(json ? json_text(verdict) : describe(verdict));
 
@@ -37,7 +36,7 @@ bool compare(const CompareArguments& arguments, bool json) {
                               .status = passed ? SceneResult::Status::kPassed : SceneResult::Status::kFailed,
                               .verdict = std::move(verdict),
                               .picture = std::move(picture)});
-    golden::write_report(outputs, *arguments.report, results);
+    write_report(outputs, *arguments.report, results);
     outputs.commit();
   }
   return passed;
@@ -46,7 +45,7 @@ bool compare(const CompareArguments& arguments, bool json) {
 void explain(const ExplainArguments& arguments, bool json) {
   const CompareOptions options = options_of(arguments.judge);
   const Scene scene = open_scene(arguments.judge.scene);
-  const Explanation explanation = io::in_file(
+  const Explanation explanation = in_file(
       arguments.judge.scene, [&] { return placard::explain(scene, arguments.x, arguments.y, options); });
   print_result(json ? json_text(explanation) : describe(explanation));
 }

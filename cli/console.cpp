@@ -7,8 +7,8 @@
 #include <mutex>
 #include <utility>
 
-#include "base/io/bytes.h"
-#include "base/system/platform.h"
+#include "placard/process.h"
+#include "placard/text.h"
 
 namespace placard::cli {
 namespace {
@@ -37,7 +37,7 @@ struct ProgressLine {
     const std::string bar = share_done ? std::string(static_cast<int>(*share_done * kBarLength), '#')
                                        : std::string(tick % kBarLength, ' ') + '#';
     const std::string line =
-        fmt::format("\r\x1b[K[{:<{}}] {:3.0f} s  {:.56}", bar, kBarLength, seconds, io::printable(step));
+        fmt::format("\r\x1b[K[{:<{}}] {:3.0f} s  {:.56}", bar, kBarLength, seconds, printable(step));
     std::fputs(line.c_str(), stderr);
     shown = true;
   }
@@ -58,12 +58,11 @@ void print_message(std::string_view message) {
 void print_result(std::string_view bytes) {
   // A pipe may block, and must not hold up the threads that report progress.
   std::unique_lock lock(progress_line.mutex, std::defer_lock);
-  if (io::is_terminal(stdout)) {
+  if (is_terminal(stdout)) {
     lock.lock();
     progress_line.erase();
   }
-  if (std::fwrite(bytes.data(), 1, bytes.size(), stdout) != bytes.size() || std::fflush(stdout) != 0)
-    io::throw_write_error("standard output");
+  write_stream(bytes, stdout, "standard output");
 }
 
 void show_progress(const std::string& step, std::optional<double> share_done) {
@@ -74,7 +73,7 @@ void show_progress(const std::string& step, std::optional<double> share_done) {
 }
 
 ProgressDisplay::ProgressDisplay(bool may_start_thread) {
-  if (!io::is_terminal(stderr)) return;
+  if (!is_terminal(stderr)) return;
   progress_line.start = std::chrono::steady_clock::now();
   if (!may_start_thread) return;
   ticker_ = std::jthread([](const std::stop_token& done) {

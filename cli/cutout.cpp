@@ -1,20 +1,18 @@
 #include <fmt/format.h>
 
-#include "base/io/json_writer.h"
-#include "billboard/formats/image/image_file.h"
-#include "billboard/formats/scene/asset_writer.h"
 #include "cli/commands.h"
+#include "placard/error.h"
 #include "placard/files.h"
+#include "placard/json.h"
+#include "placard/writers.h"
 
 namespace placard::cli {
 namespace {
 
-using io::Json;
-
 /// Returns false if the asset's record claims more than is so.
-bool audit(const Asset& asset, const CutoutArguments& arguments, io::Outputs& outputs, bool json) {
-  if (arguments.output) io::claim_image(outputs, *arguments.output);
-  if (!asset.has_cutout()) base::refuse(arguments.asset.path, "has no mesh to audit");
+bool audit(const Asset& asset, const CutoutArguments& arguments, Outputs& outputs, bool json) {
+  if (arguments.output) claim_image(outputs, *arguments.output);
+  if (!asset.has_cutout()) refuse_file(arguments.asset.path, "has no mesh to audit");
   CutoutUse use = arguments.options.use;
   use.alpha = arguments.alpha.value_or(AlphaMode::kTest);
   if (asset.lossless)
@@ -22,7 +20,7 @@ bool audit(const Asset& asset, const CutoutArguments& arguments, io::Outputs& ou
            use.max_lod.value_or(asset.lossless->max_lod)};
   show_progress("auditing");
   const Audit audit = audit_cutout(asset, use);
-  if (arguments.output) io::write_image(outputs, *arguments.output, audit.picture.view());
+  if (arguments.output) write_image(outputs, *arguments.output, audit.picture.view());
   outputs.commit();
   const auto& record = asset.lossless;
   const bool checks_record = record && use.cutoff == record->cutoff && use.alpha == record->alpha &&
@@ -37,12 +35,12 @@ bool audit(const Asset& asset, const CutoutArguments& arguments, io::Outputs& ou
     Json texels = Json::array();
     for (const CutTexel& texel : audit.first_cut)
       texels.push_back({{"image", texel.image}, {"x", texel.x}, {"y", texel.y}});
-    print_result(io::to_text({{"area", mesh_area(asset)},
-                              {"visible_texels", audit.visible_texels},
-                              {"cut_texels", audit.cut_texels},
-                              {"max_lod", audit.max_lod},
-                              {"lossless_to", audit.lossless_to ? Json(*audit.lossless_to) : Json()},
-                              {"first_cut", texels}}));
+    print_result(to_text({{"area", mesh_area(asset)},
+                          {"visible_texels", audit.visible_texels},
+                          {"cut_texels", audit.cut_texels},
+                          {"max_lod", audit.max_lod},
+                          {"lossless_to", audit.lossless_to ? Json(*audit.lossless_to) : Json()},
+                          {"first_cut", texels}}));
     return !is_false;
   }
   std::string text = fmt::format("The mesh is {:.1f}% of the quad, and cuts off {} of {} visible texels.\n",
@@ -64,17 +62,17 @@ bool audit(const Asset& asset, const CutoutArguments& arguments, io::Outputs& ou
 bool cutout(const CutoutArguments& arguments, bool json) {
   if (!arguments.audit && !arguments.output)
     throw InputError("-o OUT.json is needed, unless --audit is given");
-  io::Outputs outputs;
-  io::AssetReader reader;
-  const Asset asset = open_asset(arguments.asset, reader, false);
+  Outputs outputs;
+  const AssetDocument input = open_asset(arguments.asset, false);
+  const Asset& asset = input.asset;
   if (arguments.audit) return audit(asset, arguments, outputs, json);
-  io::claim_asset(outputs, *arguments.output, asset, reader);
+  claim_asset(outputs, *arguments.output, asset, input.images);
 
   CutoutOptions options = arguments.options;
   options.use.alpha = arguments.alpha.value_or(AlphaMode::kTest);
   options.on_progress = show_progress;
   const Cutout made = make_cutout(asset, options);
-  const Notices notices = io::write_asset(outputs, *arguments.output, made.asset, reader);
+  const Notices notices = write_asset(outputs, *arguments.output, made.asset, input.images);
   outputs.commit();
   for (const std::string& notice : notices) print_message(fmt::format("{}: {}", *arguments.output, notice));
 
@@ -89,13 +87,13 @@ bool cutout(const CutoutArguments& arguments, bool json) {
     print_message(fmt::format("{}: {}", arguments.asset.path, remark));
   const int max_lod = made.asset.lossless->max_lod;
   print_result(
-      json ? io::to_text({{"path", *arguments.output},
-                          {"vertices", vertices},
-                          {"triangles", triangles},
-                          {"area", mesh_area(made.asset)},
-                          {"needed_area", made.needed_area},
-                          {"max_lod", max_lod},
-                          {"remarks", made.remarks}})
+      json ? to_text({{"path", *arguments.output},
+                      {"vertices", vertices},
+                      {"triangles", triangles},
+                      {"area", mesh_area(made.asset)},
+                      {"needed_area", made.needed_area},
+                      {"max_lod", max_lod},
+                      {"remarks", made.remarks}})
            : fmt::format(
                  "{}{} vertices and {} triangles cover {:.1f}% of the quad, where {:.1f}% of it can show.\n"
                  "Lossless down to mip level {}; smaller billboards draw the quad.\n",

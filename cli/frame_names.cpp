@@ -1,14 +1,13 @@
+#include <fmt/core.h>
+
 #include "cli/frame_names.h"
+#include "placard/error.h"
+#include "placard/text.h"
 
 #include <charconv>
 #include <string_view>
 
-#include "base/checks.h"
-#include "base/text.h"
-
 namespace placard::cli {
-
-using base::refuse;
 
 FrameRange FrameRange::parse(const std::optional<std::string>& text, std::size_t frame_count) {
   if (!text) return {0, frame_count};
@@ -18,7 +17,7 @@ FrameRange FrameRange::parse(const std::optional<std::string>& text, std::size_t
     const auto [end, error] = std::from_chars(digits.data(), digits.data() + digits.size(), value);
     if (colon == std::string_view::npos ||
         (!digits.empty() && (error != std::errc() || end != digits.data() + digits.size()))) {
-      refuse("--frames", fmt::format("{} is not a range A:B, such as 0:24", io::excerpt(range)));
+      refuse("--frames", fmt::format("{} is not a range A:B, such as 0:24", excerpt(range)));
     }
     return value;
   };

@@ -1,4 +1,3 @@
-#include "billboard/formats/scene/asset_file.h"
 #include "cli/commands.h"
 
 namespace placard::cli {
@@ -11,13 +10,13 @@ Scene open_scene(const std::string& path, const Limits& limits) {
   return scene;
 }
 
-Asset open_asset(const AssetArguments& arguments, io::AssetReader& reader, bool verifies) {
+AssetDocument open_asset(const AssetArguments& arguments, bool tests_record) {
   show_progress("reading " + arguments.path);
-  Asset asset = reader.read_file(arguments.path);
-  if (!arguments.grid.empty()) io::replace_images(asset, atlas_grid(arguments.grid[0], arguments.grid[1]));
-  if (verifies) asset = reader.verified(std::move(asset), arguments.path);
-  for (const std::string& notice : reader.notices) print_message(notice);
-  return asset;
+  AssetReadOptions options{.tests_record = tests_record};
+  if (!arguments.grid.empty()) options.images = atlas_grid(arguments.grid[0], arguments.grid[1]);
+  AssetDocument document = load_asset_document(arguments.path, options);
+  for (const std::string& notice : document.notices) print_message(notice);
+  return document;
 }
 
 }  // namespace placard::cli

@@ -2,11 +2,11 @@
 #include <map>
 #include <new>
 
-#include "base/system/platform.h"
-#include "billboard/formats/names.h"
 #include "cli/commands.h"
-#include "golden/backends/backend_names.h"
+#include "placard/backend.h"
 #include "placard/error.h"
+#include "placard/names.h"
+#include "placard/process.h"
 
 namespace placard::cli {
 namespace {
@@ -122,7 +122,11 @@ constexpr const char* kProfileHelp =
     "The precision and conventions to allow: desktop, spec, unity or a .json file";
 constexpr const char* kReportHelp = "Write report.html, results.json and junit.xml into this folder";
 
-const std::map<std::string, Backend> kBackends(golden::kBackendWords.begin(), golden::kBackendWords.end());
+std::map<std::string, Backend> backend_words() {
+  std::map<std::string, Backend> words;
+  for (const BackendTraits& traits : kBackends) words.emplace(traits.word, traits.backend);
+  return words;
+}
 
 void add_frame(CLI::App& command, std::size_t& frame) {
   command.add_option("--frame", frame, "Which of the scene's cameras")
@@ -164,7 +168,7 @@ void add_suite_options(CLI::App& command, SuiteArguments& suite) {
 void add_conform(CLI::App& app, Run& run) {
   const auto [command, arguments] = add_command(
       app, run, "conform", "Run the golden suite on a back end, on pictures, or on Placard itself", conform);
-  add_choice(command, "--backend", arguments.backend, kBackends, "Draw the suite with this API");
+  add_choice(command, "--backend", arguments.backend, backend_words(), "Draw the suite with this API");
   command.add_option("--images", arguments.images, "Judge the pictures NAME.png in this folder")
       ->type_name("DIR")
       ->excludes("--backend");
@@ -260,7 +264,7 @@ void add_bake(CLI::App& app, Run& run) {
   BakeOptions& options = arguments.options;
   command.add_option("MESH", arguments.mesh, "A glTF, GLB or OBJ file")->required();
   command.add_option("-o,--output", arguments.output, "A .json file, or a .asset for Unity")->required();
-  add_choice(command, "--up", arguments.up, {io::kUpAxes.begin(), io::kUpAxes.end()},
+  add_choice(command, "--up", arguments.up, {kUpAxes.begin(), kUpAxes.end()},
              "The mesh's up axis; y by default");
   command.add_option("--views", options.views, "Evenly around Y, the first from +X")
       ->check(CLI::Range(1, kMostBakedViews))
@@ -304,13 +308,14 @@ void add_savings(CLI::App& app, Run& run) {
           [&options](const std::vector<std::string>& names) {
             options.backends.emplace();
             for (const std::string& name : names) {
-              if (name != "none") options.backends->push_back(kBackends.at(name));
+              if (name != "none") options.backends->push_back(backend_words().at(name));
             }
           },
           "The back ends to time, or none; by default each that has a driver")
       ->delimiter(',')
       ->allow_extra_args(false)
-      ->transform(CLI::IsMember(kBackends, CLI::ignore_case) | CLI::IsMember({"none"}, CLI::ignore_case));
+      ->transform(CLI::IsMember(backend_words(), CLI::ignore_case) |
+                  CLI::IsMember({"none"}, CLI::ignore_case));
   command.add_flag_callback(
       "--batched", [&options] { options.instanced = false; },
       "Give each billboard its own vertices, in place of instancing");
@@ -351,9 +356,7 @@ int run_command(int argc, char** argv) {
 int main(int argc, char** argv) {
   using namespace placard::cli;
   try {
-    placard::io::survive_file_size_limit();
-    placard::io::keep_freed_memory();
-    placard::io::allow_more_open_files();
+    placard::tune_process_for_pictures();
     return run_command(argc, argv);
   } catch (const placard::InputError& error) {
     print_message(error.what());

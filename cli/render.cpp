@@ -1,10 +1,13 @@
+#include <fmt/core.h>
+
 #include <future>
 #include <thread>
 
-#include "base/io/json_writer.h"
-#include "base/system/platform.h"
-#include "billboard/scene/validate.h"
 #include "cli/render_outputs.h"
+#include "placard/error.h"
+#include "placard/json.h"
+#include "placard/outputs.h"
+#include "placard/process.h"
 
 namespace placard::cli {
 namespace {
@@ -25,7 +28,7 @@ struct Film {
   std::vector<std::int32_t> table_rows;
 
   /// Each frame's files appear together, and the counts with the last. Returns whether each frame was blank.
-  std::vector<bool> draw(Renderer& renderer, io::Outputs& outputs) const {
+  std::vector<bool> draw(Renderer& renderer, Outputs& outputs) const {
     // With threads to spare, each frame is written while the next is drawn.
     const bool overlaps = renderer.threads() > 1;
     std::array<std::optional<FrameBuffers>, 2> slots;
@@ -63,22 +66,22 @@ struct Film {
 }  // namespace
 
 void render(const RenderArguments& arguments, bool json) try {
-  if (arguments.timeout) base::check_range("--timeout", *arguments.timeout, 0.001, 1e6);
+  if (arguments.timeout) check_range("--timeout", *arguments.timeout, 0.001, 1e6);
   const std::stop_source stop;
   const std::jthread timer = arguments.timeout ? start_timer(*arguments.timeout, stop) : std::jthread();
   const bool streams = arguments.output == "-";
-  if (streams && json) base::refuse("--json", "cannot share standard output with the frames of -o -");
+  if (streams && json) refuse("--json", "cannot share standard output with the frames of -o -");
   const FrameNames names(arguments.output);
 
-  io::Outputs outputs;
+  Outputs outputs;
   Limits limits = arguments.limits;
   limits.stop = stop.get_token();
   Scene scene = open_scene(arguments.scene.path, limits);
   const FrameRange frames = FrameRange::parse(arguments.frames, scene.cameras.size());
   const Rect area = arguments.region.value_or(Rect{0, 0, scene.width, scene.height});
-  billboard::validate_region(area, scene.width, scene.height);
+  validate_region(area, scene.width, scene.height);
   claim_render_outputs(outputs, arguments, frames);
-  if (streams) io::deepen_pipe(stdout);
+  if (streams) deepen_pipe(stdout);
 
   const Film film{arguments, frames, area, std::move(scene.cameras),
                   arguments.rows ? table_rows(scene) : std::vector<std::int32_t>()};
@@ -95,13 +98,13 @@ void render(const RenderArguments& arguments, bool json) try {
   }
 
   if (!json) return;
-  io::Json written = io::Json::array();
+  Json written = Json::array();
   for (std::size_t frame = frames.begin; frame < frames.end; ++frame)
     written.push_back({{"frame", frame}, {"path", names(frame)}, {"blank", blank[frame - frames.begin]}});
-  print_result(io::to_text({{"size", {area.width, area.height}},
-                            {"isa", name_of(renderer.isa())},
-                            {"threads", renderer.threads()},
-                            {"frames", std::move(written)}}));
+  print_result(to_text({{"size", {area.width, area.height}},
+                        {"isa", name_of(renderer.isa())},
+                        {"threads", renderer.threads()},
+                        {"frames", std::move(written)}}));
 } catch (const Cancelled&) {
   throw MachineError(fmt::format("{}: not finished within the timeout of {} seconds", arguments.scene.path,
                                  arguments.timeout.value_or(0)));

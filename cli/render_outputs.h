@@ -1,13 +1,13 @@
 #pragma once
 
-#include "base/io/outputs.h"
 #include "cli/commands.h"
 #include "cli/frame_names.h"
+#include "placard/outputs.h"
 
 namespace placard::cli {
 
 /// Everything that can be refused is, before the first frame is drawn.
-void claim_render_outputs(io::Outputs& outputs, const RenderArguments& arguments, FrameRange frames);
+void claim_render_outputs(Outputs& outputs, const RenderArguments& arguments, FrameRange frames);
 
 /// An output beside the picture, which takes no memory unless it is wanted.
 template <class T>
@@ -33,7 +33,7 @@ struct FrameBuffers {
   FrameBuffers(const RenderArguments& arguments, const Rect& area);
 
   /// Leaves its files as drafts. `table_rows` is as the function of that name gives it.
-  void write(io::Outputs& outputs, const RenderArguments& arguments, std::size_t frame,
+  void write(Outputs& outputs, const RenderArguments& arguments, std::size_t frame,
              std::span<const std::int32_t> table_rows);
 
   Image picture;
@@ -43,7 +43,7 @@ struct FrameBuffers {
 };
 
 /// `counts` has one for each frame.
-void write_counts(io::Outputs& outputs, const std::string& path, FrameRange frames,
+void write_counts(Outputs& outputs, const std::string& path, FrameRange frames,
                   std::span<const FragmentCounts> counts);
 
 }  // namespace placard::cli

@@ -29,6 +29,6 @@ set(CPACK_DEBIAN_PROGRAM_PACKAGE_SHLIBDEPS ON)
 set(CPACK_DEBIAN_PROGRAM_PACKAGE_SUGGESTS "libegl1, libopengl0, libgl1-mesa-dri, mesa-vulkan-drivers, chromium")
 set(CPACK_DEBIAN_LIBRARY_PACKAGE_NAME libplacard-dev)
 set(CPACK_DEBIAN_LIBRARY_PACKAGE_SECTION libdevel)
-string(JOIN ", " CPACK_DEBIAN_LIBRARY_PACKAGE_DEPENDS "placard (= ${PROJECT_VERSION})" pkg-config libcsv-dev libepoxy-dev libfmt-dev
+string(JOIN ", " CPACK_DEBIAN_LIBRARY_PACKAGE_DEPENDS "placard (= ${PROJECT_VERSION})" pkg-config libepoxy-dev libfmt-dev
   libhwy-dev libisal-dev libpugixml-dev libssl-dev libtiff-dev libtinygltf-dev libutf8proc-dev libyaml-cpp-dev)
 include(CPack)

@@ -34,7 +34,7 @@ placard_library(golden
   shared/digest.cpp)
 target_link_libraries(placard_golden
   PUBLIC placard::billboard
-  PRIVATE fmt::fmt $<BUILD_INTERFACE:nlohmann_json::nlohmann_json> OpenSSL::Crypto pugixml::pugixml)
+  PRIVATE $<BUILD_INTERFACE:Eigen3::Eigen> fmt::fmt $<BUILD_INTERFACE:nlohmann_json::nlohmann_json> OpenSSL::Crypto pugixml::pugixml)
 set_source_files_properties(backends/gpu/device.cpp PROPERTIES COMPILE_DEFINITIONS PLACARD_VULKAN=$<BOOL:${PLACARD_VULKAN}>)
 
 file(RELATIVE_PATH suite_from_program ${CMAKE_INSTALL_FULL_BINDIR} ${CMAKE_INSTALL_FULL_DATADIR}/placard/suite)

@@ -2,10 +2,11 @@ find_package(Python 3.10 REQUIRED COMPONENTS Interpreter Development.Module)
 find_package(pybind11 CONFIG REQUIRED)
 find_package(cereal REQUIRED)
 
-pybind11_add_module(_native NO_EXTRAS native/arrays.cpp native/module.cpp native/pickles.cpp native/renderer.cpp native/scenes.cpp
+pybind11_add_module(_native NO_EXTRAS native/arrays.cpp native/errors.cpp native/module.cpp native/pickles.cpp
+  native/renderer.cpp native/scenes.cpp
   native/tools.cpp)
 placard_configure(_native)
-target_link_libraries(_native PRIVATE placard::bench cereal::cereal fmt::fmt nlohmann_json::nlohmann_json)
+target_link_libraries(_native PRIVATE placard::bench cereal::cereal fmt::fmt)
 target_link_options(_native PRIVATE LINKER:--as-needed LINKER:--exclude-libs,ALL)
 target_compile_definitions(_native PRIVATE PLACARD_VERSION="${PROJECT_VERSION}")
 

@@ -1,7 +1,7 @@
 # shellcheck shell=bash
 # What the scripts share. They run in the project's top folder.
 
-build_packages=(g++ cmake ninja-build pkg-config libhwy-dev libstb-dev libisal-dev nlohmann-json3-dev libcsv-dev libfmt-dev
+build_packages=(g++ cmake ninja-build pkg-config libhwy-dev libstb-dev libisal-dev nlohmann-json3-dev libeigen3-dev libfmt-dev
   libcli11-dev libssl-dev libpugixml-dev libepoxy-dev libvulkan-dev glslang-tools libgtest-dev libgmock-dev libbenchmark-dev
   libyaml-cpp-dev libtiff-dev libtinygltf-dev libutf8proc-dev libcereal-dev)
 python_tools=$PWD/build/python-tools

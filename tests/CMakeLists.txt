@@ -8,6 +8,7 @@ target_link_libraries(placard-service-tests PRIVATE placard_test_support)
 add_subdirectory(fuzz)
 
 placard_program(placard-tests
+  base/error_test.cpp
   bench/savings_test.cpp
   billboard/bake/bake_test.cpp
   billboard/cutout/audit_test.cpp
@@ -24,6 +25,7 @@ placard_program(placard-tests
   billboard/draw/selection_test.cpp
   billboard/draw/winners_test.cpp
   billboard/formats/csv_test.cpp
+  billboard/formats/documents_test.cpp
   billboard/formats/image_file_test.cpp
   billboard/formats/limits_test.cpp
   billboard/formats/mesh_file_test.cpp
@@ -55,7 +57,7 @@ placard_program(placard-tests
 if(PLACARD_OPENGL)
   add_library(placard_faults STATIC faults/faults.cpp)
   placard_configure(placard_faults)
-  target_link_libraries(placard_faults PUBLIC placard::golden fmt::fmt)
+  target_link_libraries(placard_faults PUBLIC placard::golden Eigen3::Eigen fmt::fmt)
   placard_program(placard-faults faults/matrix.cpp)
   target_link_libraries(placard-faults PRIVATE placard_faults)
 
@@ -68,7 +70,7 @@ if(PLACARD_VULKAN)
   target_sources(placard-tests PRIVATE golden/shaders_test.cpp)
   target_compile_definitions(placard-tests PRIVATE PLACARD_GLSLANG="${GLSLANG}" PLACARD_GOLDEN_SOURCE="${PROJECT_SOURCE_DIR}/golden")
 endif()
-target_link_libraries(placard-tests PRIVATE placard::bench placard_test_support pugixml::pugixml PkgConfig::placard_formats)
+target_link_libraries(placard-tests PRIVATE placard::bench placard_test_support Eigen3::Eigen pugixml::pugixml PkgConfig::placard_formats)
 target_compile_definitions(placard-tests PRIVATE
   PLACARD_PROGRAM="$<TARGET_FILE:placard>" PLACARD_HAS_OPENGL=$<BOOL:${PLACARD_OPENGL}>
   PLACARD_HAS_VULKAN=$<BOOL:${PLACARD_VULKAN}> PLACARD_CMAKE="${CMAKE_COMMAND}" PLACARD_BUILD="${PROJECT_BINARY_DIR}"

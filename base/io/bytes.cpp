@@ -8,6 +8,7 @@
 #include "base/io/confinement.h"
 #include "base/io/read_log.h"
 #include "base/system/platform.h"
+#include "placard/process.h"
 
 namespace placard::io {
 namespace {
@@ -57,12 +58,6 @@ void check_not_lfs_pointer(std::string_view bytes) {
     throw InputError("is a Git LFS pointer, not the file itself; run `git lfs pull` in the project");
 }
 
-fs::path real_path(const fs::path& path) {
-  std::error_code error;
-  const fs::path real = fs::weakly_canonical(fs::absolute(path, error), error);
-  return error ? path : (real / "").parent_path();
-}
-
 std::string draft_name() { return fmt::format(".placard-{:08x}.part", std::random_device()()); }
 
 bool is_stream(const fs::path& path) {
@@ -83,12 +78,16 @@ void write_whole(std::string_view bytes, std::FILE* file, const std::string& nam
 
 void throw_write_error(const std::string& name) {
   const int code = errno;
-  const std::string message =
-      fmt::format("{}: cannot be written: {}", name, std::generic_category().message(code));
+  const std::string cause = "cannot be written: " + std::generic_category().message(code);
   if (code == ENOENT || code == EACCES || code == EPERM || code == ENAMETOOLONG || code == ELOOP ||
       code == EROFS)
-    throw InputError(message);
-  throw MachineError(message);
+    refuse_file(name, cause);
+  throw MachineError({.file = name}, cause);
 }
 
 }  // namespace placard::io
+
+void placard::write_stream(std::string_view bytes, std::FILE* stream, const std::string& name) {
+  if (std::fwrite(bytes.data(), 1, bytes.size(), stream) != bytes.size() || std::fflush(stream) != 0)
+    io::throw_write_error(name);
+}

@@ -25,19 +25,10 @@ std::string read_file(const std::filesystem::path& path, std::size_t limit);
 /// Git leaves such a stub in place of a large file that has not been fetched.
 void check_not_lfs_pointer(std::string_view bytes);
 
-/// Runs `work`, naming the file in any InputError from it.
-template <class Work>
-decltype(auto) in_file(const std::filesystem::path& path, const Work& work) {
-  return base::with_place([&] { return path.string() + ": "; }, work);
-}
-
 /// In lower case, with its dot.
 inline std::string extension_of(const std::filesystem::path& path) {
   return lower_case(path.extension().string());
 }
-
-/// Absolute, with links followed as far as they lead, and no separator at the end.
-std::filesystem::path real_path(const std::filesystem::path& path);
 
 /// A hidden name, different each time, for what is not yet whole.
 std::string draft_name();

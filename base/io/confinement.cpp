@@ -37,7 +37,7 @@ Confinement::Confinement(const Limits& limits) {
     std::error_code error;
     wanted.folder = fs::canonical(*limits.folder, error);
     if (!fs::is_directory(*wanted.folder, error))
-      base::refuse(limits.folder->string(), "is not a folder, so a scene cannot be confined to it");
+      refuse_file(*limits.folder, "is not a folder, so a scene cannot be confined to it");
   }
   bounds = std::move(wanted);
 }

@@ -7,11 +7,14 @@
 
 #include "base/io/bytes.h"
 #include "base/io/signatures.h"
+#include "placard/outputs.h"
 
-namespace placard::io {
+namespace placard {
 namespace {
 
 namespace fs = std::filesystem;
+using io::Signature;
+using io::signature_of;
 
 /// Bytes of no known format go by their name, which is that of this kind.
 FileKind kind_of_family(std::string name, Signature::Family family) {
@@ -54,7 +57,7 @@ FileKind array_kind() { return kind_of_family("an array", Signature::Family::kAr
 
 FileKind json_kind(std::string name, std::vector<std::vector<std::string>> key_lists) {
   return {std::move(name), [lists = std::move(key_lists)](const fs::path& path, std::string_view start) {
-            if (!signature_of(start)) return extension_of(path) == ".json";
+            if (!signature_of(start)) return io::extension_of(path) == ".json";
             const std::set<std::string> keys = root_keys(path);
             return std::any_of(lists.begin(), lists.end(), [&](const std::vector<std::string>& list) {
               return std::all_of(list.begin(), list.end(),
@@ -71,13 +74,12 @@ FileKind marked_kind(std::string name, std::vector<std::string> marks) {
           }};
 }
 
-void check_same_kind(const fs::path& path, const FileKind& kind) {
+void io::check_same_kind(const fs::path& path, const FileKind& kind) {
   std::string start(4096, '\0');
   start.resize(std::ifstream(path, std::ios::binary).read(start.data(), std::ssize(start)).gcount());
   if (start.empty() || kind.includes(path, start)) return;
-  base::refuse(path.string(),
-               fmt::format("is {}, and is not replaced by {}; name another file, or delete this one",
-                           what_is(path, start), kind.name));
+  refuse_file(path, fmt::format("is {}, and is not replaced by {}; name another file, or delete this one",
+                                what_is(path, start), kind.name));
 }
 
-}  // namespace placard::io
+}  // namespace placard

@@ -20,7 +20,7 @@ void make_folder(const fs::path& path) {
   std::error_code error;
   fs::create_directories(path, error);
   if (error == std::errc::not_a_directory || error == std::errc::file_exists || path.empty())
-    base::refuse(path.string(), "is not a folder");
+    refuse_file(path, "is not a folder");
   errno = error.value();
   if (error) throw_write_error(path.string());
 }

@@ -51,11 +51,8 @@ class Screening final : public nlohmann::json_sax<json> {
     cause = cause.substr(0, std::min(cause.find("; last read"), std::size_t{200}));
     if (rest.starts_with("NaN") || rest.starts_with("Infinity"))
       cause = "NaN and Infinity are not allowed: numbers must be finite";
-    const std::string where = place();
-    base::refuse(
-        fmt::format("line {}, column {}{}", 1 + std::count(before.begin(), before.end(), '\n'),
-                    before.size() - before.rfind('\n'), where.empty() ? "" : fmt::format(" ({})", where)),
-        cause);
+    const auto line = static_cast<std::size_t>(1 + std::count(before.begin(), before.end(), '\n'));
+    throw InputError({.line = line, .column = before.size() - before.rfind('\n'), .key = place()}, cause);
   }
 
  private:
@@ -72,7 +69,7 @@ class Screening final : public nlohmann::json_sax<json> {
   }
   bool enter(bool is_list) {
     if (open_.size() == kMaxNesting)
-      base::refuse(place(), fmt::format("nesting is deeper than the limit of {} levels", kMaxNesting));
+      refuse(place(), fmt::format("nesting is deeper than the limit of {} levels", kMaxNesting));
     open_.push_back({is_list, 0, {}, {}});
     return true;
   }
@@ -100,7 +97,7 @@ class Screening final : public nlohmann::json_sax<json> {
 
 }  // namespace
 
-void refuse_repeated_key(std::string_view place) { base::refuse(place, "this key is given twice"); }
+void refuse_repeated_key(std::string_view place) { refuse(place, "this key is given twice"); }
 
 json read_json(const std::filesystem::path& path, std::vector<std::string>* repeated) {
   return parse_json(read_file(path, kMaxJsonBytes), repeated);

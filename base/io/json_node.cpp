@@ -8,10 +8,7 @@
 
 namespace placard::io {
 
-void JsonNode::refuse(std::string_view cause) const {
-  if (place_.empty()) throw InputError(std::string(cause));
-  base::refuse(place_, cause);
-}
+void JsonNode::refuse(std::string_view cause) const { placard::refuse(place_, cause); }
 
 void JsonNode::refuse_type(std::string_view wanted) const {
   const std::string found = value_->is_array()    ? fmt::format("a list of {}", value_->size())
@@ -22,10 +19,7 @@ void JsonNode::refuse_type(std::string_view wanted) const {
 }
 
 std::size_t JsonNode::one_of(std::span<const std::string_view> names) const {
-  const auto found = std::find(names.begin(), names.end(), lower_case(text()));
-  if (found != names.end()) return found - names.begin();
-  refuse(fmt::format("{} is not one of {}{}", excerpt(text()), fmt::join(names, ", "),
-                     suggestion(text(), names).value_or("")));
+  return index_of_word(place_, text(), names);
 }
 
 std::vector<std::string> JsonNode::keys() const {

@@ -10,7 +10,7 @@
 
 #include "base/checks.h"
 #include "base/io/bytes.h"
-#include "base/io/choices.h"
+#include "placard/choices.h"
 #include "placard/image.h"
 #include "placard/vec3.h"
 
@@ -86,9 +86,7 @@ class JsonNode {
   [[nodiscard]] std::size_t one_of(std::span<const std::string_view> names) const;
   template <class Value>
   [[nodiscard]] Value choice(Choices<Value> choices) const {
-    std::vector<std::string_view> names;
-    for (const auto& [name, value] : choices) names.push_back(name);
-    return choices.begin()[one_of(names)].second;
+    return value_named(place_, text(), choices);
   }
 
   /// Each sets `out` if the object has `key`.
@@ -111,6 +109,8 @@ class JsonNode {
   const nlohmann::json* value_;
   std::string place_;
 };
+
+inline constexpr int kFormatVersion = 1;
 
 /// Refuses a file that a later release wrote. Call it before looking at other keys.
 void check_version(const JsonNode& root);

@@ -1,11 +1,10 @@
-#include "base/io/json_writer.h"
+#include "placard/json.h"
 
 #include <fmt/core.h>
 
 #include <charconv>
 
 namespace placard {
-namespace io {
 namespace {
 
 constexpr std::size_t kLineLength = 110;
@@ -46,10 +45,8 @@ double as_decimal(float value) {
   return static_cast<float>(decimal) == value ? decimal : value;
 }
 
-}  // namespace io
-
-void to_json(io::Json& out, const Vec3& vector) { out = {vector.x, vector.y, vector.z}; }
-void to_json(io::Json& out, const Color& color) { out = {color.r, color.g, color.b, color.a}; }
-void to_json(io::Json& out, const Rect& rect) { out = {rect.x, rect.y, rect.width, rect.height}; }
+void to_json(Json& out, const Vec3& vector) { out = {vector.x, vector.y, vector.z}; }
+void to_json(Json& out, const Color& color) { out = {color.r, color.g, color.b, color.a}; }
+void to_json(Json& out, const Rect& rect) { out = {rect.x, rect.y, rect.width, rect.height}; }
 
 }  // namespace placard

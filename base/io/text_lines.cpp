@@ -13,8 +13,7 @@ TextStream::TextStream(const std::filesystem::path& path, const std::string& enc
   if (encoding.empty()) return;
   iconv_t converter = iconv_open("UTF-8", encoding.c_str());
   if (std::bit_cast<std::intptr_t>(converter) == -1)
-    base::refuse("encoding",
-                 fmt::format("{} is not one that `iconv -l` lists, such as cp1252", excerpt(encoding)));
+    refuse("encoding", fmt::format("{} is not one that `iconv -l` lists, such as cp1252", excerpt(encoding)));
   converter_.reset(converter);
 }
 
@@ -43,12 +42,11 @@ LineReader::LineReader(const std::filesystem::path& path, const std::string& enc
 bool LineReader::refill() {
   const std::size_t kept = unread_.size();
   // A character takes up to four bytes.
-  if (kept + 4 > buffer_.size())
-    base::refuse(fmt::format("line {}", number_ + 1), "is longer than the limit of 1 MiB");
+  if (kept + 4 > buffer_.size()) refuse_line(number_ + 1, "is longer than the limit of 1 MiB");
   if (kept > 0) std::memmove(buffer_.data(), unread_.data(), kept);
   const std::size_t added = stream_.read(std::span(buffer_).subspan(kept));
   if (stream_.met_bad_bytes())
-    base::refuse(fmt::format("line {}", number_ + 1), R"(has bytes that are not of the table's "encoding")");
+    refuse_line(number_ + 1, R"(has bytes that are not of the table's "encoding")");
   unread_ = std::string_view(buffer_).substr(0, kept + added);
   return added > 0;
 }

@@ -1,4 +1,5 @@
 #include "base/system/cpus.h"
+#include "placard/process.h"
 
 #include <sched.h>
 
@@ -42,12 +43,12 @@ std::optional<int> cpu_quota(const fs::path& root) {
   return tightest;
 }
 
-int default_thread_count() {
+}  // namespace placard::base
+
+int placard::default_thread_count() {
   cpu_set_t allowed;
   const int cpus = sched_getaffinity(0, sizeof allowed, &allowed) == 0
                        ? CPU_COUNT(&allowed)
                        : static_cast<int>(std::thread::hardware_concurrency());
-  return std::max(1, std::min(cpus, cpu_quota().value_or(cpus)));
+  return std::max(1, std::min(cpus, base::cpu_quota().value_or(cpus)));
 }
-
-}  // namespace placard::base

@@ -5,9 +5,6 @@
 
 namespace placard::base {
 
-/// The CPUs that this process may run on, or as many as its container's quota pays for.
-int default_thread_count();
-
 /// The tightest CPU quota of the process's control group and those above it, rounded up. `root` holds proc/
 /// and sys/.
 std::optional<int> cpu_quota(const std::filesystem::path& root = "/");

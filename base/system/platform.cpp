@@ -1,9 +1,8 @@
 #include "base/system/platform.h"
 
 #include <fcntl.h>
-#include <malloc.h>
+#include <pthread.h>
 #include <spawn.h>
-#include <sys/resource.h>
 #include <sys/stat.h>
 #include <sys/wait.h>
 #include <unistd.h>
@@ -44,21 +43,11 @@ bool is_read_only(const std::filesystem::path& path) {
 
 std::size_t open_file_limit() { return sysconf(_SC_OPEN_MAX); }
 
-void allow_more_open_files() {
-  rlimit limit{};
-  if (getrlimit(RLIMIT_NOFILE, &limit) != 0) return;
-  limit.rlim_cur = limit.rlim_max;
-  setrlimit(RLIMIT_NOFILE, &limit);
-}
+void call_in_forked_child(void (*function)()) { pthread_atfork(nullptr, nullptr, function); }
 
-void survive_file_size_limit() { std::signal(SIGXFSZ, SIG_IGN); }
-
-void deepen_pipe(std::FILE* file) { fcntl(fileno(file), F_SETPIPE_SZ, 1 << 20); }
-
-void keep_freed_memory() {
-  constexpr int kLargestKept = 32 << 20;
-  mallopt(M_MMAP_THRESHOLD, kLargestKept);
-  mallopt(M_TRIM_THRESHOLD, 2 * kLargestKept);
+std::optional<std::string> environment_value(const char* name) {
+  const char* value = std::getenv(name);
+  return value != nullptr ? std::optional<std::string>(value) : std::nullopt;
 }
 
 void set_environment(const char* name, const char* value) { setenv(name, value, 1); }
@@ -67,8 +56,6 @@ std::filesystem::path program_path() {
   std::error_code ignored;
   return std::filesystem::read_symlink("/proc/self/exe", ignored);
 }
-
-bool is_terminal(std::FILE* file) { return isatty(fileno(file)) == 1; }
 
 std::string processor_name() {
   std::ifstream facts("/proc/cpuinfo");

@@ -3,6 +3,7 @@
 #include <chrono>
 #include <cstdio>
 #include <filesystem>
+#include <optional>
 #include <string>
 #include <vector>
 
@@ -23,22 +24,14 @@ void set_permissions(std::FILE* file, std::filesystem::perms permissions);
 bool is_read_only(const std::filesystem::path& path);
 
 std::size_t open_file_limit();
-/// Raises that as far as the process may.
-void allow_more_open_files();
 
-/// Makes a file size limit fail the write, as a full disk does, instead of killing the process.
-void survive_file_size_limit();
+/// Has a child of `fork` call this before it goes on.
+void call_in_forked_child(void (*function)());
 
-/// If `file` is a pipe, makes it as deep as allowed, so that a frame takes fewer trips through it.
-void deepen_pipe(std::FILE* file);
-
-/// Has the allocator reuse picture-sized blocks, which it would otherwise hand back and take afresh.
-void keep_freed_memory();
-
+std::optional<std::string> environment_value(const char* name);
 void set_environment(const char* name, const char* value);
 
 bool runs_as_root();
-bool is_terminal(std::FILE* file);
 std::string processor_name();
 
 /// That of the running program, or empty if it cannot be told.

@@ -5,6 +5,7 @@
 
 #include "base/system/cpus.h"
 #include "bench/cases/cases.h"
+#include "placard/process.h"
 
 int main(int argc, char** argv) try {
   using namespace placard::cases;
@@ -15,7 +16,7 @@ int main(int argc, char** argv) try {
     std::cerr << "usage: placard-benchmarks workloads|breadth|jobs FOLDER [--benchmark_...]\n";
     return 2;
   }
-  placard::set_peer_threads(placard::base::default_thread_count());
+  placard::set_peer_threads(placard::default_thread_count());
   sets.at(argv[1])(argv[2]);
   benchmark::RunSpecifiedBenchmarks();
   benchmark::Shutdown();

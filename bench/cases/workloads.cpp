@@ -5,10 +5,11 @@
 #include "base/workers.h"
 #include "bench/cases/cases.h"
 #include "bench/workloads/scenes.h"
-#include "billboard/formats/names.h"
 #include "billboard/prepare/instance_batch.h"
 #include "placard/compare.h"
+#include "placard/names.h"
 #include "placard/opengl.h"
+#include "placard/process.h"
 #include "placard/savings.h"
 
 namespace placard::cases {
@@ -27,7 +28,7 @@ FrameTimes time_one_pixel(const Scene& scene, benchmark::State& /*state*/) {
 
 /// The least that any renderer must do: write the frame, and read every instance once.
 FrameTimes time_floor(const Scene& scene, benchmark::State& /*state*/) {
-  const base::Workers workers(base::default_thread_count());
+  const base::Workers workers(default_thread_count());
   std::size_t instances = 0;
   for (const Layer& layer : scene.layers) instances += layer.instances.size();
   const std::vector<std::uint64_t> words(instances * sizeof(billboard::InstanceBatch) / billboard::kBatch / 8,
@@ -163,7 +164,7 @@ void add_workloads(const std::filesystem::path& folder) {
     add(name + "/clean", path, placard_timer(), prepare_clean);
     add(name + "/clean_llvmpipe", path, peer_timer(), prepare_clean);
     add(name + "/compare", path, time_compare);
-    for (const auto& [word, geometry] : io::kGeometries) {
+    for (const auto& [word, geometry] : kGeometries) {
       const std::string prefix = name + "/" + std::string(word);
       add(prefix + "/placard", path, counted(placard_timer()), with_geometry(geometry));
       add(prefix + "/no_skip", path, counted(placard_timer({.skip_empty = false})), with_geometry(geometry));

@@ -1,17 +1,17 @@
 // The study as JSON, CSV and HTML.
 
-#include <csv.h>
 #include <fmt/core.h>
 
-#include "bench/study/files.h"
+#include "base/text.h"
 #include "bench/study/tables.h"
 #include "embedded/savings.h"
 #include "golden/conform/report/page.h"
+#include "placard/outputs.h"
+#include "placard/savings.h"
 
 namespace placard {
 namespace {
 
-using io::Json;
 using study::Table;
 
 Json json_of(const Timing& timing) {
@@ -85,8 +85,7 @@ std::string csv_of(const Table& table) {
     for (std::string cell : row) {
       // A spreadsheet would run a file's name that starts as a formula does.
       if (cell.find_first_of("=+-@\t\r") == 0) cell.insert(0, 1, '\'');
-      std::string quoted(2 * cell.size() + 2, '\0');
-      quoted.resize(csv_write(quoted.data(), quoted.size(), cell.data(), cell.size()));
+      const std::string quoted = '"' + io::replaced(cell, "\"", "\"\"") + '"';
       text.append(cell.find_first_not_of("0123456789.") == std::string::npos ? cell : quoted).append(",");
     }
     text.back() = '\n';
@@ -136,13 +135,13 @@ std::string html_of(const Savings& savings) {
 
 struct StudyFile {
   std::string_view name;
-  io::FileKind kind;
+  FileKind kind;
   std::string (*text)(const Savings&);
 };
 
 std::vector<StudyFile> study_files() {
-  const auto table = [](const char* header) { return io::marked_kind("a table of the study", {header}); };
-  return {{"savings.json", io::json_kind("a study", {{"processor", "renderers"}}), json_text},
+  const auto table = [](const char* header) { return marked_kind("a table of the study", {header}); };
+  return {{"savings.json", json_kind("a study", {{"processor", "renderers"}}), json_text},
           {"savings.csv", table(R"("geometry","area",)"), csv_text},
           {"sweep.csv", table(R"("geometry","renderer",)"),
            [](const Savings& study) { return csv_of(sweep_table(study)); }},
@@ -153,23 +152,23 @@ std::vector<StudyFile> study_files() {
 
 }  // namespace
 
-std::string json_text(const Savings& savings) { return io::to_text(json_of(savings)); }
+std::string json_text(const Savings& savings) { return to_text(json_of(savings)); }
 std::string csv_text(const Savings& savings) { return csv_of(study::rows_table(savings, true)); }
 
-void study::claim_report(io::Outputs& outputs, const std::filesystem::path& folder) {
+void claim_savings_report(Outputs& outputs, const std::filesystem::path& folder) {
   outputs.claim_folder(folder);
   for (const StudyFile& file : study_files()) outputs.claim(folder / file.name, file.kind);
 }
 
-void study::write_report(io::Outputs& outputs, const std::filesystem::path& folder, const Savings& savings) {
+void write_report(Outputs& outputs, const std::filesystem::path& folder, const Savings& savings) {
   for (const StudyFile& file : study_files())
     outputs.write(folder / file.name, file.kind, file.text(savings));
 }
 
 void save_report(const Savings& savings, const std::filesystem::path& folder) {
-  io::Outputs outputs;
-  study::claim_report(outputs, folder);
-  study::write_report(outputs, folder, savings);
+  Outputs outputs;
+  claim_savings_report(outputs, folder);
+  write_report(outputs, folder, savings);
   outputs.commit();
 }
 

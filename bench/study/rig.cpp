@@ -5,15 +5,12 @@
 #include <numeric>
 
 #include "base/text.h"
-#include "billboard/formats/names.h"
 #include "placard/error.h"
+#include "placard/names.h"
 #include "placard/timing.h"
 
 namespace placard::study {
 namespace {
-
-const io::Choices<Backend> kBackends{
-    {"OpenGL", Backend::kGl}, {"Vulkan", Backend::kVulkan}, {"WebGL", Backend::kWebGl}};
 
 /// SwiftShader takes about a second to draw this many instances.
 constexpr std::size_t kMostForWebGl = 50'000;
@@ -45,10 +42,12 @@ Rig::Rig(const Scene& scene, const SavingsOptions& options, Savings& savings)
       {"Placard", isa},
       {"no skip", fmt::format("Placard on {}, sampling transparent parts as a GPU does", isa)}};
   set_peer_threads(savings.threads);
-  for (const auto& [name, backend] : kBackends) {
+  for (const BackendTraits& traits : kBackends) {
+    const Backend backend = traits.backend;
+    const std::string_view name = traits.name;
     if (options.backends && std::count(options.backends->begin(), options.backends->end(), backend) == 0)
       continue;
-    if (!options.backends && backend == Backend::kWebGl && instance_count(scene) > kMostForWebGl) {
+    if (!options.backends && traits.runs_in_browser && instance_count(scene) > kMostForWebGl) {
       savings.notices.emplace_back(
           "WebGL was not timed, as it would take many minutes on this scene; name it with --backend to wait "
           "for it");
@@ -93,7 +92,7 @@ std::vector<gpu::Drawn> Rig::draw_on(const Opened& opened, const Scene& scene, d
 
 void Rig::begin_sweep() {
   first_pictures_.clear();
-  if (!options_.backends && !devices_.empty() && devices_.back().backend == Backend::kWebGl)
+  if (!options_.backends && !devices_.empty() && traits_of(devices_.back().backend).runs_in_browser)
     devices_.pop_back();
 }
 

@@ -64,8 +64,7 @@ Scene scene_of_sprites(const std::filesystem::path& folder, AlphaMode alpha, Sav
     if (io::extension_of(file) == ".png" && !file.path().filename().string().starts_with('.'))
       paths.push_back(file);
   }
-  if (paths.empty())
-    base::refuse(folder.string(), error ? "cannot be read: " + error.message() : "has no PNG file");
+  if (paths.empty()) refuse_file(folder, error ? "cannot be read: " + error.message() : "has no PNG file");
   std::sort(paths.begin(), paths.end());
 
   Scene scene{1920, 1080, kSky, {from_the_front(1080)}};

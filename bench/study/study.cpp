@@ -9,6 +9,7 @@
 #include "billboard/formats/image/false_color.h"
 #include "billboard/scene/validate.h"
 #include "golden/shared/drawable.h"
+#include "placard/process.h"
 #include "placard/renderer.h"
 
 namespace placard {
@@ -67,16 +68,16 @@ SavingsRow count(const Scene& scene, const Variant& variant, Savings& savings) {
 void check(const Scene& scene, const SavingsOptions& options) {
   for (std::size_t k = 0; k < scene.layers.size(); ++k) {
     if (scene.layers[k].mesh)
-      base::refuse(fmt::format("layers[{}].mesh", k),
-                   "the study is of billboards alone; leave the meshes out of the scene");
+      refuse(fmt::format("layers[{}].mesh", k),
+             "the study is of billboards alone; leave the meshes out of the scene");
   }
   billboard::validate(scene);
   billboard::validate_frame(options.frame, scene);
   golden::check_back_ends_can_draw(scene);
-  if (scene.layers.empty()) base::refuse("layers", "there are none to study");
+  if (scene.layers.empty()) refuse("layers", "there are none to study");
   for (const int budget : options.budgets)
-    base::check_range("vertices", budget, kLeastCutoutVertices, kMostCutoutVertices);
-  base::check_range("seconds", options.seconds, 0, 3600);
+    check_range("vertices", budget, kLeastCutoutVertices, kMostCutoutVertices);
+  check_range("seconds", options.seconds, 0, 3600);
 }
 
 }  // namespace
@@ -100,8 +101,8 @@ Savings study_savings(const Scene& scene, SavingsOptions options) {
   options.budgets.erase(std::unique(options.budgets.begin(), options.budgets.end()), options.budgets.end());
   Scene frame = scene;
   frame.cameras = {scene.cameras[options.frame]};
-  Savings savings{io::processor_name(), options.meshes.threads.value_or(base::default_thread_count()),
-                  options.seed, options.instanced};
+  Savings savings{io::processor_name(), options.meshes.threads.value_or(default_thread_count()), options.seed,
+                  options.instanced};
 
   std::vector<Variant> variants = study::variants_of(frame, options, savings.assets);
   std::vector<Variant> swept{variants[0]};

@@ -3,10 +3,10 @@
 #include "bench/workloads/sprites.h"
 #include "bench/workloads/trees.h"
 #include "bench/workloads/writer.h"
-#include "billboard/formats/names.h"
 #include "placard/bake.h"
 #include "placard/cutout.h"
 #include "placard/files.h"
+#include "placard/names.h"
 
 namespace placard::scenes {
 namespace {
@@ -80,7 +80,7 @@ void write_plain(SceneWriter& writer, const std::filesystem::path& folder, std::
     writer.scene(name, 330, 35, -30, {writer.layer(asset, 20'000, 450, 0, kTreeSpread, layer_keys)},
                  scene_keys);
   };
-  for (const auto& [word, facing] : io::kFacings) wood(word, usual, {{"facing", word}});
+  for (const auto& [word, facing] : kFacings) wood(word, usual, {{"facing", word}});
   for (const std::string filter : {"nearest", "bilinear"}) wood(filter, usual, {{"filter", filter}});
   for (const std::string alpha : {"blend", "add"}) wood(alpha, soft, {{"alpha", alpha}});
   wood("cross_fade", usual, {{"cross_fade", true}});

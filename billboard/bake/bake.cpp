@@ -13,13 +13,12 @@
 #include "billboard/scene/validate.h"
 #include "billboard/scene/view.h"
 #include "placard/cutout.h"
+#include "placard/process.h"
 #include "placard/renderer.h"
 #include "raster/texture/mips.h"
 
 namespace placard {
 namespace {
-
-using base::check_range;
 
 /// Clear texels around each view, so that filtering does not cut the outline short.
 constexpr int kBorderTexels = 2;
@@ -179,7 +178,7 @@ Baked bake(const TriangleMesh& mesh, const BakeOptions& options) {
   if (options.vertices != 0)
     check_range("vertices", options.vertices, kLeastCutoutVertices, kMostCutoutVertices);
   billboard::validate(mesh);
-  if (2 * billboard::triangle_count(mesh) > kMaxTriangles)
+  if (2 * triangle_count(mesh) > kMaxTriangles)
     throw InputError(fmt::format("has more than the limit for baking of {} triangles", kMaxTriangles / 2));
 
   Baked baked{{}, billboard::pivot_of(mesh)};
@@ -193,7 +192,7 @@ Baked bake(const TriangleMesh& mesh, const BakeOptions& options) {
   const Framing framing = Framing::of(centred, options);
   Image normals = draw_views(colored_by_normals(centred), false, framing, options);
   Image colors = draw_views(std::move(centred), true, framing, options);
-  base::Workers(options.threads.value_or(base::default_thread_count()))
+  base::Workers(options.threads.value_or(default_thread_count()))
       .for_each(options.views, [&](std::size_t item, int /*worker*/) {
         const auto view = static_cast<int>(item);
         turn_normals(normals.view().part(framing.cell(view)), toward_viewer(view, options.views));

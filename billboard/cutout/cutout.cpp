@@ -11,6 +11,7 @@
 #include "billboard/cutout/triangulate.h"
 #include "billboard/prepare/materials.h"
 #include "billboard/scene/shape.h"
+#include "placard/process.h"
 #include "placard/renderer.h"
 
 namespace placard {
@@ -86,10 +87,10 @@ void add_remarks(const std::vector<double>& needed, Cutout& result) {
 }  // namespace
 
 Cutout make_cutout(const Asset& asset, const CutoutOptions& options) {
-  base::check_range("vertices", options.vertices, kLeastCutoutVertices, kMostCutoutVertices);
-  if (options.threads) base::check_range("threads", *options.threads, 1, kMaxThreads);
-  const base::Workers workers(
-      asset.images.size() == 1 ? 1 : options.threads.value_or(base::default_thread_count()));
+  check_range("vertices", options.vertices, kLeastCutoutVertices, kMostCutoutVertices);
+  if (options.threads) check_range("threads", *options.threads, 1, kMaxThreads);
+  const base::Workers workers(asset.images.size() == 1 ? 1
+                                                       : options.threads.value_or(default_thread_count()));
   const cutout::Visibility visibility(asset, options.use, workers);
   const auto shape = billboard::Shape::of({{std::shared_ptr<void>(), &asset}});
 

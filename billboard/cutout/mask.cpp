@@ -40,8 +40,8 @@ Visibility::Visibility(const Asset& asset, const CutoutUse& use, const base::Wor
   billboard::validate(asset);
   record_ = {use.cutoff.value_or(asset.cutoff), use.alpha, asset.prepare,
              use.max_lod.value_or(default_max_lod(asset))};
-  base::check_range("cutoff", record_.cutoff, 0, 1);
-  base::check_range("max_lod", record_.max_lod, 0, billboard::kDeepestLod);
+  check_range("cutoff", record_.cutoff, 0, 1);
+  check_range("max_lod", record_.max_lod, 0, billboard::kDeepestLod);
   const Layer layer{.asset = {std::shared_ptr<void>(), &asset},
                     .filter = record_.max_lod > 0 ? Filter::kTrilinear : Filter::kBilinear,
                     .alpha = use.alpha,

@@ -142,6 +142,7 @@ HWY_INLINE void face(const InstanceBatch& batch, std::size_t vectors, const Shap
 
 void place(const InstanceBatch& batch, std::size_t count, std::int32_t first_order, const Shape& shape,
            const View& view, raster::Cards& cards) {
+  assert(count <= kBatch);
   const std::size_t vectors = (count + kDoubleLanes - 1) / kDoubleLanes;
   Triples rights;
   Triples ups;

@@ -11,26 +11,26 @@
 #include "billboard/draw/tile_walk.h"
 #include "billboard/prepare/prepared_scene.h"
 #include "billboard/scene/validate.h"
+#include "placard/process.h"
 
 namespace placard {
 namespace {
 
-using base::refuse;
 using billboard::View;
 using raster::Box;
 
 Isa choose_isa(const RenderOptions& options) {
   const std::vector<Isa> supported = supported_isas();
   if (options.isa && std::find(supported.begin(), supported.end(), *options.isa) == supported.end()) {
-    base::refuse("isa", fmt::format("this machine cannot run {}", name_of(*options.isa)));
+    refuse("isa", fmt::format("this machine cannot run {}", name_of(*options.isa)));
   }
   return options.reference ? Isa::kScalar : options.isa.value_or(supported.front());
 }
 
 int choose_threads(const RenderOptions& options, const Scene& scene) {
-  if (scene.max_threads) base::check_range("max_threads", *scene.max_threads, 1, kMaxThreads);
-  if (options.threads) base::check_range("threads", *options.threads, 1, kMaxThreads);
-  return std::min(options.reference ? 1 : options.threads.value_or(base::default_thread_count()),
+  if (scene.max_threads) check_range("max_threads", *scene.max_threads, 1, kMaxThreads);
+  if (options.threads) check_range("threads", *options.threads, 1, kMaxThreads);
+  return std::min(options.reference ? 1 : options.threads.value_or(default_thread_count()),
                   scene.max_threads.value_or(kMaxThreads));
 }
 
@@ -61,8 +61,8 @@ void check_output(std::string_view name, const PixelView<T>& out, const Box& are
   if (out.pixels == nullptr && !required) return;
   if (out.pixels == nullptr || out.width != area.width() || out.height != area.height() ||
       std::abs(out.stride) < out.width) {
-    base::refuse(name, fmt::format("is {}x{} with stride {}, but must hold {}x{} pixels", out.width,
-                                   out.height, out.stride, area.width(), area.height()));
+    refuse(name, fmt::format("is {}x{} with stride {}, but must hold {}x{} pixels", out.width, out.height,
+                             out.stride, area.width(), area.height()));
   }
 }
 
@@ -159,7 +159,7 @@ struct Renderer::State {
 
   [[nodiscard]] Box area_of(const std::optional<Rect>& region) const {
     if (!region) return frame;
-    billboard::validate_region(*region, frame.right, frame.bottom);
+    validate_region(*region, frame.right, frame.bottom);
     return raster::box_of(*region);
   }
 

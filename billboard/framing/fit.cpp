@@ -130,7 +130,7 @@ constexpr int kCentringRounds = 4;
 LookAt fit_camera(const Scene& scene, const Fit& fit) {
   billboard::validate(scene);
   base::check_direction("from", fit.from);
-  base::check_range("margin", fit.margin, 0, 0.45);
+  check_range("margin", fit.margin, 0, 0.45);
   const billboard::View view =
       billboard::view_of(LookAt{.eye = fit.from, .fov_y = fit.fov_y}, scene.width, scene.height);
   const auto [share_x, share_y] = usable_shares(scene, fit);

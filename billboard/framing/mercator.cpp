@@ -24,10 +24,9 @@ double logarithm(double value) {
 }  // namespace
 
 MapPoint web_mercator(double longitude, double latitude) {
-  base::check_range("lon", longitude, -360, 360);
+  check_range("lon", longitude, -360, 360);
   if (!(std::abs(latitude) < 90))
-    base::refuse("lat",
-                 fmt::format("is {}, but must lie between -90 and 90; are lon and lat swapped?", latitude));
+    refuse("lat", fmt::format("is {}, but must lie between -90 and 90; are lon and lat swapped?", latitude));
   const auto [sin, cos] = billboard::sin_cos(std::abs(latitude));
   const double north = latitude == 0 ? 0 : kEarthRadius * logarithm((1 + sin) / cos);
   return {longitude * (kEarthRadius * std::numbers::pi / 180), std::copysign(north, latitude), 1 / cos};

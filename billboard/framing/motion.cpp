@@ -19,7 +19,7 @@ Vec3 spline(const Vec3& a, const Vec3& b, const Vec3& c, const Vec3& d, double t
 }  // namespace
 
 std::vector<Camera> orbit(const LookAt& start, std::size_t frames, double degrees) {
-  base::check_range("frames", static_cast<double>(frames), 1, kMaxFrames);
+  check_range("frames", static_cast<double>(frames), 1, kMaxFrames);
   base::check_number("degrees", degrees);
   std::vector<Camera> cameras{start};
   cameras.reserve(frames);
@@ -38,11 +38,11 @@ std::vector<Camera> orbit(const LookAt& start, std::size_t frames, double degree
 }
 
 std::vector<Camera> camera_path(std::span<const LookAt> keys, std::size_t frames) {
-  if (keys.size() < 2) base::refuse("path", "needs at least two cameras");
-  base::check_range("frames", static_cast<double>(frames), 2, kMaxFrames);
+  if (keys.size() < 2) refuse("path", "needs at least two cameras");
+  check_range("frames", static_cast<double>(frames), 2, kMaxFrames);
   for (const LookAt& key : keys) {
     if (key.ortho_height.has_value() != keys[0].ortho_height.has_value())
-      base::refuse("path", "cannot go between perspective and orthographic cameras");
+      refuse("path", "cannot go between perspective and orthographic cameras");
   }
   std::vector<Camera> cameras;
   cameras.reserve(frames);

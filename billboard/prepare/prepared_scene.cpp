@@ -37,7 +37,7 @@ PreparedScene::PreparedScene(const Scene& scene, Scene* spent, const RenderOptio
 void PreparedScene::set_instances(std::size_t layer, std::span<const Instance> instances,
                                   const base::Workers& workers) {
   if (layer >= sources_.size())
-    base::refuse("layer", fmt::format("is {}, but the scene has only {}", layer, sources_.size()));
+    refuse("layer", fmt::format("is {}, but the scene has only {}", layer, sources_.size()));
   std::size_t total = instances.size();
   for (std::size_t k = 0; k < sources_.size(); ++k) total += k == layer ? 0 : sources_[k].count;
   validate_instance_count(total);

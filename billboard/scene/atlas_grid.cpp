@@ -5,8 +5,8 @@ namespace placard {
 
 std::vector<AtlasRect> atlas_grid(int columns, int rows) {
   if (columns < 1 || rows < 1 || std::int64_t{columns} * rows > std::int64_t{billboard::kMaxImages}) {
-    base::refuse("grid", fmt::format("is {} by {}, but must hold from 1 to {} images", columns, rows,
-                                     billboard::kMaxImages));
+    refuse("grid", fmt::format("is {} by {}, but must hold from 1 to {} images", columns, rows,
+                               billboard::kMaxImages));
   }
   std::vector<AtlasRect> cells;
   for (int row = rows - 1; row >= 0; --row) {

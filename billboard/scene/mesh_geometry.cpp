@@ -22,12 +22,6 @@ MeshExtent extent_of(const TriangleMesh& mesh) {
   return {low, high, std::sqrt(squared_radius)};
 }
 
-std::size_t triangle_count(const TriangleMesh& mesh) {
-  std::size_t count = 0;
-  for (const MeshPart& part : mesh.parts) count += part.indices.size() / 3;
-  return count;
-}
-
 std::array<float, 3> normal_at(const MeshPart& part, std::size_t index) {
   const auto [x, y, z] = part.vertices[part.indices[index]].normal;
   Vec3 normal{x, y, z};
@@ -61,6 +55,12 @@ TriangleMesh moved(TriangleMesh mesh, const Vec3& by) {
 }  // namespace placard::billboard
 
 namespace placard {
+
+std::size_t triangle_count(const TriangleMesh& mesh) {
+  std::size_t count = 0;
+  for (const MeshPart& part : mesh.parts) count += part.indices.size() / 3;
+  return count;
+}
 
 TriangleMesh stood_upright(TriangleMesh mesh, UpAxis up) {
   if (up == UpAxis::kY) return mesh;

@@ -11,7 +11,6 @@ struct MeshExtent {
 };
 
 MeshExtent extent_of(const TriangleMesh& mesh);
-std::size_t triangle_count(const TriangleMesh& mesh);
 
 /// The unit normal at the corner that an index names: its vertex's or, where that has none, its triangle's.
 std::array<float, 3> normal_at(const MeshPart& part, std::size_t index);

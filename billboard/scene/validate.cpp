@@ -23,8 +23,8 @@ constexpr double kBrightest = 16 * 255;
 
 void validate_images(const Asset& asset) {
   if (asset.images.empty() || asset.images.size() > kMaxImages) {
-    base::refuse("images", fmt::format("has {} rectangles, but must have from 1 to {}", asset.images.size(),
-                                       kMaxImages));
+    refuse("images",
+           fmt::format("has {} rectangles, but must have from 1 to {}", asset.images.size(), kMaxImages));
   }
   double texels = 0;
   for (std::size_t k = 0; k < asset.images.size(); ++k) {
@@ -34,30 +34,28 @@ void validate_images(const Asset& asset) {
     // Exported rectangles overshoot a little, but one given in pixels overshoots by far.
     for (const double end : {x, y, w < 0 ? x - z : x + z, y + std::abs(w)}) {
       if (end < -0.25 || end > 1.25)
-        base::refuse(key, "lies outside the texture by more than 0.25; texture coordinates run from 0 to 1");
+        refuse(key, "lies outside the texture by more than 0.25; texture coordinates run from 0 to 1");
     }
     const raster::Placement placement = placement_of(asset.images[k], *asset.texture);
     if (placement.width == 0 || placement.height == 0)
-      base::refuse(key, "is under 1/256 of a texel wide or high; check the rectangle or the grid");
+      refuse(key, "is under 1/256 of a texel wide or high; check the rectangle or the grid");
     texels += (placement.width + 1) * (placement.height + 1);
   }
   if (texels > kMaxImageTexels)
-    base::refuse("images",
-                 fmt::format("cover {:.0f} texels in all; the limit is {:.0f}", texels, kMaxImageTexels));
+    refuse("images", fmt::format("cover {:.0f} texels in all; the limit is {:.0f}", texels, kMaxImageTexels));
 }
 
 void validate_mips(const Asset& asset) {
-  if (!asset.mips.empty() && asset.prepare != Prepare::kRaw)
-    base::refuse("mips", R"(needs "prepare": "raw")");
+  if (!asset.mips.empty() && asset.prepare != Prepare::kRaw) refuse("mips", R"(needs "prepare": "raw")");
   const Image* finer = asset.texture.get();
   for (std::size_t k = 0; k < asset.mips.size(); ++k) {
     const Image& level = asset.mips[k];
-    if (finer->pixels().size() == 1) base::refuse("mips", "goes on after the 1x1 level");
+    if (finer->pixels().size() == 1) refuse("mips", "goes on after the 1x1 level");
     const int width = raster::half_side(finer->width());
     const int height = raster::half_side(finer->height());
     if (level.width() != width || level.height() != height) {
-      base::refuse("mips", fmt::format("level {} is {}x{}, but must be {}x{}", k + 1, level.width(),
-                                       level.height(), width, height));
+      refuse("mips", fmt::format("level {} is {}x{}, but must be {}x{}", k + 1, level.width(), level.height(),
+                                 width, height));
     }
     finer = &level;
   }
@@ -66,33 +64,31 @@ void validate_mips(const Asset& asset) {
 template <class Index>
 void validate_indices(const std::vector<Index>& indices, std::size_t vertices) {
   if (indices.size() % 3 != 0)
-    base::refuse("indices",
-                 fmt::format("has {} entries, which is not three for each triangle", indices.size()));
+    refuse("indices", fmt::format("has {} entries, which is not three for each triangle", indices.size()));
   for (std::size_t k = 0; k < indices.size(); ++k) {
     if (std::cmp_less(indices[k], 0) || std::cmp_greater_equal(indices[k], vertices))
-      base::refuse(fmt::format("indices[{}]", k),
-                   fmt::format("is {}, out of range for {} vertices", indices[k], vertices));
+      refuse(fmt::format("indices[{}]", k),
+             fmt::format("is {}, out of range for {} vertices", indices[k], vertices));
   }
 }
 
 void validate_cutout_mesh(const CutoutMesh& mesh) {
   if (mesh.vertices.empty() != mesh.indices.empty())
-    base::refuse(mesh.indices.empty() ? "vertices" : "indices", "a cutout needs both vertices and indices");
+    refuse(mesh.indices.empty() ? "vertices" : "indices", "a cutout needs both vertices and indices");
   if (mesh.indices.size() > 3 * kMaxCutoutTriangles)
-    base::refuse("indices", fmt::format("has more than the limit of {} triangles", kMaxCutoutTriangles));
+    refuse("indices", fmt::format("has more than the limit of {} triangles", kMaxCutoutTriangles));
   for (std::size_t k = 0; k < mesh.vertices.size(); ++k) {
-    for (const double value : mesh.vertices[k])
-      base::check_range(fmt::format("vertices[{}]", k), value, 0, 1);
+    for (const double value : mesh.vertices[k]) check_range(fmt::format("vertices[{}]", k), value, 0, 1);
   }
   validate_indices(mesh.indices, mesh.vertices.size());
 }
 
 void validate_part(const MeshPart& part) {
-  if (part.texture && part.texture->pixels().empty()) base::refuse("texture", "is empty");
+  if (part.texture && part.texture->pixels().empty()) refuse("texture", "is empty");
   if (part.emission_texture && (!part.texture || part.emission_texture->pixels().empty()))
-    base::refuse("emission_texture", "is empty, or has no texture to be laid out as");
-  base::check_range("emission_strength", part.emission_strength, 0, base::kLargestNumber);
-  base::check_range("cutoff", part.cutoff, 0, kHighestPartCutoff);
+    refuse("emission_texture", "is empty, or has no texture to be laid out as");
+  check_range("emission_strength", part.emission_strength, 0, base::kLargestNumber);
+  check_range("cutoff", part.cutoff, 0, kHighestPartCutoff);
   validate_indices(part.indices, part.vertices.size());
   for (const MeshVertex& vertex : part.vertices) {
     base::with_place([&] { return fmt::format("vertices[{}].", &vertex - part.vertices.data()); },
@@ -100,7 +96,7 @@ void validate_part(const MeshPart& part) {
                        base::check_vector("position", vertex.position);
                        for (const float value : vertex.normal) base::check_number("normal", value);
                        for (const float value : vertex.uv)
-                         base::check_range("uv", value, -kFarthestUv, kFarthestUv);
+                         check_range("uv", value, -kFarthestUv, kFarthestUv);
                      });
   }
 }
@@ -108,42 +104,42 @@ void validate_part(const MeshPart& part) {
 void validate_cutout(const Asset& asset) {
   validate_cutout_mesh({asset.vertices, asset.indices});
   if (!asset.meshes.empty() && !asset.indices.empty())
-    base::refuse("meshes", R"(cannot go with "vertices" and "indices"; keep one)");
+    refuse("meshes", R"(cannot go with "vertices" and "indices"; keep one)");
   if (!asset.meshes.empty() && asset.meshes.size() != asset.images.size())
-    base::refuse("meshes", fmt::format("has {}, but must have one for each of the {} images",
-                                       asset.meshes.size(), asset.images.size()));
+    refuse("meshes", fmt::format("has {}, but must have one for each of the {} images", asset.meshes.size(),
+                                 asset.images.size()));
   for (std::size_t k = 0; k < asset.meshes.size(); ++k) {
-    if (asset.meshes[k].indices.empty()) base::refuse(fmt::format("meshes[{}].indices", k), "is empty");
+    if (asset.meshes[k].indices.empty()) refuse(fmt::format("meshes[{}].indices", k), "is empty");
     base::with_place([&] { return fmt::format("meshes[{}].", k); },
                      [&] { validate_cutout_mesh(asset.meshes[k]); });
   }
   if (asset.lossless) {
-    base::check_range("lossless.cutoff", asset.lossless->cutoff, 0, 1);
-    base::check_range("lossless.max_lod", asset.lossless->max_lod, 0, kDeepestLod);
+    check_range("lossless.cutoff", asset.lossless->cutoff, 0, 1);
+    check_range("lossless.max_lod", asset.lossless->max_lod, 0, kDeepestLod);
   }
 }
 
 }  // namespace
 
 void validate(const Asset& asset) {
-  if (!asset.texture || asset.texture->pixels().empty()) base::refuse("texture", "is missing");
+  if (!asset.texture || asset.texture->pixels().empty()) refuse("texture", "is missing");
   const Image* normals = asset.normal_texture.get();
-  if (normals != nullptr && normals->pixels().empty()) base::refuse("normal_texture", "is empty");
+  if (normals != nullptr && normals->pixels().empty()) refuse("normal_texture", "is empty");
   if (asset.width) base::check_size("width", *asset.width);
   if (asset.height) base::check_size("height", *asset.height);
   base::check_number("bottom", asset.bottom);
-  base::check_range("cutoff", asset.cutoff, 0, 1);
-  for (const double value : asset.color) base::check_range("color", 255 * value, 0, kBrightest);
+  check_range("cutoff", asset.cutoff, 0, 1);
+  for (const double value : asset.color) check_range("color", 255 * value, 0, kBrightest);
   for (const double value : asset.hue_variation.value_or(asset.color))
-    base::check_range("hue_variation", 255 * value, 0, kBrightest);
+    check_range("hue_variation", 255 * value, 0, kBrightest);
   if (!asset.frames.empty() && asset.frames.size() != asset.images.size())
-    base::refuse("frames", fmt::format("has {} names, but there are {} images", asset.frames.size(),
-                                       asset.images.size()));
+    refuse("frames",
+           fmt::format("has {} names, but there are {} images", asset.frames.size(), asset.images.size()));
   if (!asset.pivots.empty() && asset.pivots.size() != asset.frames.size())
-    base::refuse("pivots", fmt::format("has {} points, but there are {} frames", asset.pivots.size(),
-                                       asset.frames.size()));
+    refuse("pivots",
+           fmt::format("has {} points, but there are {} frames", asset.pivots.size(), asset.frames.size()));
   for (const auto& pivot : asset.pivots) {
-    for (const double share : pivot) base::check_range("pivots", share, -kMaxImageSide, kMaxImageSide);
+    for (const double share : pivot) check_range("pivots", share, -kMaxImageSide, kMaxImageSide);
   }
   validate_images(asset);
   validate_mips(asset);
@@ -171,8 +167,8 @@ void validate(const Instance& instance, std::size_t image_count) {
   base::check_number("scale", instance.scale_x);
   base::check_number("scale", instance.scale_y);
   if (instance.image < Instance::kImageByView || instance.image >= static_cast<int>(image_count)) {
-    base::refuse("image", fmt::format("is {}, out of range: the asset's images are 0 to {}", instance.image,
-                                      image_count - 1));
+    refuse("image", fmt::format("is {}, out of range: the asset's images are 0 to {}", instance.image,
+                                image_count - 1));
   }
 }
 
@@ -184,66 +180,55 @@ void validate(std::span<const Instance> instances, std::size_t image_count) {
 
 void validate_settings(const Layer& layer) {
   base::check_direction("axis", layer.axis);
-  if (layer.lod) base::check_range("lod", *layer.lod, -kDeepestLod, kDeepestLod);
-  base::check_range("lod_bias", layer.lod_bias, -kDeepestLod, kDeepestLod);
-  if (layer.cutoff) base::check_range("cutoff", *layer.cutoff, 0, 1);
+  if (layer.lod) check_range("lod", *layer.lod, -kDeepestLod, kDeepestLod);
+  check_range("lod_bias", layer.lod_bias, -kDeepestLod, kDeepestLod);
+  if (layer.cutoff) check_range("cutoff", *layer.cutoff, 0, 1);
   if ((layer.anchor || layer.anchors_at_pivots) && layer.mesh)
-    base::refuse("anchor", "is for billboards alone; a mesh stands on its own origin");
+    refuse("anchor", "is for billboards alone; a mesh stands on its own origin");
   if (layer.anchors_at_pivots && layer.asset && layer.asset->pivots.empty())
-    base::refuse("anchor",
-                 R"(is "pivot", but the asset has no pivots; export the sheet with them, or give [u, v])");
+    refuse("anchor",
+           R"(is "pivot", but the asset has no pivots; export the sheet with them, or give [u, v])");
   if (layer.anchor) {
-    for (const double share : *layer.anchor)
-      base::check_range("anchor", share, -kFarthestAnchor, kFarthestAnchor);
+    for (const double share : *layer.anchor) check_range("anchor", share, -kFarthestAnchor, kFarthestAnchor);
   }
-  if (layer.mesh && layer.units == Units::kPixels)
-    base::refuse("units", R"(a mesh cannot be sized in "pixels")");
+  if (layer.mesh && layer.units == Units::kPixels) refuse("units", R"(a mesh cannot be sized in "pixels")");
   if (layer.mesh_within) {
-    if (!layer.mesh || !layer.asset) base::refuse("mesh_within", R"(needs both "mesh" and "asset")");
-    base::check_range("mesh_within", *layer.mesh_within, 0, base::kLargestNumber);
+    if (!layer.mesh || !layer.asset) refuse("mesh_within", R"(needs both "mesh" and "asset")");
+    check_range("mesh_within", *layer.mesh_within, 0, base::kLargestNumber);
   }
 }
 
 void validate_settings(const Scene& scene) {
   check_image_size(scene.width, scene.height);
-  base::check_range("supersample", scene.supersample, 1, kMaxSupersample);
+  check_range("supersample", scene.supersample, 1, kMaxSupersample);
   if (std::max(scene.width, scene.height) * scene.supersample > kMaxImageSide)
-    base::refuse("supersample",
-                 fmt::format("takes a side of the frame past the limit of {} samples", kMaxImageSide));
+    refuse("supersample",
+           fmt::format("takes a side of the frame past the limit of {} samples", kMaxImageSide));
   if (const auto& picture = scene.background_image;
       picture && (picture->width() != scene.width || picture->height() != scene.height))
-    base::refuse("background_image",
-                 fmt::format("is {}x{}, but the frame is {}x{}; leave `size` out to take the picture's",
-                             picture->width(), picture->height(), scene.width, scene.height));
+    refuse("background_image",
+           fmt::format("is {}x{}, but the frame is {}x{}; leave `size` out to take the picture's",
+                       picture->width(), picture->height(), scene.width, scene.height));
   if (scene.light) {
     base::check_direction("light.from", scene.light->from);
-    base::check_range("light.intensity", scene.light->intensity, 0, kBrightest / 255);
+    check_range("light.intensity", scene.light->intensity, 0, kBrightest / 255);
   }
   if (scene.fog) {
     base::check_number("fog.start", scene.fog->start);
     base::check_number("fog.end", scene.fog->end);
     if (scene.fog->end - scene.fog->start < base::kSmallestSize)
-      base::refuse("fog.end", "must be beyond the fog's start");
+      refuse("fog.end", "must be beyond the fog's start");
   }
 }
 
 void validate_frame(std::size_t frame, const Scene& scene) {
   if (frame >= scene.cameras.size())
-    base::refuse("frame", fmt::format("is {}, but the scene has only {}", frame, scene.cameras.size()));
-}
-
-void validate_region(const Rect& region, int frame_width, int frame_height) {
-  const auto [x, y, width, height] = region;
-  if (x < 0 || y < 0 || width < 1 || height < 1 || width > frame_width - x || height > frame_height - y) {
-    base::refuse("region", fmt::format("{},{},{},{} is not inside the {}x{} frame", x, y, width, height,
-                                       frame_width, frame_height));
-  }
+    refuse("frame", fmt::format("is {}, but the scene has only {}", frame, scene.cameras.size()));
 }
 
 void validate_instance_count(std::size_t count) {
   if (count > kMaxInstances)
-    base::refuse("instances",
-                 fmt::format("would take the scene past the limit of {} instances", kMaxInstances));
+    refuse("instances", fmt::format("would take the scene past the limit of {} instances", kMaxInstances));
 }
 
 void validate(const Scene& scene) {
@@ -255,7 +240,7 @@ void validate(const Scene& scene) {
     base::with_place(
         [&] { return fmt::format("layers[{}].", k); },
         [&] {
-          if (!layer.asset && !layer.mesh) base::refuse("asset", "is missing");
+          if (!layer.asset && !layer.mesh) refuse("asset", "is missing");
           if (layer.mesh && checked.insert(layer.mesh.get()).second)
             base::with_place([] { return std::string("mesh: "); }, [&] { validate(*layer.mesh); });
           if (layer.asset && checked.insert(layer.asset.get()).second) {

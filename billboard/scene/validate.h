@@ -28,7 +28,6 @@ void validate_settings(const Layer& layer);
 /// The scene's own settings: not its cameras or layers.
 void validate_settings(const Scene& scene);
 void validate_frame(std::size_t frame, const Scene& scene);
-void validate_region(const Rect& region, int frame_width, int frame_height);
 void validate_instance_count(std::size_t count);
 /// All but the cameras, which are checked as they are used.
 void validate(const Scene& scene);

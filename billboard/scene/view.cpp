@@ -47,8 +47,7 @@ Vec3 right_of(const LookAt& camera, const Vec3& back) {
   }
   const Vec3 side = cross(unit(up_of(camera)), back);
   if (dot(side, side) < kParallel)
-    base::refuse("up",
-                 "is parallel to the line from eye to target; leave it out to look straight down or up");
+    refuse("up", "is parallel to the line from eye to target; leave it out to look straight down or up");
   return unit(side);
 }
 
@@ -56,7 +55,7 @@ void read(const LookAt& camera, View& view) {
   base::check_vector("eye", camera.eye);
   base::check_vector("target", camera.target);
   if (length(camera.eye - camera.target) < base::kSmallestSize)
-    base::refuse("eye", "is equal to target, so there is no direction to look in");
+    refuse("eye", "is equal to target, so there is no direction to look in");
   view.eye = camera.eye;
   view.back = unit(camera.eye - camera.target);
   view.right = right_of(camera, view.back);
@@ -69,7 +68,7 @@ void read(const LookAt& camera, View& view) {
     base::check_number("near", camera.near_plane);
     projection.focal_y = projection.height / *camera.ortho_height;
   } else {
-    base::check_range("fov_y", camera.fov_y, 1e-6, 179.999);
+    check_range("fov_y", camera.fov_y, 1e-6, 179.999);
     base::check_size("near", camera.near_plane);
     projection.focal_y = projection.height / 2.0 * cotangent(camera.fov_y / 2);
   }
@@ -78,7 +77,7 @@ void read(const LookAt& camera, View& view) {
   projection.far_depth = camera.far_plane.value_or(kInfinity);
   if (camera.far_plane) base::check_number("far", *camera.far_plane);
   if (projection.far_depth <= projection.near_depth)
-    base::refuse("far", fmt::format("must be beyond near, which is {}", camera.near_plane));
+    refuse("far", fmt::format("must be beyond near, which is {}", camera.near_plane));
 }
 
 Vec3 row_of(const Matrix4& matrix, std::size_t row) {
@@ -97,13 +96,13 @@ constexpr std::string_view kMatrixForm =
 void check_view(const Matrix4& view) {
   check_entries("view", view);
   if (length(row_of(view, 3)) > 1e-6 || std::abs(view[3][3] - 1) > 1e-6) {
-    base::refuse("view", fmt::format("its last row must be [0, 0, 0, 1]{}", kMatrixForm));
+    refuse("view", fmt::format("its last row must be [0, 0, 0, 1]{}", kMatrixForm));
   }
   for (std::size_t row = 0; row < 3; ++row) {
     const Vec3 a = row_of(view, row);
     const Vec3 b = row_of(view, (row + 1) % 3);
     if (length(a) < base::kSmallestSize || std::abs(dot(a, b)) > 1e-2 * length(a) * length(b)) {
-      base::refuse("view", "its first three rows must be directions at right angles");
+      refuse("view", "its first three rows must be directions at right angles");
     }
   }
 }
@@ -116,8 +115,8 @@ void check_projection(const Matrix4& p) {
   const bool upright =
       absent(p[0][1], p[1][0], p[2][0], p[2][1], p[3][0], p[3][1]) && !absent(p[0][0]) && !absent(p[1][1]);
   if (!upright || !(perspective || orthographic)) {
-    base::refuse("projection",
-                 fmt::format("is not a perspective or orthographic projection without skew{}", kMatrixForm));
+    refuse("projection",
+           fmt::format("is not a perspective or orthographic projection without skew{}", kMatrixForm));
   }
 }
 
@@ -162,8 +161,7 @@ void read(const CameraMatrices& camera, View& view) {
   }
   const auto [near_depth, far_depth] = std::minmax(ends[0], ends[1]);
   if (!(near_depth < far_depth) || (projection.perspective && near_depth < base::kSmallestSize)) {
-    base::refuse("projection",
-                 fmt::format("leaves no depths in front of the eye; check `clip`{}", kMatrixForm));
+    refuse("projection", fmt::format("leaves no depths in front of the eye; check `clip`{}", kMatrixForm));
   }
   projection.near_depth = as_typed(near_depth, 0x1p-40 * std::abs(near_depth));
   projection.far_depth =

@@ -4,13 +4,13 @@
 #include <cctype>
 
 #include "base/io/json_node.h"
-#include "billboard/formats/image/image_file.h"
+#include "placard/files.h"
 
 namespace placard {
 namespace {
 
 std::string as_file_name(std::string_view text) {
-  std::string name = io::lower_case(text);
+  std::string name = lower_case(text);
   std::replace_if(
       name.begin(), name.end(), [](unsigned char c) { return c < 0x80 && std::isalnum(c) == 0 && c != '-'; },
       '_');
@@ -20,9 +20,9 @@ std::string as_file_name(std::string_view text) {
 /// The offending pixels that did not offend in the pinned picture, or that are now more than a level from it.
 std::uint64_t count_new_offenders(const Scene& scene, const SceneResult& result,
                                   const ConformOptions& options) {
-  const Image pinned = io::load_intact_image(result.pin);
+  const Image pinned = load_intact_image(result.pin);
   if (pinned == result.picture) return 0;
-  const Verdict then = io::in_file(result.pin, [&] {
+  const Verdict then = in_file(result.pin, [&] {
     return compare(scene, pinned,
                    {.profile = options.profile, .threads = options.threads, .diagnose = false});
   });
@@ -42,7 +42,7 @@ std::uint64_t count_new_offenders(const Scene& scene, const SceneResult& result,
 }  // namespace
 
 std::vector<KnownFailure> load_known_failures(const std::filesystem::path& path) {
-  return io::in_file(path, [&] {
+  return in_file(path, [&] {
     const nlohmann::json json = io::read_json(path);
     const io::JsonNode root(json);
     io::check_version(root);
@@ -65,11 +65,10 @@ std::vector<KnownFailure> load_known_failures(const std::filesystem::path& path)
 void golden::apply_known_failures(const SuiteScene& entry, const std::string& device,
                                   const ConformOptions& options, SceneResult& result) {
   using Status = SceneResult::Status;
-  const auto known = std::find_if(options.known_failures.rbegin(), options.known_failures.rend(),
-                                  [&](const KnownFailure& listed) {
-                                    return io::lower_case(listed.scene) == io::lower_case(entry.name) &&
-                                           io::contains(device, listed.device);
-                                  });
+  const auto known = std::find_if(
+      options.known_failures.rbegin(), options.known_failures.rend(), [&](const KnownFailure& listed) {
+        return lower_case(listed.scene) == lower_case(entry.name) && io::contains(device, listed.device);
+      });
   if (known == options.known_failures.rend()) return;
   result.remark = known->reason;
   result.status = result.verdict->passed ? Status::kUnexpectedPass : Status::kKnownFailure;

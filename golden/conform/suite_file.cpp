@@ -3,14 +3,14 @@
 #include <set>
 
 #include "base/io/json_node.h"
-#include "base/io/json_writer.h"
 #include "base/system/platform.h"
-#include "billboard/formats/image/image_file.h"
 #include "golden/judge/envelope/model.h"
 #include "golden/shared/digest.h"
 #include "placard/files.h"
+#include "placard/json.h"
 #include "placard/profile.h"
 #include "placard/renderer.h"
+#include "placard/writers.h"
 
 namespace placard {
 namespace {
@@ -22,13 +22,13 @@ SuiteScene read_entry(const JsonNode& node, std::set<std::string>& taken) {
   // The features are written for readers of the index. Placard works them out from the scene.
   node.allow_keys({"name", "rule", "features", "sha256"});
   const std::string& name = node["name"].text();
-  const std::string lowered = io::lower_case(name);
+  const std::string lowered = lower_case(name);
   if (name.empty() ||
       lowered.find_first_not_of("abcdefghijklmnopqrstuvwxyz0123456789_-") != std::string::npos)
     node["name"].refuse("may have only letters, digits, _ and -");
-  if (!taken.insert(lowered).second) node["name"].refuse(fmt::format("{} is given twice", io::excerpt(name)));
+  if (!taken.insert(lowered).second) node["name"].refuse(fmt::format("{} is given twice", excerpt(name)));
   const auto text = [&](std::string_view key) { return node.find(key) ? node[key].text() : ""; };
-  return {name, text("rule"), io::lower_case(text("sha256")), {}};
+  return {name, text("rule"), lower_case(text("sha256")), {}};
 }
 
 }  // namespace
@@ -45,11 +45,11 @@ fs::path installed_suite() {
 }
 
 Suite load_suite(const fs::path& folder, const std::vector<std::string>& only) {
-  Suite suite{folder, golden::read_index(folder)};
+  Suite suite{folder, read_suite_index(folder)};
   for (const std::string& word : only) {
     if (std::none_of(suite.scenes.begin(), suite.scenes.end(),
                      [&](const SuiteScene& scene) { return io::contains(scene.name, word); }))
-      throw InputError(fmt::format("no scene of the suite has {} in its name", io::excerpt(word)));
+      throw InputError(fmt::format("no scene of the suite has {} in its name", excerpt(word)));
   }
   std::erase_if(suite.scenes, [&](const SuiteScene& scene) {
     return !only.empty() && std::none_of(only.begin(), only.end(), [&](const std::string& word) {
@@ -61,9 +61,8 @@ Suite load_suite(const fs::path& folder, const std::vector<std::string>& only) {
     std::vector<fs::path> sources;
     entry.scene = load_scene(path, nullptr, &sources);
     suite.sources.insert(sources.begin(), sources.end());
-    io::in_file(path, [&] { envelope::check_can_be_judged(entry.scene); });
-    if (entry.scene.cameras.size() > 1)
-      base::refuse(path.string(), "a suite's scene must have just one camera");
+    in_file(path, [&] { envelope::check_can_be_judged(entry.scene); });
+    if (entry.scene.cameras.size() > 1) refuse_file(path, "a suite's scene must have just one camera");
   }
   return suite;
 }
@@ -78,12 +77,12 @@ std::vector<std::string> update_goldens(const fs::path& folder) {
       stale.push_back(&entry);
     }
   }
-  io::Outputs outputs(std::vector(suite.sources.begin(), suite.sources.end()));
+  Outputs outputs(std::vector(suite.sources.begin(), suite.sources.end()));
   outputs.claim_folder(folder / "goldens");
   std::vector<std::string> changed;
   for (SuiteScene* entry : stale) {
-    const Image image = golden::draw_golden(entry->scene);
-    io::write_image(outputs, suite.golden_path(*entry), image.view());
+    const Image image = draw_golden(entry->scene);
+    write_image(outputs, suite.golden_path(*entry), image.view());
     entry->pixel_hash = golden::pixel_hash(image);
     changed.push_back(entry->name);
   }
@@ -92,11 +91,9 @@ std::vector<std::string> update_goldens(const fs::path& folder) {
   return changed;
 }
 
-namespace golden {
-
-std::vector<SuiteScene> read_index(const fs::path& folder) {
+std::vector<SuiteScene> read_suite_index(const fs::path& folder) {
   const fs::path path = folder / "suite.json";
-  return io::in_file(path, [&] {
+  return in_file(path, [&] {
     const nlohmann::json json = io::read_json(path);
     const JsonNode root(json);
     io::check_version(root);
@@ -110,33 +107,35 @@ std::vector<SuiteScene> read_index(const fs::path& folder) {
   });
 }
 
-void write_index(io::Outputs& outputs, const fs::path& folder, const std::vector<SuiteScene>& scenes) {
-  io::Json index{{"version", io::kFormatVersion}};
-  for (const SuiteScene& entry : scenes) {
-    index["scenes"].push_back({{"name", entry.name},
-                               {"rule", entry.rule},
-                               {"features", features_of(entry.scene)},
-                               {"sha256", entry.pixel_hash}});
-  }
-  outputs.write(folder / "suite.json", io::json_kind("a suite's index", {{"scenes"}}), io::to_text(index));
-}
-
 Image draw_golden(const Scene& scene, std::optional<int> threads) {
   Image image(scene.width, scene.height);
   Renderer(scene, {.threads = threads}).render(scene.cameras.at(0), image.view());
   return image;
 }
 
+namespace golden {
+
+void write_index(Outputs& outputs, const fs::path& folder, const std::vector<SuiteScene>& scenes) {
+  Json index{{"version", io::kFormatVersion}};
+  for (const SuiteScene& entry : scenes) {
+    index["scenes"].push_back({{"name", entry.name},
+                               {"rule", entry.rule},
+                               {"features", features_of(entry.scene)},
+                               {"sha256", entry.pixel_hash}});
+  }
+  outputs.write(folder / "suite.json", json_kind("a suite's index", {{"scenes"}}), to_text(index));
+}
+
 Image checked_golden(const Suite& suite, const SuiteScene& scene, std::optional<int> threads) {
   const fs::path path = suite.golden_path(scene);
   std::error_code ignored;
   if (!fs::exists(path, ignored))
-    base::refuse(path.string(), "the golden is missing; if the scene is new, make it with --update-goldens");
+    refuse_file(path, "the golden is missing; if the scene is new, make it with --update-goldens");
   Image image = load_image(path);
   if (pixel_hash(image) != scene.pixel_hash)
-    base::refuse(path.string(), "the golden does not have the hash that suite.json lists");
+    refuse_file(path, "the golden does not have the hash that suite.json lists");
   if (image != draw_golden(scene.scene, threads))
-    base::refuse(path.string(), "the golden is not what Placard draws for its scene");
+    refuse_file(path, "the golden is not what Placard draws for its scene");
   return image;
 }
 

@@ -35,7 +35,7 @@ Candidate candidate_of(envelope::BillboardId id, const envelope::IntervalCard& c
                       .lod = pair(fragment.lod),
                       .alpha = {color.low[3] / 255, color.high[3] / 255},
                       .depth = {depth_at(fragment.nearness.high), depth_at(fragment.nearness.low)},
-                      .color = golden::whole_levels(color.widened(envelope::Rgba::all(0.5F)))};
+                      .color = golden::whole_levels(color.widened(envelope::Rgba::Constant(0.5F)))};
   for (int k = 0; k < card.image_count; ++k)
     candidate.images.push_back((card.first_image + k) % layer.shape.image_count);
   return candidate;

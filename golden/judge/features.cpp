@@ -4,11 +4,11 @@
 #include <functional>
 
 #include "base/vectors.h"
-#include "billboard/formats/names.h"
 #include "billboard/prepare/materials.h"
 #include "billboard/scene/shape.h"
 #include "billboard/scene/view.h"
 #include "golden/judge/envelope/model.h"
+#include "placard/names.h"
 
 namespace placard {
 namespace {
@@ -43,7 +43,7 @@ Test a_view(bool (*holds)(const billboard::View&)) {
 
 std::vector<std::pair<std::string_view, Test>> features() {
   std::vector<std::pair<std::string_view, Test>> list;
-  for (const auto& [name, facing] : io::kFacings)
+  for (const auto& [name, facing] : kFacings)
     list.emplace_back(name,
                       a_layer([facing = facing](const Layer& layer) { return layer.facing == facing; }));
   list.insert(

@@ -3,6 +3,7 @@
 #include <cmath>
 
 #include "billboard/scene/validate.h"
+#include "placard/process.h"
 
 namespace placard::golden {
 namespace {
@@ -22,7 +23,7 @@ Image draw(const Scene& scene, const CompareOptions& options, const Rect& region
 
 Subject::Subject(const Scene& scene, const CompareOptions& options, const Rect& region)
     : expected(draw(scene, options, region)),
-      workers(options.threads.value_or(base::default_thread_count())),
+      workers(options.threads.value_or(default_thread_count())),
       model(envelope::model_of(scene, scene.cameras[options.frame], options.profile.conventions, workers)) {}
 
 AllowedRange whole_levels(const envelope::ColorRange& range) {

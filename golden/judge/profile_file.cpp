@@ -8,7 +8,7 @@ namespace {
 
 using io::JsonNode;
 
-const io::Choices<std::string_view> kBuiltIn{
+const Choices<std::string_view> kBuiltIn{
     {"desktop", embedded::kDesktopJson}, {"spec", embedded::kSpecJson}, {"unity", embedded::kUnityJson}};
 
 void read_precision(const JsonNode& node, Precision& precision) {
@@ -17,7 +17,7 @@ void read_precision(const JsonNode& node, Precision& precision) {
                    "output_error", "lod_by_ellipse"});
   const auto read = [&](std::string_view key, double& out, double most) {
     node.read(key, out);
-    node.within([&] { base::check_range(key, out, 0, most); });
+    node.within([&] { check_range(key, out, 0, most); });
   };
   read("snap_error", precision.snap_error, 1);
   read("float_error", precision.float_error, 0.01);
@@ -54,7 +54,7 @@ std::set<std::string> read_features(const JsonNode& node) {
 void amend(const JsonNode& root, Profile& profile) {
   root.allow_keys({"version", "name", "extends", "precision", "conventions", "features", "without"});
   root.forbid_together("features", {"without"});
-  if (const auto name = root.find("name")) profile.name = io::printable(name->text());
+  if (const auto name = root.find("name")) profile.name = printable(name->text());
   if (const auto precision = root.find("precision")) read_precision(*precision, profile.precision);
   if (const auto conventions = root.find("conventions")) read_conventions(*conventions, profile.conventions);
   if (const auto features = root.find("features")) profile.features = read_features(*features);
@@ -77,18 +77,18 @@ Profile built_in(std::string_view text) {
 
 Profile load_profile(const std::string& name) {
   for (const auto& [known, text] : kBuiltIn) {
-    if (io::lower_case(name) == known) return built_in(text);
+    if (lower_case(name) == known) return built_in(text);
   }
   const std::filesystem::path path = name;
   if (!path.has_extension() && !path.has_parent_path())
-    base::refuse("profile", fmt::format("{} is not desktop, spec, unity or a .json file", io::excerpt(name)));
-  return io::in_file(path, [&] {
+    refuse("profile", fmt::format("{} is not desktop, spec, unity or a .json file", excerpt(name)));
+  return in_file(path, [&] {
     const nlohmann::json json = io::read_json(path);
     const JsonNode root(json);
     io::check_version(root);
     const auto base = root.find("extends");
     Profile profile = built_in(base ? base->choice(kBuiltIn) : embedded::kDesktopJson);
-    profile.name = io::printable(path.stem().string());
+    profile.name = printable(path.stem().string());
     amend(root, profile);
     return profile;
   });

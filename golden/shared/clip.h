@@ -1,18 +1,10 @@
 #pragma once
 
-#include <array>
+#include <Eigen/Core>
 
 #include "billboard/scene/view.h"
 
 namespace placard::golden {
-
-/// A linear function of an offset from the eye.
-struct Row {
-  Vec3 gradient;
-  double constant;
-
-  [[nodiscard]] Row plus(const Row& other, double factor) const;
-};
 
 struct ClipConvention {
   bool y_down = false;
@@ -20,18 +12,24 @@ struct ClipConvention {
   bool from_minus_one = false;
 };
 
-/// The rows that give clip x, y, z and w. An orthographic camera with no far plane gets one behind `deepest`.
-std::array<Row, 4> clip_rows(const billboard::View& view, const ClipConvention& convention, double deepest);
+inline Eigen::RowVector4d matrix_row(const Vec3& gradient, double constant) {
+  return {gradient.x, gradient.y, gradient.z, constant};
+}
+
+/// Takes an offset from the eye to clip space. An orthographic camera with no far plane gets one behind
+/// `deepest`.
+Eigen::Matrix4d clip_matrix(const billboard::View& view, const ClipConvention& convention, double deepest);
 
 class Frustum {
  public:
   explicit Frustum(const billboard::View& view);
 
-  /// A bit for each of its six sides that a ball lies wholly outside. The centre is an offset from the eye.
+  /// Returns a bit for each of its six sides that a ball lies wholly outside. The centre is an offset from
+  /// the eye.
   [[nodiscard]] unsigned sides_excluding(const Vec3& centre, double radius) const;
 
  private:
-  std::array<Row, 6> sides_{};
+  Eigen::Matrix<double, 6, 4> sides_;  ///< Each row gives the distance inside one side.
 };
 
 }  // namespace placard::golden

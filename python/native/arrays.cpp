@@ -1,4 +1,6 @@
-#include "billboard/formats/image/image_file.h"
+#include <fmt/core.h>
+
+#include "placard/error.h"
 #include "placard/files.h"
 #include "python/native/bindings.h"
 
@@ -8,17 +10,16 @@ void check_buffer(std::string_view name, const py::array& array, const py::dtype
                   bool written) {
   if (!array.dtype().equal(type) || array.ndim() != (channels > 1 ? 3 : 2) ||
       (channels > 1 && array.shape(2) != channels))
-    base::refuse(name,
-                 fmt::format("must be a {} array of (height, width{}), not a {} array of {}",
+    refuse(name, fmt::format("must be a {} array of (height, width{}), not a {} array of {}",
                              std::string(py::str(type)), channels > 1 ? ", 4" : "",
                              std::string(py::str(array.dtype())), std::string(py::str(array.attr("shape")))));
-  base::with_place([&] { return fmt::format("{}: ", name); },
-                   [&] { check_image_size(array.shape(1), array.shape(0)); });
+  locating_errors([&] { check_image_size(array.shape(1), array.shape(0)); },
+                  [&](const InputError& error) { return error.under(fmt::format("{}: ", name)); });
   const py::ssize_t pixel = channels * array.itemsize();
   if ((array.shape(1) > 1 && array.strides(1) != pixel) || (channels > 1 && array.strides(2) != 1) ||
       array.strides(0) % pixel != 0 || reinterpret_cast<std::uintptr_t>(array.data()) % array.itemsize() != 0)
-    base::refuse(name, "a row's pixels must lie side by side; see numpy.ascontiguousarray");
-  if (written && !array.writeable()) base::refuse(name, "is read-only");
+    refuse(name, "a row's pixels must lie side by side; see numpy.ascontiguousarray");
+  if (written && !array.writeable()) refuse(name, "is read-only");
 }
 
 py::array array_of(std::shared_ptr<const Image> image, bool writable) {
@@ -50,7 +51,7 @@ std::span<const Instance> instances_of(const py::array& array) {
   if (!array.dtype().equal(instance_type()) || array.ndim() != 1 ||
       (array.flags() & py::array::c_style) == 0 ||
       reinterpret_cast<std::uintptr_t>(array.data()) % alignof(Instance) != 0)
-    base::refuse("instances", "must be an array from placard.instances()");
+    refuse("instances", "must be an array from placard.instances()");
   return {static_cast<const Instance*>(array.data()), static_cast<std::size_t>(array.size())};
 }
 
@@ -59,7 +60,7 @@ void bind_arrays(py::module_& module) {
   module.def("load_image", [](const std::filesystem::path& path, bool intact) {
     auto image = [&] {
       const py::gil_scoped_release release;
-      return std::make_shared<Image>(intact ? io::load_intact_image(path) : load_image(path));
+      return std::make_shared<Image>(intact ? load_intact_image(path) : load_image(path));
     }();
     return array_of(std::move(image), true);
   });

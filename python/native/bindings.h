@@ -4,7 +4,6 @@
 #include <pybind11/stl.h>
 #include <pybind11/stl/filesystem.h>
 
-#include "base/checks.h"
 #include "placard/scene.h"
 
 namespace placard::python {
@@ -18,6 +17,7 @@ using Paths = std::vector<std::filesystem::path>;
 /// An asset, what there is to say about it, and the files that it was made from.
 using MadeAsset = std::tuple<Asset, std::vector<std::string>, Paths>;
 
+void bind_errors(py::module_& module);
 void bind_arrays(py::module_& module);
 void bind_scenes(py::module_& module);
 void bind_renderer(py::module_& module);

@@ -1,5 +1,9 @@
 // Each struct is taken apart by a structured binding, so that a new member cannot be forgotten here.
 
+#include <fmt/core.h>
+
+#include "placard/documents.h"
+#include "placard/error.h"
 #include "python/native/pickles.h"
 
 #include <cereal/archives/binary.hpp>
@@ -78,12 +82,10 @@ void serialize(Archive& archive, Scene& value) {
           max_threads);
 }
 
-namespace io {
 template <class Archive>
-void serialize(Archive& archive, SceneFile& file) {
-  archive(file.scene, file.left_handed);
+void serialize(Archive& archive, SceneDocument& document) {
+  archive(document.scene, document.left_handed);
 }
-}  // namespace io
 
 namespace python {
 
@@ -114,9 +116,9 @@ T from_bytes(const std::string& bytes) try {
 }
 
 template std::string to_bytes(const Asset&);
-template std::string to_bytes(const io::SceneFile&);
+template std::string to_bytes(const SceneDocument&);
 template Asset from_bytes(const std::string&);
-template io::SceneFile from_bytes(const std::string&);
+template SceneDocument from_bytes(const std::string&);
 
 }  // namespace python
 }  // namespace placard

@@ -1,10 +1,10 @@
 #pragma once
 
-#include "billboard/formats/scene/scene_file.h"
+#include "placard/documents.h"
 
 namespace placard::python {
 
-/// For an Asset or a SceneFile. The bytes are for another process with the same release, not for storage.
+/// For an Asset or a SceneDocument. The bytes are for another process with the same release, not for storage.
 template <class T>
 std::string to_bytes(const T& value);
 template <class T>

@@ -2,10 +2,8 @@
 
 #include <mutex>
 
-#include "billboard/formats/scene/camera_file.h"
-#include "billboard/formats/scene/instance_file.h"
-#include "billboard/formats/scene/scene_file.h"
-#include "billboard/scene/validate.h"
+#include "placard/documents.h"
+#include "placard/error.h"
 #include "python/native/bindings.h"
 
 namespace placard::python {
@@ -21,13 +19,13 @@ std::stop_token token_of(const std::stop_source* cancel) {
 /// Python's threads may share one, and then take turns.
 class SharedRenderer {
  public:
-  SharedRenderer(std::shared_ptr<const io::SceneFile> file, const RenderOptions& options)
+  SharedRenderer(std::shared_ptr<const SceneDocument> file, const RenderOptions& options)
       : file_(std::move(file)), renderer_(file_->scene, options) {}
 
   /// The height and the width.
   [[nodiscard]] std::pair<int, int> shape_of(const Region& region) const {
     const Rect area = area_of(region);
-    billboard::validate_region(area, file_->scene.width, file_->scene.height);
+    validate_region(area, file_->scene.width, file_->scene.height);
     return {area.height, area.width};
   }
 
@@ -50,19 +48,15 @@ class SharedRenderer {
   }
 
   void set_instances(std::size_t layer, const py::array& array) {
-    std::span<const Instance> instances = instances_of(array);
+    const std::span<const Instance> instances = instances_of(array);
     const py::gil_scoped_release release;
-    std::vector<Instance> mirrored;
-    if (file_->left_handed) {
-      mirrored.assign(instances.begin(), instances.end());
-      io::make_right_handed(mirrored);
-      instances = mirrored;
-    }
     const std::scoped_lock lock(mutex_);
-    renderer_.set_instances(layer, instances);
+    incoming_.assign(instances.begin(), instances.end());
+    file_->convert_handedness(incoming_);
+    renderer_.set_instances(layer, incoming_);
     cameras_.reset();
     if (!changed_) changed_ = file_->scene;
-    changed_->layers[layer].instances.assign(instances.begin(), instances.end());
+    changed_->layers[layer].instances.swap(incoming_);
   }
 
  private:
@@ -72,21 +66,22 @@ class SharedRenderer {
 
   [[nodiscard]] Camera camera_of(std::int64_t frame) const {
     const std::vector<Camera>& cameras = file_->scene.cameras;
-    base::check_range("frame", static_cast<double>(frame), 0, static_cast<double>(cameras.size() - 1));
+    check_range("frame", static_cast<double>(frame), 0, static_cast<double>(cameras.size() - 1));
     return cameras[frame];
   }
 
   [[nodiscard]] Camera camera_of(const std::string& json) {
     if (!cameras_) cameras_.emplace(changed_ ? *changed_ : file_->scene, file_->left_handed);
-    const auto cameras = cameras_->read(io::JsonNode(io::parse_json(json), "camera"));
+    const auto cameras = cameras_->parse(json);
     if (cameras.size() > 1)
-      base::refuse("camera", "has several frames; give it to the scene, and draw them by number");
+      refuse("camera", "has several frames; give it to the scene, and draw them by number");
     return cameras[0];
   }
 
-  std::shared_ptr<const io::SceneFile> file_;
-  std::optional<Scene> changed_;  ///< With the instances that were set, for cameras to be fitted to.
-  std::optional<io::CameraReader> cameras_;  ///< It keeps what it has learnt of the instances.
+  std::shared_ptr<const SceneDocument> file_;
+  std::optional<Scene> changed_;         ///< With the instances that were set, for cameras to be fitted to.
+  std::vector<Instance> incoming_;       ///< Kept between calls, so that its memory is not taken afresh.
+  std::optional<CameraParser> cameras_;  ///< It keeps what it has learnt of the instances.
   bool looked_at_layers_ = false;
   std::mutex mutex_;
   Renderer renderer_;
@@ -100,7 +95,7 @@ void bind_renderer(py::module_& module) {
       .def(py::init())
       .def("cancel", [](const std::stop_source& source) { source.request_stop(); });
   py::class_<SharedRenderer>(module, "Renderer")
-      .def(py::init([](std::shared_ptr<io::SceneFile> file, std::optional<int> threads,
+      .def(py::init([](std::shared_ptr<SceneDocument> file, std::optional<int> threads,
                        std::optional<std::uint64_t> planned_pixels, const std::stop_source* cancel) {
         const py::gil_scoped_release release;
         return std::make_unique<SharedRenderer>(

@@ -1,9 +1,10 @@
-#include "bench/study/files.h"
-#include "billboard/formats/names.h"
-#include "billboard/formats/scene/scene_file.h"
-#include "golden/backends/backend_names.h"
+#include "placard/backend.h"
 #include "placard/bake.h"
 #include "placard/compare.h"
+#include "placard/documents.h"
+#include "placard/error.h"
+#include "placard/names.h"
+#include "placard/outputs.h"
 #include "placard/savings.h"
 #include "python/native/bindings.h"
 
@@ -12,12 +13,14 @@ namespace {
 
 namespace fs = std::filesystem;
 
-template <class Value>
-Value named(const char* key, const std::string& name, io::Choices<Value> choices) {
-  return io::JsonNode(nlohmann::json(name), key).choice(choices);
+Backend backend_named(const std::string& word) {
+  std::vector<std::string_view> words(kBackends.size());
+  std::transform(kBackends.begin(), kBackends.end(), words.begin(),
+                 [](const BackendTraits& traits) { return traits.word; });
+  return kBackends.at(index_of_word("backends", word, words)).backend;
 }
 
-Verdict compare_picture(const io::SceneFile& file, const py::array& picture, const std::string& profile,
+Verdict compare_picture(const SceneDocument& file, const py::array& picture, const std::string& profile,
                         std::size_t frame, std::optional<int> threads) {
   const auto view = view_of<const Color>("picture", picture);
   const py::gil_scoped_release release;
@@ -30,7 +33,7 @@ std::pair<Asset, Notices> cut_out(const Asset& asset, int vertices, bool convex,
   Cutout cutout = make_cutout(asset, {vertices,
                                       convex ? CutoutShape::kConvex : CutoutShape::kAny,
                                       per_image,
-                                      {cutoff, named("alpha", alpha, io::kAlphaModes), max_lod},
+                                      {cutoff, value_named("alpha", alpha, kAlphaModes), max_lod},
                                       threads});
   return {std::move(cutout.asset), std::move(cutout.remarks)};
 }
@@ -39,27 +42,27 @@ MadeAsset bake_file(const fs::path& path, const std::string& up, int views, int 
                     int vertices, std::optional<int> threads) {
   Notices notices;
   Paths sources;
-  const UpAxis axis = named("up", up, io::kUpAxes);
+  const UpAxis axis = value_named("up", up, kUpAxes);
   const TriangleMesh mesh = stood_upright(load_mesh(path, &notices, &sources), axis);
-  Baked baked = io::in_file(path, [&] { return bake(mesh, {views, size, supersample, vertices, threads}); });
+  Baked baked = in_file(path, [&] { return bake(mesh, {views, size, supersample, vertices, threads}); });
   notices.insert(notices.end(), baked.remarks.begin(), baked.remarks.end());
   return {std::move(baked.asset), std::move(notices), std::move(sources)};
 }
 
-std::pair<std::string, Notices> study(const io::SceneFile& file,
+std::pair<std::string, Notices> study(const SceneDocument& file,
                                       const std::optional<std::vector<int>>& budgets,
                                       const std::optional<std::vector<std::string>>& backends,
                                       std::size_t frame, double seconds, bool sweep,
                                       const std::optional<fs::path>& report, const Paths& sources) {
-  io::Outputs outputs(sources);
-  if (report) study::claim_report(outputs, *report);
+  Outputs outputs(sources);
+  if (report) claim_savings_report(outputs, *report);
   SavingsOptions options{.frame = frame, .seconds = seconds, .sweep = sweep};
   if (budgets) options.budgets = *budgets;
   if (backends) options.backends.emplace();
   for (const std::string& name : backends.value_or(std::vector<std::string>()))
-    options.backends->push_back(named("backends", name, golden::kBackendWords));
+    options.backends->push_back(backend_named(name));
   const Savings savings = study_savings(file.scene, options);
-  if (report) study::write_report(outputs, *report, savings);
+  if (report) write_report(outputs, *report, savings);
   outputs.commit();
   return {json_text(savings), savings.notices};
 }

@@ -1,7 +1,7 @@
 """A SIMD software rasterizer for billboards, with the same pixels on every machine."""
 
 from ._arrays import Picture, encode_jpeg, encode_png, instances, load_image, save_image
-from ._native import Cancel, Cancelled, InputError, MachineError, Verdict
+from ._native import Cancel, Cancelled, Error, InputError, MachineError, Verdict
 from ._native import version as __version__
 from ._renderer import Frame, Renderer, render
 from ._scenes import Asset, Notice, Scene
@@ -11,6 +11,7 @@ __all__ = [
     "Asset",
     "Cancel",
     "Cancelled",
+    "Error",
     "Frame",
     "InputError",
     "MachineError",

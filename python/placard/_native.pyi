@@ -1,5 +1,6 @@
 from collections.abc import Sequence
 from os import PathLike
+from pathlib import Path
 from typing import Any, TypeAlias
 
 import numpy as np
@@ -11,9 +12,16 @@ _Region: TypeAlias = tuple[int, int, int, int] | None
 
 version: str
 
-class InputError(ValueError): ...
-class MachineError(OSError): ...
-class Cancelled(Exception): ...
+class Error(Exception):
+    file: Path | None
+    line: int | None
+    column: int | None
+    key: str | None
+    cause: str
+
+class InputError(Error, ValueError): ...
+class MachineError(Error, OSError): ...
+class Cancelled(Error): ...
 
 class Cancel:
     def cancel(self) -> None: ...

@@ -144,3 +144,14 @@ def test_a_camera_is_fitted_to_the_instances_that_were_set(forest):
     renderer = placard.Renderer(forest)
     renderer.set_instances(0, np.array([[5000.0, 0, 0]]))
     assert (renderer.frame({"fit": {}}).ids == 0).mean() > 0.02
+
+
+def test_errors_give_their_file_and_place_as_data(leaf, tmp_path):
+    (tmp_path / "t.csv").write_text("x,y,z\n0,high,0\n")
+    layer = {"asset": placard.Asset(leaf), "instances": tmp_path / "t.csv"}
+    with pytest.raises(placard.Error) as caught:
+        placard.Scene(size=(9, 9), camera={"fit": {}}, layers=[layer])
+    error = pickle.loads(pickle.dumps(caught.value))
+    assert isinstance(error, placard.InputError)
+    assert (error.file, error.line, error.column, error.key) == (tmp_path / "t.csv", 2, None, "y")
+    assert error.cause == '"high" is not a number'

@@ -102,6 +102,7 @@ class BlockFill {
       for (int first = blocks.top * kBlocksAcross + column; first < blocks.bottom * kBlocksAcross;
            first += kBlocksAcross) {
         const Packer pack(hn::And(tile.open_blocks(first, splat(nearest)), in_box));
+        static_assert(kBlockPixels == 1 << 4);
         store(hn::ShiftLeft<4>(pack.lanes() + splat(first)), &blocks_[count]);
         count += pack.count();
       }
@@ -116,13 +117,13 @@ class BlockFill {
     const Offset first_centre{primitive.tile_corner.x + splat(1.5F), primitive.tile_corner.y + splat(1.5F)};
     for (int i = 0; i < count; i += kLanes) {
       const auto [x, y] = corners_of_blocks(load(&blocks_[i]));
-      store(map.cell_of(surface, surface.at({x + first_centre.x, y + first_centre.y})), &cells_[i]);
+      store(map.cell_of(surface, surface.at({x + first_centre.x, y + first_centre.y})), &block_cells_[i]);
     }
-    look_up(call.material.occupancy->cells.data(), cells_.data(), count);
+    look_up(call.material.occupancy->cells.data(), block_cells_.data(), count);
     const Ints reach = primitive.read(call.maps.block_reach);
     int kept = 0;
     for (int i = 0; i < count; i += kLanes) {
-      const Ints distances = load(&cells_[i]);
+      const Ints distances = load(&block_cells_[i]);
       const Packer pack(
           hn::And(less(distances & splat(Occupancy::kFarthest), reach), first_lanes(count - i)));
       const Mask near_limit = less(hn::ShiftRight<4>(distances) & splat(Occupancy::kFarthest), reach);
@@ -153,6 +154,7 @@ class BlockFill {
   /// Fills `patches_`, and returns their number.
   template <Kind kKind>
   HWY_NOINLINE int find_patches(const Primitive& primitive, std::span<const std::int32_t> blocks) {
+    assert(blocks.size() * kBlockPixels <= std::size_t{Patches::kCapacity} * kLanes);
     constexpr bool kParallel = kKind == Kind::kParallelCard;
     const DrawCall& call = primitive.call;
     // Ties are common among cards parallel to the screen.
@@ -178,25 +180,28 @@ class BlockFill {
 
   HWY_INLINE void find_cells(const Surface& surface, const MapLanes& map, int k) {
     store(select(patches_.open(k), map.cell_of(surface, patches_.points[k]), splat(Occupancy::kEmptyCell)),
-          &cells_[k * kLanes]);
+          &pixel_cells_[k * kLanes]);
   }
 
-  /// Those that any of a patch's cells has.
+  /// Returns the flags that any of a patch's cells has.
   [[nodiscard]] HWY_INLINE std::uint8_t flags_of_cells(const std::uint8_t* cells, int k) const {
     std::uint8_t flags = 0;
     for (int lane = 0; lane < kLanes; ++lane)
-      flags |= cells[static_cast<unsigned>(cells_[k * kLanes + lane])];
+      flags |= cells[static_cast<unsigned>(pixel_cells_[k * kLanes + lane])];
     return flags;
   }
 
-  /// Unless it is to break ties, it returns nothing on meeting one.
+  /// Lists the patches with a pixel that passes the depth test, and returns their number. Without
+  /// `kBreakTies`, it returns nothing if any nearness ties.
   template <Kind kKind, bool kBreakTies>
   HWY_INLINE std::optional<int> list_open_patches(const Primitive& primitive,
                                                   std::span<const std::int32_t> blocks) {
     const DepthPlane depth = DepthPlane::of(primitive.call.primitives, primitive.read);
     const Ints order = primitive.read(primitive.call.primitives.paint.order);
     const Offset corner = primitive.tile_corner;
-    const TileBuffers& tile = tile_;
+    const auto depths = tile_.depths<kKind == Kind::kTriangle>();
+    const Ints triangle =
+        kKind == Kind::kTriangle ? primitive.read(primitive.call.primitives.triangle) : splat(0);
     const Box bounds = primitive.call.primitives.box(primitive.read.lane);
     const Offset size{to_floats(splat(bounds.width())), to_floats(splat(bounds.height()))};
     Mask tied = first_lanes(0);
@@ -208,14 +213,9 @@ class BlockFill {
         const Offset within = position_in_block(part);
         const Offset offset{block_corner.x + (corner.x + within.x), block_corner.y + (corner.y + within.y)};
         const Floats nearness = kKind == Kind::kParallelCard ? depth.nearest : depth.at(offset);
-        const Floats held = load(&tile.nearness[pixel] + part);
-        Mask open =
-            kBreakTies ? in_front(nearness, order, held, load(&tile.order[pixel] + part)) : nearness > held;
-        if (kBreakTies && kKind == Kind::kTriangle) {
-          open = hn::Or(
-              open, wins_own_tie(nearness, order, primitive.read(primitive.call.primitives.triangle), held,
-                                 load(&tile.order[pixel] + part), load(&tile.triangle[pixel] + part)));
-        }
+        const Floats held = load(depths.nearness + pixel + part);
+        // While no nearness ties, the depth test comes down to its first comparison.
+        Mask open = kBreakTies ? depths.test(pixel + part, {nearness, order, triangle}) : nearness > held;
         if (!kBreakTies) tied = hn::Or(tied, nearness == held);
         int flags = 0;
         if (kKind == Kind::kTriangle) {
@@ -244,14 +244,14 @@ class BlockFill {
     std::uint32_t showing = 0;
     for (int k = count - 1; k >= 0; --k) {
       const std::uint8_t flags = flags_of_cells(cells, k);
-      cells_[k * kLanes] = flags;
+      patch_flags_[k] = flags;
       showing = 2 * showing + (flags & Occupancy::kMayShow) / Occupancy::kMayShow;
     }
     int kept = 0;
     for (; showing != 0; showing &= showing - 1, ++kept) {
       const int k = std::countr_zero(showing);
       patches_.pixels[kept] =
-          patches_.pixels[k] | ((cells_[k * kLanes] & Occupancy::kMayBeCut) != 0 ? 0 : kNoCutoutTest);
+          patches_.pixels[k] | ((patch_flags_[k] & Occupancy::kMayBeCut) != 0 ? 0 : kNoCutoutTest);
       patches_.points[kept] = TexturePoint(patches_.points[k]);
       patches_.nearness[kept] = patches_.nearness[k];
     }
@@ -282,14 +282,15 @@ class BlockFill {
 
   /// A bit for each patch that lacks the flag.
   [[nodiscard]] HWY_INLINE std::uint32_t without(int flag, int count) const {
+    assert(count >= 1 && count <= 32);
     std::uint32_t found = 0;
     for (int k = 0; k < count; k += kLanes)
       found |= lane_bits(kI, (load(&patches_.pixels[k]) & splat(flag)) == splat(0)) << k;
     return found & ~0U >> (32 - count);
   }
 
-  /// Those of the patches with a pixel within a step of the image's border. A step is far more than snapping
-  /// can move a whole card's edge.
+  /// Keeps the bits of the patches with a pixel within a step of the image's border. A step is far more than
+  /// snapping can move a whole card's edge.
   [[nodiscard]] HWY_INLINE std::uint32_t near_edges(const Primitive& primitive, std::uint32_t patches) const {
     const Primitives& primitives = primitive.call.primitives;
     const auto read = primitive.read;
@@ -307,7 +308,7 @@ class BlockFill {
     return found;
   }
 
-  /// Those of the patches with a pixel whose own cell may be cut.
+  /// Keeps the bits of the patches with a pixel in a cell that the cutout may cut.
   HWY_INLINE std::uint32_t near_outline(const Primitive& primitive, std::uint32_t patches) {
     const Surface surface = Surface::of(primitive.call.primitives, primitive.read);
     const MapLanes map = MapLanes::of(primitive.call.maps, primitive.read);
@@ -334,7 +335,13 @@ class BlockFill {
     return hn::And(x >= by_row(begin, part), x < by_row(end, part));
   }
 
-  Padded<std::int32_t, kTileBlocks> blocks_{}, cells_{};
+  Padded<std::int32_t, kTileBlocks> blocks_{};
+  /// For each listed block, the occupancy cell under its centre: first its index, and after `look_up` its
+  /// byte.
+  Padded<std::int32_t, kTileBlocks> block_cells_{};
+  /// For each pixel of each patch, the index of its occupancy cell.
+  Padded<std::int32_t, std::size_t{Patches::kCapacity} * kLanes> pixel_cells_{};
+  std::array<std::int32_t, Patches::kCapacity> patch_flags_{};
   std::array<Offset, Patches::kCapacity> offsets_{};
   TriangleEdges edges_{};
   Patches patches_{};
@@ -342,6 +349,7 @@ class BlockFill {
   /// For each row of blocks, the spans of its rows of pixels, found when first needed.
   std::array<std::array<float, std::max(kBlockSide, kDoubleLanes)>, kBlocksDown> span_begins_{}, span_ends_{};
   std::uint32_t rows_with_spans_ = 0;
+  static_assert(kBlocksDown <= 32, "A word has a bit for each row of blocks");
   TileBuffers& tile_;
 };
 

@@ -35,6 +35,7 @@ class PatchShader {
   explicit PatchShader(TileBuffers& tile) : tile_(tile) {}
 
   HWY_INLINE void shade(const DrawCall& call, OnePrimitive read, const Patches& patches, int count) {
+    assert(count >= 1 && count <= Patches::kCapacity);
     if (!call.material.shaded()) {
       sample(call, read, patches, count);
     } else if (has_one_color(call, read.lane)) {
@@ -76,7 +77,7 @@ class PatchShader {
     [[nodiscard]] HWY_INLINE Ints order(int /*k*/) const { return read(call.primitives.paint.order); }
   };
 
-  /// As the faces of low-polygon art have.
+  /// Whether all of a triangle's fragments shade alike, as those of low-polygon art do.
   static HWY_INLINE bool has_one_color(const DrawCall& call, std::size_t lane) {
     const auto level = [&](const Linear<Column<float>>& value) {
       return value.per_x[lane] == 0 && value.per_y[lane] == 0;
@@ -94,7 +95,7 @@ class PatchShader {
     } else {
       sample(call, read, patches, count);
     }
-    const bool two_levels = call.primitives.lod[read.lane] % 256 != 0;
+    const bool two_levels = reads_two_levels(call.primitives.lod[read.lane]);
     shader_.run(call.material, tile_.perspective, Inputs{call, read, patches, *this}, lookups_.data(),
                 two_levels, count, samples_.data());
   }
@@ -123,7 +124,7 @@ class PatchShader {
     // Large primitives, which are those with one level or a varying one, read more texels than the caches
     // hold.
     const LevelPair levels = sampler.levels_at(first_level, std::max(lod, 0));
-    if (lod % 256 == 0) {
+    if (!reads_two_levels(lod)) {
       for (int k = 0; k < count; ++k) {
         levels.fine.look_up(points[k].s, points[k].t, lookups_[k].fine);
         sampler.prefetch(lookups_[k].fine);
@@ -141,7 +142,7 @@ class PatchShader {
     sampler.read_all<true>(lookups_.data(), count, samples_.data());
   }
 
-  /// Returns a bit for each patch that has no bare pixel left.
+  /// Applies the alpha test and writes what passes. Returns a bit for each patch whose pixels are all drawn.
   template <bool kTriangle>
   HWY_NOINLINE std::uint32_t test(const DrawCall& call, OnePrimitive read, const Patches& patches,
                                   int count) {
@@ -149,18 +150,15 @@ class PatchShader {
     const Ints order = read(call.primitives.paint.order);
     const Floats least_alpha = splat(call.material.least_alpha());
     TileBuffers& tile = tile_;
+    const auto depths = tile.depths<kTriangle>();
+    const Ints triangle = kTriangle ? read(call.primitives.triangle) : splat(0);
     Mask drew = first_lanes(0);
     std::uint32_t covered = 0;
     for (int k = count - 1; k >= 0; --k) {
       const std::size_t pixel = patches.pixel(k);
       const Mask passes = hn::And(tint.alpha(samples_[k]) >= least_alpha, patches.open(k));
       const Ints color = select(passes, tint.opaque(samples_[k]), load(&tile.color[pixel]));
-      const Floats nearness = hn::IfThenElse(passes, patches.nearness[k], load(&tile.nearness[pixel]));
-      store(select(passes, order, load(&tile.order[pixel])), &tile.order[pixel]);
-      if (kTriangle)
-        store(select(passes, read(call.primitives.triangle), load(&tile.triangle[pixel])),
-              &tile.triangle[pixel]);
-      store(nearness, &tile.nearness[pixel]);
+      const Floats nearness = depths.write(pixel, passes, {patches.nearness[k], order, triangle});
       store(color, &tile.color[pixel]);
       covered = 2 * covered + (hn::AllTrue(kF, nearness > splat(kNothingDrawn)) ? 1 : 0);
       drew = hn::Or(drew, passes);
@@ -189,16 +187,15 @@ class PatchShader {
       tile.deferred[pixel / kLanes].insert(BlendedFragment::of(samples_[k], tint, alpha, hiding),
                                            patches.nearness[k]);
       const Mask writes = DeferredFragments::hides_all(alpha, hiding);
-      store(hn::IfThenElse(writes, patches.nearness[k], load(&tile.nearness[pixel])), &tile.nearness[pixel]);
-      store(select(writes, splat(DeferredFragments::kLastOrder), load(&tile.order[pixel])),
-            &tile.order[pixel]);
+      tile.depths<false>().write(pixel, writes,
+                                 {patches.nearness[k], splat(DeferredFragments::kLastOrder), splat(0)});
       tile.drew = tile.drew || any(alpha > splat(0.0F));
       written = 2 * written + (any(writes) ? 1 : 0);
     }
     return written;
   }
 
-  /// Returns a bit for each patch in which a veil has closed.
+  /// Returns a bit for each patch in which a pixel has become saturated.
   template <bool kAmongDeferred>
   HWY_NOINLINE std::uint32_t blend(const DrawCall& call, OnePrimitive read, const Patches& patches,
                                    int count) {

@@ -33,8 +33,7 @@ class ReferencePainter final : public Painter {
         if (backdrop.color.pixels != nullptr)
           pixel.color = splat(std::bit_cast<std::int32_t>(backdrop.color.row(y / samples)[x / samples]));
         if (backdrop.depth.pixels != nullptr)
-          pixel.nearness =
-              splat(nearness_of(backdrop.depth.row(y / samples)[x / samples], range_.perspective));
+          pixel.nearness = nearness_of(backdrop.depth.row(y / samples)[x / samples], range_.perspective);
       }
     }
   }
@@ -63,7 +62,7 @@ class ReferencePainter final : public Painter {
     for (int y = 0; y < area_.height(); ++y) {
       for (int x = 0; x < area_.width(); ++x) {
         const Pixel& pixel = at(area_.left + x, area_.top + y);
-        write_winner(out, x, y, hn::GetLane(pixel.nearness), hn::GetLane(pixel.order), range_.perspective);
+        write_winner(out, x, y, pixel.nearness, pixel.order, range_.perspective);
       }
     }
   }
@@ -83,10 +82,12 @@ class ReferencePainter final : public Painter {
  private:
   struct Pixel {
     Ints color;
-    Floats nearness = splat(kNothingDrawn);
-    Ints order = splat(Winners::kNoInstance);
-    Ints triangle = splat(0);
+    float nearness = kNothingDrawn;
+    std::int32_t order = Winners::kNoInstance;
+    std::int32_t triangle = 0;
     Accumulator accumulator = Accumulator::clear();
+
+    DepthArrays<true> depth() { return {&nearness, &order, &triangle}; }
   };
 
   Pixel& at(int x, int y) {
@@ -100,11 +101,9 @@ class ReferencePainter final : public Painter {
     const Floats nearness = DepthPlane::of(primitives, read).at(offset);
     Pixel& pixel = at(x, y);
     if (!any(range_.contains(nearness))) return;
-    const Ints order = read(primitives.paint.order);
-    const Ints triangle = material.triangles ? read(primitives.triangle) : splat(0);
-    if (!any(in_front(nearness, order, pixel.nearness, pixel.order)) &&
-        !any(wins_own_tie(nearness, order, triangle, pixel.nearness, pixel.order, pixel.triangle)))
-      return;
+    const Depth<> depth{nearness, read(primitives.paint.order),
+                        material.triangles ? read(primitives.triangle) : splat(0)};
+    if (!any(pixel.depth().test(0, depth))) return;
 
     const TexturePoint point = Surface::of(primitives, read).at(offset);
     if (primitives.deepest_lod[lane] < cutout_lod_limit(material) &&
@@ -120,7 +119,8 @@ class ReferencePainter final : public Painter {
     drew_ = true;
 
     if (!material.blended()) {
-      pixel = {tint.opaque(sample), nearness, order, triangle};
+      pixel.color = tint.opaque(sample);
+      pixel.depth().write(0, first_lanes(1), depth);
     } else {
       blend(sample, tint, nearness, material, pixel);
     }
@@ -134,10 +134,8 @@ class ReferencePainter final : public Painter {
       DeferredFragments& deferred = deferred_[&pixel - pixels_.data()];
       if (material.triangles) {
         deferred.insert(fragment, nearness);
-        if (any(DeferredFragments::hides_all(tint.alpha(sample), hiding))) {
-          pixel.nearness = nearness;
-          pixel.order = splat(DeferredFragments::kLastOrder);
-        }
+        pixel.depth().write(0, DeferredFragments::hides_all(tint.alpha(sample), hiding),
+                            {nearness, splat(DeferredFragments::kLastOrder), splat(0)});
         return;
       }
       deferred.release(first_lanes(1), nearness, blending_.least_transmittance, pixel.accumulator);

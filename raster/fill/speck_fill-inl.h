@@ -70,6 +70,7 @@ class SpeckFill {
   static HWY_INLINE int largest(Ints value) { return hn::GetLane(hn::MaxOfLanes(kI, value)); }
 
   HWY_NOINLINE void queue(const DrawCall& call, std::size_t first, const Boxes& boxes) {
+    assert(waiting_.count < SpeckFragments::kEnough);
     int count = list_covered(call.primitives, first, boxes);
     // An early depth test pays only where it drops a good share, so elsewhere it is tried just now and then.
     if (count > 0 && --batches_until_depth_test_ < 0) {
@@ -107,6 +108,7 @@ class SpeckFill {
     const ManyPrimitives read{first};
     const int rows = largest(boxes.height);
     const int columns = largest(boxes.width);
+    assert(rows <= kSpeckSide && columns <= kSpeckSide);
     const Ints left = boxes.left - read(primitives.left);
     const Ints top = boxes.top - read(primitives.top);
     find_edges(primitives, first);
@@ -139,13 +141,13 @@ class SpeckFill {
   HWY_INLINE int drop_hidden(const Primitives& primitives, std::size_t first, int count) {
     repeat_last(listed_.data(), count);
     for (int i = 0; i < count; i += kLanes)
-      store(pixel_of(primitives, {first, load(&listed_[i])}), &cells_[i]);
-    look_up(tile_.nearness.data(), cells_.data(), count);
+      store(pixel_of(primitives, {first, load(&listed_[i])}), &held_nearness_[i]);
+    look_up(tile_.nearness.data(), held_nearness_.data(), count);
     int kept = 0;
     for (int i = 0; i < count; i += kLanes) {
       const PrimitiveOfFragment read{first, load(&listed_[i])};
       const Packer pack(
-          hn::And(read(primitives.nearest) >= floats_of(load(&cells_[i])), first_lanes(count - i)));
+          hn::And(read(primitives.nearest) >= floats_of(load(&held_nearness_[i])), first_lanes(count - i)));
       store(pack(read.code), &listed_[kept]);
       kept += pack.count();
     }
@@ -233,7 +235,10 @@ class SpeckFill {
   }
 
   std::array<Linear<Column<float>>, 4> edges_{};
-  Padded<std::int32_t, std::size_t{kLanes} * kSpeckSide * kSpeckSide> listed_{}, cells_{};
+  using FragmentList = Padded<std::int32_t, std::size_t{kLanes} * kSpeckSide * kSpeckSide>;
+  FragmentList listed_{};
+  /// For each listed fragment, these two hold an index, which `look_up` replaces by the value there.
+  FragmentList held_nearness_{}, cells_{};
   SpeckFragments waiting_{};
   std::array<Ints, kSpeckSide> row_starts_{}, row_lengths_{};
   SpeckShader shader_;

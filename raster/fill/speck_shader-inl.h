@@ -57,6 +57,7 @@ class SpeckShader {
   /// Leaves `fragments` empty.
   HWY_NOINLINE void shade(const Material& material, SpeckFragments& fragments) {
     const int count = std::exchange(fragments.count, 0);
+    assert(count <= SpeckFragments::kCapacity);
     if (count == 0) return;
     sample(material, fragments, count);
     const int vectors = (count + kLanes - 1) / kLanes;
@@ -148,30 +149,29 @@ class SpeckShader {
 
   /// Fragments of one vector may share a pixel, so they are written one at a time.
   template <bool kTriangles>
-  HWY_INLINE void write(const SpeckFragments& fragments, int passed) {
+  HWY_INLINE void write(SpeckFragments& fragments, int passed) {
     TileBuffers& tile = tile_;
-
+    const auto depths = tile.depths<kTriangles, OneLane>();
+    const decltype(depths) listed{fragments.nearness.data(), fragments.order.data(),
+                                  fragments.triangle.data()};
+    constexpr auto kWhole = decltype(depths)::kWhole;
     for (int k = 0; k < passed; ++k) {
       const int i = passed_[k];
       const int pixel = fragments.pixel[i];
-      const float nearness = fragments.nearness[i];
-      const float held = tile.nearness[pixel];
-      // All ones if the fragment is in front: a branch here could not be predicted.
-      auto wins = -static_cast<std::int32_t>(nearness > held);
-      if (HWY_UNLIKELY(!std::islessgreater(nearness, held))) {
-        const bool own = kTriangles && fragments.order[i] == tile.order[pixel];
-        wins = -static_cast<std::int32_t>(own ? fragments.triangle[i] < tile.triangle[pixel]
-                                              : fragments.order[i] < tile.order[pixel]);
-      }
-      if (kTriangles) tile.triangle[pixel] ^= (tile.triangle[pixel] ^ fragments.triangle[i]) & wins;
-      tile.nearness[pixel] = std::max(nearness, held);
-      tile.order[pixel] ^= (tile.order[pixel] ^ fragments.order[i]) & wins;
-      tile.color[pixel] ^= (tile.color[pixel] ^ colors_[i]) & wins;
+      assert(pixel >= 0 && pixel < kTilePixels);
+      // Masks take the place of a branch, which could not be predicted.
+      const Depth<OneLane> fragment = listed.read(i);
+      const auto passes = depths.test(pixel, fragment);
+      depths.write(pixel, passes, fragment);
+      hn::StoreU(hn::IfThenElse(hn::RebindMask(kWhole, passes), hn::LoadU(kWhole, &colors_[i]),
+                                hn::LoadU(kWhole, &tile.color[pixel])),
+                 kWhole, &tile.color[pixel]);
     }
-    // A fragment that passes may still lose to the backdrop.
+    // A fragment that passes the alpha test may still lose to the backdrop.
     for (int k = 0; k < passed && !tile.drew; ++k)
       tile.drew = tile.order[fragments.pixel[passed_[k]]] == fragments.order[passed_[k]];
-    // Raising a floor costs several of these writes, so all are raised at once, and seldom.
+    // Updating a block's hierarchical Z costs several of these writes, so all are updated at once, and
+    // seldom.
     written_since_hi_z_ += passed;
     if (written_since_hi_z_ < tile.area.width() * tile.area.height() / 2) return;
     tile.update_all_hi_z();

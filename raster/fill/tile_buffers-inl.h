@@ -8,6 +8,7 @@
 #endif
 
 #include <algorithm>
+#include <cassert>
 #include <vector>
 
 #include "raster/fill/canvas.h"
@@ -79,11 +80,12 @@ HWY_INLINE Box blocks_of(const Box& box) {
 }
 
 struct TileBuffers {
-  /// No fragment is in front of this. It marks pixels outside the area, and those whose veil has closed.
+  /// No fragment is in front of this. It marks pixels outside the area, and those that are saturated.
   static constexpr float kOccluded = std::numeric_limits<float>::infinity();
 
   /// Clearing waits for the first primitive, since many tiles get none.
   void begin(const Box& new_area, Color new_background) {
+    assert(new_area.width() <= kTileWidth && new_area.height() <= kTileHeight);
     area = new_area;
     background = std::bit_cast<std::int32_t>(new_background);
     backdrop = {};
@@ -102,11 +104,17 @@ struct TileBuffers {
     accumulating = true;
   }
 
+  template <bool kTriangles, class D = AllLanes>
+  [[nodiscard]] HWY_INLINE DepthArrays<kTriangles, D> depths() {
+    assert(cleared);
+    return {nearness.data(), order.data(), triangle.data()};
+  }
+
   [[nodiscard]] HWY_INLINE Box local(const Box& box) const {
     return {box.left - area.left, box.top - area.top, box.right - area.left, box.bottom - area.top};
   }
 
-  /// Of the blocks from `first` on, those with a pixel that is not in front of `nearest`.
+  /// Tests a vector of blocks from `first` on. A block is open if a fragment at `nearest` could show in it.
   [[nodiscard]] HWY_INLINE Mask open_blocks(int first, Floats nearest) const {
     return load(&hi_z[first]) <= nearest;
   }
@@ -167,10 +175,10 @@ struct TileBuffers {
   Padded<std::int32_t, kTilePixels> color{};
   /// Written only by triangles, and read only where one meets its own instance.
   Padded<std::int32_t, kTilePixels> triangle{};
-  /// No pixel of a block is farther than its floor.
+  /// Hierarchical Z: for each block, a nearness that none of its pixels is farther than.
   Padded<float, kTileBlocks> hi_z{};
   std::array<Accumulator, kTilePixels / kLanes> accumulators{};
-  std::vector<DeferredFragments> deferred;  ///< One for each veil, once any area has needed them.
+  std::vector<DeferredFragments> deferred;  ///< One for each accumulator, made on first need.
   Blending blending;
   Box area;
   std::int32_t background = 0;

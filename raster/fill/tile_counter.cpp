@@ -28,6 +28,7 @@ std::vector<Outline> outline_each(const std::vector<MeshTriangle>& triangles) {
 class TileCounter final : public Counter {
  public:
   void begin(const Box& area, const Projection& projection, Color /*background*/) override {
+    assert(area.width() <= kTileWidth && area.height() <= kTileHeight);
     area_ = area;
     range_ = DepthRange::of(projection);
     overdraw_ = {};
@@ -65,9 +66,10 @@ class TileCounter final : public Counter {
   /// Gives tested fragments that pass to the depth buffer, and returns those that were in front.
   HWY_INLINE Mask test_depth(int x, int y, Floats nearness, Ints order, Mask writes) {
     const int pixel = (y - area_.top) * kRowLength + x - area_.left + kStrip;
-    const Mask passes = in_front(nearness, order, load(&nearness_[pixel]), load(&order_[pixel]));
-    store(hn::IfThenElse(hn::And(passes, writes), nearness, load(&nearness_[pixel])), &nearness_[pixel]);
-    store(select(hn::And(passes, writes), order, load(&order_[pixel])), &order_[pixel]);
+    const DepthArrays<false> depths{nearness_.data(), order_.data()};
+    const Depth<> fragment{nearness, order, splat(0)};
+    const Mask passes = depths.test(pixel, fragment);
+    depths.write(pixel, hn::And(passes, writes), fragment);
     return passes;
   }
 

@@ -37,6 +37,8 @@ class TilePainter final : public Painter {
   bool hides(const Box& box, float nearest) override { return tile_.hides(box, nearest); }
 
   void draw(const Primitives& primitives, const Material& material) override {
+    assert(primitives.count <= kBatch && material.atlas != nullptr);
+    assert(!material.triangles || material.shading);
     if (&material != material_) drain_specks();
     material_ = &material;
     const DrawCall call(primitives, material, range_, tile_.area);

@@ -159,6 +159,7 @@ HWY_NOINLINE void find_shading(const Cards& cards, const Projection& projection,
 
 void set_up(const Cards& cards, const Projection& projection, const Material& material,
             Primitives& primitives) {
+  assert(cards.count <= kBatch);
   primitives.count = cards.count;
 
   AxisColumns s_axes;

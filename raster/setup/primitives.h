@@ -70,7 +70,12 @@ struct Linear {
   T per_x, per_y, constant;
 };
 
+/// In place of a primitive's level of detail, where each pixel has its own.
 inline constexpr std::int32_t kLodVaries = -1;
+static_assert(kLodVaries < 0, "The fills tell it from a level by comparing");
+
+inline bool reads_two_levels(std::int32_t lod) { return lod == kLodVaries || lod % 256 != 0; }
+
 /// The span of a primitive with a corner behind the near plane, or too far off the screen to snap.
 inline constexpr float kNotWhole = 0x1p60F;
 
@@ -90,8 +95,8 @@ struct Primitives : BoxColumns {
   /// The most that s / q and t / q can change when both x and y change by a pixel.
   Column<float> s_step, t_step;
   Column<std::int32_t> first_level;  ///< The texture's place in the atlas's levels.
-  /// In 1/256 of a level: that of every pixel, or kLodVaries; and no less than that of any pixel.
-  Column<std::int32_t> lod, deepest_lod;
+  Column<std::int32_t> lod;  ///< The level of detail of every pixel, in 1/256 of a level, or kLodVaries.
+  Column<std::int32_t> deepest_lod;  ///< No pixel's level of detail is greater.
   Paint paint;
 
   // The rest is filled only where the material needs it.

@@ -203,6 +203,7 @@ HWY_INLINE void gather(const Triangle* mesh, const Pose& pose, CornerColumns& co
 
 std::uint32_t cull_triangles(const CornerColumns& corners, std::size_t count, const Pose& pose,
                              const Projection& projection, bool double_sided, const Box& area) {
+  assert(count <= kBatch);
   std::uint32_t kept = 0;
   for (std::size_t i = 0; i < count; i += kDoubleLanes) {
     const Projected triangle = Projected::of(corners, i, pose, projection);

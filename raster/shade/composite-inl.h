@@ -10,23 +10,11 @@
 
 #include <limits>
 
+#include "raster/shade/depth-inl.h"
 #include "raster/shade/shader-inl.h"
 
 HWY_BEFORE_NAMESPACE();
 namespace placard::raster::HWY_NAMESPACE {
-
-inline constexpr float kNothingDrawn = -std::numeric_limits<float>::infinity();
-
-HWY_INLINE Mask in_front(Floats nearness, Ints order, Floats held_nearness, Ints held_order) {
-  return hn::Or(nearness > held_nearness, hn::And(nearness == held_nearness, less(order, held_order)));
-}
-
-/// Of two triangles of one instance at equal depth, the earlier in its mesh is in front.
-HWY_INLINE Mask wins_own_tie(Floats nearness, Ints order, Ints triangle, Floats held_nearness,
-                             Ints held_order, Ints held_triangle) {
-  return hn::And(hn::And(nearness == held_nearness, hn::RebindMask(kF, order == held_order)),
-                 less(triangle, held_triangle));
-}
 
 /// Channel `kChannel` of a Color's bytes.
 template <int kChannel>

@@ -69,6 +69,7 @@ class Shader {
   template <class Inputs>
   HWY_NOINLINE void run(const Material& material, bool perspective, const Inputs& inputs,
                         const Lookup* lookups, bool two_levels, int count, Sample* samples) {
+    assert(count <= kCapacity);
     read_extra_texels(material, lookups, two_levels, count, samples, normals_.data());
     if (material.cross_fades) {
       const Sampler sampler(material);

@@ -12,6 +12,7 @@
 
 #include <array>
 #include <bit>
+#include <cassert>
 #include <cstdint>
 #include <cstring>
 
@@ -187,6 +188,7 @@ struct alignas(64) Padded : std::array<T, kCount + 16> {};
 /// Fills out the last vector of a Padded list of `count`.
 template <class T>
 HWY_INLINE void repeat_last(T* list, int count) {
+  assert(count > 0);
   store(splat(list[count - 1]), list + count);
 }
 

@@ -110,6 +110,7 @@ class Sampler {
   }
 
   [[nodiscard]] HWY_INLINE LevelPair levels_at(std::int32_t first_level, std::int32_t lod) const {
+    assert(lod >= 0 && lod / 256 < atlas_->level_count());
     const Atlas::Level* fine = levels_ + first_level + lod / 256;
     return LevelPair::of(splat_words(fine[0]), splat_words(fine[1]), splat(lod));
   }

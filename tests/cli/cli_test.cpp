@@ -2,7 +2,6 @@
 #include <cstring>
 #include <nlohmann/json.hpp>
 
-#include "billboard/formats/image/image_file.h"
 #include "placard/files.h"
 #include "tests/support/pictures.h"
 #include "tests/support/program.h"
@@ -61,7 +60,7 @@ TEST_F(Cli, AKilledRenderLeavesOnlyWholePictures) {
   int pictures = 0;
   for (const auto& entry : std::filesystem::directory_iterator(folder.path())) {
     if (!entry.path().filename().string().starts_with('k')) continue;
-    EXPECT_EQ(io::load_intact_image(entry.path()).width(), 90);
+    EXPECT_EQ(load_intact_image(entry.path()).width(), 90);
     ++pictures;
   }
   EXPECT_GE(pictures, 41);

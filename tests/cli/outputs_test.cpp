@@ -1,7 +1,7 @@
 #include <map>
 
-#include "base/io/outputs.h"
 #include "placard/files.h"
+#include "placard/outputs.h"
 #include "tests/support/pictures.h"
 #include "tests/support/program.h"
 #include "tests/support/random_scene.h"
@@ -9,9 +9,9 @@
 namespace placard::test {
 namespace {
 
-class Outputs : public ProgramTest {
+class OutputFiles : public ProgramTest {
  protected:
-  Outputs() {
+  OutputFiles() {
     Dice dice(1);
     save_image(random_texture(dice, 32, 32), folder / "leaf.png");
     folder.write("areas.csv", "x,y,z\n0,0,0\n");
@@ -50,7 +50,7 @@ class Outputs : public ProgramTest {
   }
 };
 
-TEST_F(Outputs, NoCommandReplacesWhatItReads) {
+TEST_F(OutputFiles, NoCommandReplacesWhatItReads) {
   write_scene("results.json", "leaf.png");
   ASSERT_EQ(run("render scene.json -o picture.png"), 0) << err;
   ASSERT_EQ(run("convert leaf.png V.asset"), 0) << err;
@@ -67,14 +67,14 @@ TEST_F(Outputs, NoCommandReplacesWhatItReads) {
       changes_nothing("bake tree.obj --size 16 -o W.asset --sheet W_placard_color.png", "two outputs"));
 }
 
-TEST_F(Outputs, NoCommandReplacesAFileOfAnotherKind) {
+TEST_F(OutputFiles, NoCommandReplacesAFileOfAnotherKind) {
   for (const char* command :
        {"cutout leaf.png -o scene.json", "convert leaf.png scene.json", "bake tree.obj -o scene.json"})
     EXPECT_TRUE(changes_nothing(command, "is a scene"));
   EXPECT_TRUE(changes_nothing("render scene.json -o new.png --stats base.json", "is an asset"));
 }
 
-TEST_F(Outputs, ACommandReplacesItsOwnEarlierOutput) {
+TEST_F(OutputFiles, ACommandReplacesItsOwnEarlierOutput) {
   for (const char* command :
        {"render scene.json -o a.png --stats s.json --depth d.npy", "cutout leaf.png -o c.json",
         "cutout c.json -o c.json", "bake tree.obj --size 16 -o b.json", "bake tree.obj --size 16 -o B.asset",
@@ -83,7 +83,7 @@ TEST_F(Outputs, ACommandReplacesItsOwnEarlierOutput) {
   }
 }
 
-TEST_F(Outputs, FilesThatBelongTogetherChangeTogetherOrNotAtAll) {
+TEST_F(OutputFiles, FilesThatBelongTogetherChangeTogetherOrNotAtAll) {
   ASSERT_EQ(run("bake tree.obj --size 16 --views 4 -o b.json"), 0) << err;
   // The limit lets the first atlas through, and stops a later file.
   EXPECT_TRUE(changes_nothing("bake tree.obj --size 16 --views 64 -o b.json", "too large",
@@ -95,10 +95,10 @@ TEST_F(Outputs, FilesThatBelongTogetherChangeTogetherOrNotAtAll) {
   EXPECT_TRUE(changes_nothing("render scene.json -o old.png", "read-only"));
 }
 
-TEST_F(Outputs, ADraftHasNoNameForAKilledRunToLeave) {
+TEST_F(OutputFiles, ADraftHasNoNameForAKilledRunToLeave) {
   const auto before = files();
-  io::Outputs outputs;
-  outputs.write(folder / "new.txt", io::any_kind(), "whole");
+  Outputs outputs;
+  outputs.write(folder / "new.txt", any_kind(), "whole");
   EXPECT_EQ(files(), before);
   outputs.commit();
   EXPECT_EQ(folder.read("new.txt"), "whole");

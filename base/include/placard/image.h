@@ -36,6 +36,9 @@ struct Rect {
   bool operator==(const Rect&) const = default;
 };
 
+/// Throws InputError unless the region has pixels, and lies inside the frame.
+void validate_region(const Rect& region, int frame_width, int frame_height);
+
 /// A value for each pixel, in memory that the caller owns: rows from the top, `stride` values apart.
 template <class T>
 struct PixelView {

@@ -5,6 +5,7 @@
 #include "placard/backend.h"
 #include "placard/cutout.h"
 #include "placard/files.h"
+#include "placard/outputs.h"
 
 namespace placard {
 
@@ -99,5 +100,9 @@ std::string csv_text(const Savings& savings);
 /// Writes report.html, savings.json, savings.csv, sweep.csv and areas.csv together, making the folder if need
 /// be. Files of those names that are not an earlier report's are refused.
 void save_report(const Savings& savings, const std::filesystem::path& folder);
+
+/// `save_report` in two steps, so that a job can refuse before its work.
+void claim_savings_report(Outputs& outputs, const std::filesystem::path& folder);
+void write_report(Outputs& outputs, const std::filesystem::path& folder, const Savings& savings);
 
 }  // namespace placard

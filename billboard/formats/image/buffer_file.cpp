@@ -1,12 +1,10 @@
-#include "billboard/formats/image/buffer_file.h"
-
 #include <bit>
 
 #include "base/io/bytes.h"
 #include "billboard/formats/image/false_color.h"
-#include "billboard/formats/image/image_file.h"
+#include "placard/writers.h"
 
-namespace placard::io {
+namespace placard {
 namespace {
 
 template <class T>
@@ -23,9 +21,9 @@ std::string to_npy(const PixelView<T>& values, std::string_view type) {
 }
 
 bool names_picture(const std::filesystem::path& path) {
-  if (extension_of(path) != ".npy" && extension_of(path) != ".png")
-    base::refuse(path.string(), "the name must end in .npy, for the values, or .png, for a picture of them");
-  return extension_of(path) == ".png";
+  if (io::extension_of(path) != ".npy" && io::extension_of(path) != ".png")
+    refuse_file(path, "the name must end in .npy, for the values, or .png, for a picture of them");
+  return io::extension_of(path) == ".png";
 }
 
 template <class T, class Picture>
@@ -57,4 +55,4 @@ void write_buffer(Outputs& outputs, const std::filesystem::path& path,
   write_values(outputs, path, overdraw, "u4", picture);
 }
 
-}  // namespace placard::io
+}  // namespace placard

@@ -1,12 +1,9 @@
 #include "billboard/formats/image/companions.h"
 
 #include "placard/files.h"
+#include "placard/writers.h"
 
 namespace placard::io {
-
-std::filesystem::path companion_path(const std::filesystem::path& asset_path, std::string_view ending) {
-  return asset_path.parent_path() / fmt::format("{}_placard{}", asset_path.stem().string(), ending);
-}
 
 bool was_read_from(Outputs& outputs, const std::filesystem::path& file, const Image& image) {
   std::error_code ignored;
@@ -14,3 +11,8 @@ bool was_read_from(Outputs& outputs, const std::filesystem::path& file, const Im
 }
 
 }  // namespace placard::io
+
+std::filesystem::path placard::companion_path(const std::filesystem::path& asset_path,
+                                              std::string_view ending) {
+  return asset_path.parent_path() / fmt::format("{}_placard{}", asset_path.stem().string(), ending);
+}

@@ -5,25 +5,22 @@
 #include <array>
 
 #include "base/io/bytes.h"
-#include "base/io/outputs.h"
 #include "base/io/signatures.h"
 #include "billboard/formats/image/orientation.h"
+#include "billboard/formats/image/png_stream.h"
 #include "billboard/formats/image/stb.h"
 #include "billboard/formats/image/tiff.h"
 #include "placard/files.h"
+#include "placard/outputs.h"
+#include "placard/writers.h"
 
 namespace placard {
 namespace {
 
+using io::big_endian;
+using io::kPngSignature;
 constexpr std::size_t kMaxImageFileBytes = std::size_t{2047} << 20;
-constexpr std::string_view kPngSignature = "\x89PNG\r\n\x1a\n";
 constexpr std::string_view kJpegSignature = "\xff\xd8\xff";
-
-std::int64_t big_endian(std::string_view bytes) {
-  std::int64_t value = 0;
-  for (const char byte : bytes) value = value << 8 | static_cast<unsigned char>(byte);
-  return value;
-}
 
 /// stb gives no reason when it will not read the header of a very large PNG.
 void check_png_size(std::string_view bytes) {
@@ -74,7 +71,7 @@ void check_png_chunks(std::string_view bytes) {
 }
 
 Image load(const std::filesystem::path& path, bool intact) {
-  return io::in_file(path, [&] {
+  return in_file(path, [&] {
     const std::string bytes = io::read_file(path, kMaxImageFileBytes);
     if (bytes.empty()) throw InputError("is empty");
     io::check_not_lfs_pointer(bytes);
@@ -93,7 +90,7 @@ Image load(const std::filesystem::path& path, bool intact) {
 void check_image_name(const std::filesystem::path& path) {
   const std::string extension = io::extension_of(path);
   if (extension != ".png" && extension != ".jpg" && extension != ".jpeg")
-    base::refuse(path.string(), "an image's name must end in .png, .jpg or .jpeg");
+    refuse_file(path, "an image's name must end in .png, .jpg or .jpeg");
 }
 
 }  // namespace
@@ -110,31 +107,30 @@ Image io::decode_image(std::string_view bytes) {
   return decode(bytes);
 }
 
-Image io::load_intact_image(const std::filesystem::path& path) { return load(path, true); }
+Image load_intact_image(const std::filesystem::path& path) { return load(path, true); }
 
-bool io::is_jpeg(const std::filesystem::path& path) {
+bool is_jpeg(const std::filesystem::path& path) {
   std::array<char, kJpegSignature.size()> start{};
-  return std::filesystem::is_regular_file(path) && read_some(open_to_read(path).get(), start) > 0 &&
+  return std::filesystem::is_regular_file(path) && io::read_some(io::open_to_read(path).get(), start) > 0 &&
          std::string_view(start.data(), start.size()) == kJpegSignature;
 }
 
-void io::claim_image(Outputs& outputs, const std::filesystem::path& path) {
+void claim_image(Outputs& outputs, const std::filesystem::path& path) {
   check_image_name(path);
   outputs.claim(path, picture_kind());
 }
 
-void io::write_image(Outputs& outputs, const std::filesystem::path& path,
-                     const PixelView<const Color>& picture) {
+void write_image(Outputs& outputs, const std::filesystem::path& path, const PixelView<const Color>& picture) {
   check_image_name(path);
   outputs.write(path, picture_kind(),
-                extension_of(path) == ".png" ? encode_png(picture) : encode_jpeg(picture));
+                io::extension_of(path) == ".png" ? encode_png(picture) : encode_jpeg(picture));
 }
 
 Image load_image(const std::filesystem::path& path) { return load(path, false); }
 
 void save_image(const Image& image, const std::filesystem::path& path) {
-  io::Outputs outputs;
-  io::write_image(outputs, path, image.view());
+  Outputs outputs;
+  write_image(outputs, path, image.view());
   outputs.commit();
 }
 

@@ -9,6 +9,8 @@
 #include <cstdlib>
 #include <vector>
 
+#include "base/system/pages.h"
+
 namespace {
 
 /// A zlib stream from ISA-L, which is many times faster than stb's own. stb frees it.
@@ -35,16 +37,13 @@ unsigned char* deflate_fast(unsigned char* data, int size, int* compressed_size,
   return out;
 }
 
-/// The most that the PNG being read may inflate to. stb itself would go on to any size, whatever the header
-/// says.
-thread_local std::uint32_t largest_inflation = 0;
+void* allocate_for_stb(std::size_t size) {
+  void* memory = std::malloc(size);
+  placard::base::prefer_huge_pages(memory, size);
+  return memory;
+}
 
 }  // namespace
-
-// It fits the arguments of the call in stb's PNG reader better than stb's own function, and so takes its
-// place. NOLINTNEXTLINE(readability-identifier-naming)
-static char* stbi_zlib_decode_malloc_guesssize_headerflag(char* data, unsigned size, unsigned guess,
-                                                          int* inflated_size, bool has_header);
 
 // Static, so that a program with its own copy of stb neither clashes with this one nor shares its flags.
 #define STB_IMAGE_STATIC
@@ -54,6 +53,9 @@ static char* stbi_zlib_decode_malloc_guesssize_headerflag(char* data, unsigned s
 #define STBI_ONLY_TGA
 #define STBI_ONLY_BMP
 #define STBI_ONLY_PSD
+#define STBI_MALLOC allocate_for_stb
+#define STBI_REALLOC std::realloc
+#define STBI_FREE std::free
 #define STBI_NO_STDIO
 #define STBI_NO_SIMD
 #define STBI_FAILURE_USERMSG
@@ -69,31 +71,12 @@ static char* stbi_zlib_decode_malloc_guesssize_headerflag(char* data, unsigned s
 #include <cstring>
 #include <memory>
 #include <new>
+#include <optional>
 
 #include "base/checks.h"
 #include "base/io/confinement.h"
-#include "base/system/pages.h"
+#include "billboard/formats/image/png_stream.h"
 #include "placard/files.h"
-
-static char* stbi_zlib_decode_malloc_guesssize_headerflag(char* data, unsigned size, unsigned /*guess*/,
-                                                          int* inflated_size, bool has_header) {
-  const unsigned header_size = std::min(has_header ? 2U : 0U, size);
-  auto* out = static_cast<char*>(std::malloc(largest_inflation));
-  placard::base::prefer_huge_pages(out, largest_inflation);
-  const auto stream = std::make_unique<inflate_state>();
-  isal_inflate_init(stream.get());
-  stream->next_in = reinterpret_cast<std::uint8_t*>(data) + header_size;
-  stream->avail_in = size - header_size;
-  stream->next_out = reinterpret_cast<std::uint8_t*>(out);
-  stream->avail_out = largest_inflation;
-  if (out == nullptr || isal_inflate_stateless(stream.get()) != ISAL_DECOMP_OK) {
-    std::free(out);
-    stbi__err("", "its compressed data is corrupt");
-    return nullptr;
-  }
-  *inflated_size = static_cast<int>(stream->total_out);
-  return out;
-}
 
 namespace placard {
 namespace {
@@ -102,8 +85,7 @@ struct FreePixels {
   void operator()(void* pixels) const { stbi_image_free(pixels); }
 };
 
-[[noreturn]] void throw_damaged() {
-  const char* reason = stbi_failure_reason();
+[[noreturn]] void throw_damaged(const char* reason) {
   throw InputError(std::string("is damaged or truncated (the decoder says: ") +
                    (reason != nullptr ? reason : "") + ")");
 }
@@ -111,23 +93,37 @@ struct FreePixels {
 /// Feeds stb, which takes whatever lies past the end of a TGA, BMP or PSD file for zeros.
 struct Feed {
   std::string_view rest;
+  io::StoredPngStream* more = nullptr;  ///< For a PNG, what follows `rest`.
   const char* read_ahead_buffer = nullptr;
   bool ran_out = false;
+
+  /// Takes up to `size` bytes, and copies them to `out` unless that is null.
+  int take(char* out, int size) {
+    int taken = 0;
+    while (taken < size && !is_at_end()) {
+      const std::string_view part = rest.substr(0, size - taken);
+      if (out != nullptr) part.copy(out + taken, part.size());
+      rest.remove_prefix(part.size());
+      taken += static_cast<int>(part.size());
+    }
+    return taken;
+  }
+
+  bool is_at_end() {
+    if (rest.empty() && more != nullptr) rest = more->next();
+    return rest.empty();
+  }
 
   static int read(void* self, char* out, int size) {
     Feed& feed = *static_cast<Feed*>(self);
     // stb's first read fills its own buffer, and only reads into that may ask for more than it needs.
     if (feed.read_ahead_buffer == nullptr) feed.read_ahead_buffer = out;
-    const auto count = static_cast<int>(feed.rest.copy(out, size));
+    const int count = feed.take(out, size);
     feed.ran_out = feed.ran_out || count < (out == feed.read_ahead_buffer ? 1 : size);
-    skip(self, count);
     return count;
   }
-  static void skip(void* self, int count) {
-    std::string_view& rest = static_cast<Feed*>(self)->rest;
-    rest.remove_prefix(std::min<std::size_t>(count, rest.size()));
-  }
-  static int at_end(void* self) { return static_cast<Feed*>(self)->rest.empty() ? 1 : 0; }
+  static void skip(void* self, int count) { static_cast<Feed*>(self)->take(nullptr, count); }
+  static int at_end(void* self) { return static_cast<Feed*>(self)->is_at_end() ? 1 : 0; }
 };
 
 void append(void* bytes, void* data, int size) {
@@ -156,17 +152,18 @@ Image io::decode(std::string_view bytes) {
   height = std::abs(height);
   const bool deep = stbi_is_16_bit_from_memory(data, size) != 0;
   // There is room to spare for interlacing, and a JPEG is decoded in whole squares.
-  largest_inflation = (deep ? 8U : 4U) * (width + 32U) * (height + 32U);
+  const std::uint32_t largest_inflation = (deep ? 8U : 4U) * (width + 32U) * (height + 32U);
   spend(4.0 * largest_inflation + 2.0 * size, "the image");
-  Feed feed{bytes};
+  std::optional<StoredPngStream> png;
+  if (bytes.starts_with(kPngSignature)) png.emplace(bytes, largest_inflation);
+  Feed feed = png ? Feed{{}, &*png} : Feed{bytes};
   const stbi_io_callbacks callbacks{Feed::read, Feed::skip, Feed::at_end};
   const std::unique_ptr<void, FreePixels> pixels(
       deep ? static_cast<void*>(stbi_load_16_from_callbacks(&callbacks, &feed, &width, &height, nullptr, 4))
            : static_cast<void*>(stbi_load_from_callbacks(&callbacks, &feed, &width, &height, nullptr, 4)));
-  if (!pixels) throw_damaged();
-  // A PNG's last bytes are only the checksum of an empty chunk.
-  if (feed.ran_out && !bytes.starts_with("\x89PNG"))
-    throw InputError("is truncated: it ends before its last pixel");
+  if (png && png->fault() != nullptr) throw_damaged(png->fault());
+  if (!pixels) throw_damaged(stbi_failure_reason());
+  if (feed.ran_out) throw InputError("is truncated: it ends before its last pixel");
   Image image(width, height);
   auto* out = reinterpret_cast<std::uint8_t*>(image.pixels().data());
   const std::size_t count = image.pixels().size_bytes();
@@ -191,7 +188,7 @@ std::string encode_png(const PixelView<const Color>& picture) {
 }
 
 std::string encode_jpeg(const PixelView<const Color>& picture, int quality) {
-  base::check_range("quality", quality, 1, 100);
+  check_range("quality", quality, 1, 100);
   Image copy;
   std::string bytes;
   if (stbi_write_jpg_to_func(append, &bytes, picture.width, picture.height, 4, packed(picture, copy),

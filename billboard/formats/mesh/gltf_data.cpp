@@ -253,7 +253,7 @@ std::vector<double> GltfData::numbers(int accessor, std::size_t width, bool are_
       const auto changes = elements(sparse.values.bufferView, sparse.values.byteOffset, sparse.count,
                                     array.componentType, components, array.normalized);
       for (std::size_t k = 0; k < places.size(); ++k) {
-        base::check_range("sparse.indices", places[k], 0, static_cast<double>(array.count) - 1);
+        check_range("sparse.indices", places[k], 0, static_cast<double>(array.count) - 1);
         std::copy_n(&changes[k * components], components,
                     &values[static_cast<std::size_t>(places[k]) * components]);
       }

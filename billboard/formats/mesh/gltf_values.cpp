@@ -11,7 +11,7 @@ std::vector<double> given_or(std::string_view key, const std::vector<double>& gi
                              std::vector<double> usual) {
   if (given.empty()) return usual;
   if (given.size() != usual.size())
-    base::refuse(key, fmt::format("has {} numbers, but must have {}", given.size(), usual.size()));
+    refuse(key, fmt::format("has {} numbers, but must have {}", given.size(), usual.size()));
   for (const double number : given) base::check_number(key, number);
   return given;
 }

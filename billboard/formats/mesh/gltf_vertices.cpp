@@ -10,7 +10,7 @@ Vertices Vertices::of(const VertexSource& source, const GltfData& data) {
     std::vector<double> values = data.numbers(accessor, width, is_offset);
     if (!count) count = values.size() / width;
     if (values.size() != *count * width)
-      base::refuse(name, fmt::format("has {} elements, but POSITION has {}", values.size() / width, *count));
+      refuse(name, fmt::format("has {} elements, but POSITION has {}", values.size() / width, *count));
     return values;
   };
   const auto attribute = [&](const std::string& name, std::size_t width) {
@@ -47,7 +47,7 @@ std::optional<Transform> Vertices::skinned(std::size_t vertex, const std::vector
     for (std::size_t k = 4 * vertex; k < 4 * vertex + 4; ++k) {
       const double weight = weights[set][k];
       if (weight <= 0) continue;
-      base::check_range("JOINTS", joints[set][k], 0, static_cast<double>(skin.size()) - 1);
+      check_range("JOINTS", joints[set][k], 0, static_cast<double>(skin.size()) - 1);
       const Transform& joint = skin[static_cast<std::size_t>(joints[set][k])];
       for (std::size_t axis = 0; axis < 3; ++axis)
         sum.axes[axis] = sum.axes[axis] + joint.axes[axis] * weight;

@@ -10,7 +10,7 @@ TriangleMesh load_mesh(const std::filesystem::path& path, Notices* notices,
                        std::vector<std::filesystem::path>* sources) {
   const io::ReadLog log(sources);
   Notices remarks;
-  TriangleMesh mesh = io::in_file(path, [&] {
+  TriangleMesh mesh = in_file(path, [&] {
     const std::string extension = io::extension_of(path);
     if (!io::is_mesh_extension(extension)) {
       constexpr std::string_view kAdvice =
@@ -19,7 +19,7 @@ TriangleMesh load_mesh(const std::filesystem::path& path, Notices* notices,
       start.resize(io::read_some(io::open_to_read(path).get(), start));
       io::refuse_by_format(start, kAdvice);
       throw InputError(
-          fmt::format("{} files are not read; {}", io::upper_case(io::printable(extension)), kAdvice));
+          fmt::format("{} files are not read; {}", io::upper_case(printable(extension)), kAdvice));
     }
     const std::string bytes = io::read_file(path, io::kMaxMeshBytes);
     io::check_not_lfs_pointer(bytes);

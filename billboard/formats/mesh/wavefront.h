@@ -40,10 +40,10 @@ class Statements {
   /// Calls `visit(keyword, rest)` for each, and names its line in any InputError from that.
   template <class Visit>
   void for_each(const Visit& visit) && {
-    base::with_place([&] { return fmt::format("line {}: ", first_line_); },
-                     [&] {
-                       while (advance()) visit(keyword_, rest_);
-                     });
+    const auto visit_all = [&] {
+      while (advance()) visit(keyword_, rest_);
+    };
+    locating_errors(visit_all, [&](const InputError& error) { return error.on_line(first_line_); });
   }
 
  private:

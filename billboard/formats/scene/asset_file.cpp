@@ -10,16 +10,15 @@
 #include "base/io/read_log.h"
 #include "billboard/cutout/record.h"
 #include "billboard/formats/mesh/readers.h"
-#include "billboard/formats/names.h"
 #include "billboard/formats/sheet/gdx_atlas.h"
 #include "billboard/formats/sheet/sheet_file.h"
 #include "billboard/formats/unity/unity.h"
 #include "billboard/prepare/memory_estimate.h"
 #include "billboard/scene/validate.h"
 #include "placard/files.h"
+#include "placard/names.h"
 
-namespace placard {
-namespace io {
+namespace placard::io {
 namespace {
 
 constexpr int kLongestChain = 8;
@@ -118,7 +117,7 @@ void replace_images(Asset& asset, std::vector<AtlasRect> images) {
 
 std::shared_ptr<const Image> AssetReader::image(const std::filesystem::path& path) {
   if (const auto* given = supplies.find<std::shared_ptr<const Image>>(path)) return *given;
-  Loaded& loaded = images_[path.lexically_normal()];
+  ImageFile& loaded = images_[path.lexically_normal()];
   if (!loaded.image) loaded = {path, std::make_shared<Image>(load_image(path))};
   return loaded.image;
 }
@@ -199,11 +198,12 @@ std::shared_ptr<const Image> AssetReader::image_at(const JsonNode& name,
   return name.following([&] { return image(path); });
 }
 
-std::optional<std::filesystem::path> AssetReader::path_of(const Image& image) const {
-  for (const auto& [key, loaded] : images_) {
-    if (loaded.image && *loaded.image == image) return loaded.path;
+std::vector<ImageFile> AssetReader::images_read() const {
+  std::vector<ImageFile> files;
+  for (const auto& [key, file] : images_) {
+    if (file.image) files.push_back(file);
   }
-  return std::nullopt;
+  return files;
 }
 
 // NOLINTNEXTLINE(misc-no-recursion): `read_file` limits the depth
@@ -296,8 +296,8 @@ Asset AssetReader::read_new_file(const std::filesystem::path& path) {
       return unpacked(read_gdx_atlas(path, std::bind_front(&AssetReader::page_of, this, path)));
     });
   if (is_mesh_extension(extension))
-    base::refuse(path.string(),
-                 R"(is a mesh: give it as a layer's "mesh", or make a billboard of it with `placard bake`)");
+    refuse_file(path,
+                R"(is a mesh: give it as a layer's "mesh", or make a billboard of it with `placard bake`)");
   if (extension == ".json") return in_file(path, std::bind_front(&AssetReader::read_json_file, this, path));
   Asset asset;
   asset.texture = image(path);
@@ -317,15 +317,4 @@ std::shared_ptr<const Asset> AssetReader::read(const JsonNode& node, const std::
   return asset;
 }
 
-}  // namespace io
-
-Asset load_asset(const std::filesystem::path& path, Notices* notices,
-                 std::vector<std::filesystem::path>* sources) {
-  const io::ReadLog log(sources);
-  io::AssetReader reader;
-  Asset asset = reader.verified(reader.read_file(path), path.string());
-  if (notices != nullptr) notices->insert(notices->end(), reader.notices.begin(), reader.notices.end());
-  return asset;
-}
-
-}  // namespace placard
+}  // namespace placard::io

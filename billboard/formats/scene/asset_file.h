@@ -3,10 +3,10 @@
 #include <map>
 
 #include "base/io/json_node.h"
-#include "billboard/formats/names.h"
-#include "billboard/formats/scene/supplies.h"
 #include "billboard/formats/sheet/sheet.h"
+#include "placard/documents.h"
 #include "placard/files.h"
+#include "placard/names.h"
 
 namespace placard::io {
 
@@ -24,17 +24,12 @@ class AssetReader {
   Asset verified(Asset asset, const std::string& name);
   std::shared_ptr<const Image> image_at(const JsonNode& name, const std::filesystem::path& folder);
 
-  /// Where an image came from, if it has read one like it.
-  [[nodiscard]] std::optional<std::filesystem::path> path_of(const Image& image) const;
+  [[nodiscard]] std::vector<ImageFile> images_read() const;
 
   Supplies supplies;
   Notices notices;
 
  private:
-  struct Loaded {
-    std::filesystem::path path;
-    std::shared_ptr<const Image> image;
-  };
   Asset read_json_file(const std::filesystem::path& path);
   Asset read_object(const JsonNode& node, const std::filesystem::path& folder);
   Asset read_new_file(const std::filesystem::path& path);
@@ -56,7 +51,7 @@ class AssetReader {
   /// The `texture` of the asset being read, for a sheet in its `from` that has lost its picture.
   std::shared_ptr<const Image> spare_page_;
   std::map<std::string, std::shared_ptr<const Asset>> assets_;
-  std::map<std::filesystem::path, Loaded> images_;
+  std::map<std::filesystem::path, ImageFile> images_;
   std::map<std::filesystem::path, Asset> files_;
   std::map<std::uint64_t, std::optional<int>> proven_levels_;  ///< By checksum.
   int open_files_ = 0;

@@ -1,8 +1,8 @@
 #include "billboard/formats/scene/camera_file.h"
 
 #include "base/io/confinement.h"
-#include "billboard/formats/names.h"
 #include "billboard/scene/view.h"
+#include "placard/names.h"
 
 namespace placard::io {
 namespace {

@@ -4,17 +4,16 @@
 #include "base/io/read_log.h"
 #include "base/vectors.h"
 #include "billboard/formats/memory_costs.h"
-#include "billboard/formats/names.h"
 #include "billboard/formats/scene/asset_file.h"
 #include "billboard/formats/scene/camera_file.h"
 #include "billboard/formats/scene/instance_file.h"
 #include "billboard/prepare/memory_estimate.h"
 #include "billboard/scene/mesh_geometry.h"
 #include "billboard/scene/validate.h"
+#include "placard/names.h"
 #include "placard/renderer.h"
 
-namespace placard {
-namespace io {
+namespace placard::io {
 namespace {
 
 Light read_light(const JsonNode& node) {
@@ -71,7 +70,7 @@ class SceneReader {
     assets_.supplies = std::move(supplies);
   }
 
-  SceneFile read(const JsonNode& root) && {
+  SceneDocument read(const JsonNode& root) && {
     check_version(root);
     if (root.find("texture") || root.find("frames"))
       root.refuse("is an asset, not a scene; name it in a scene's layer");
@@ -252,54 +251,14 @@ class SceneReader {
   std::size_t instance_count_ = 0;
 };
 
-void check_pixel_budget(const Scene& scene, std::uint64_t budget) {
-  const std::uint64_t samples =
-      scene.cameras.size() * scene.width * scene.height * scene.supersample * scene.supersample;
-  if (samples > budget)
-    throw InputError(fmt::format("its frames have {} pixels in all, past its budget of {}", samples, budget));
-}
-
-/// Threads change no pixel, so a scene that fits on one is given as many as its budget leaves room for.
-void spend_on_drawing(Scene& scene) {
-  const billboard::DrawingBytes bytes = billboard::bytes_to_draw(scene);
-  spend(bytes.shared + bytes.per_thread, "drawing it");
-  scene.max_threads = static_cast<int>(std::min<double>(1 + unspent() / bytes.per_thread, kMaxThreads));
-}
-
 }  // namespace
 
-SceneFile read_scene(const JsonNode& root, const std::filesystem::path& folder, Supplies supplies) {
+SceneDocument read_scene(const JsonNode& root, const std::filesystem::path& folder, Supplies supplies) {
   std::vector<std::filesystem::path> sources;
   const ReadLog log(&sources);
-  SceneFile file = SceneReader(folder, std::move(supplies)).read(root);
-  file.sources = sources;
-  return file;
+  SceneDocument document = SceneReader(folder, std::move(supplies)).read(root);
+  document.sources = sources;
+  return document;
 }
 
-SceneFile read_scene_file(const std::filesystem::path& path, const Limits& limits) {
-  const Confinement confinement(limits);
-  return in_file(path, [&] {
-    SceneFile file = read_scene(JsonNode(read_json(path)), path.parent_path());
-    if (limits.pixels) check_pixel_budget(file.scene, *limits.pixels);
-    if (limits.bytes) spend_on_drawing(file.scene);
-    file.sources.push_back(path);
-    return file;
-  });
-}
-
-}  // namespace io
-
-Scene load_scene(const std::filesystem::path& path, const Limits& limits, Notices* notices,
-                 std::vector<std::filesystem::path>* sources) {
-  io::SceneFile file = io::read_scene_file(path, limits);
-  if (notices != nullptr) notices->insert(notices->end(), file.notices.begin(), file.notices.end());
-  if (sources != nullptr) sources->insert(sources->end(), file.sources.begin(), file.sources.end());
-  return std::move(file.scene);
-}
-
-Scene load_scene(const std::filesystem::path& path, Notices* notices,
-                 std::vector<std::filesystem::path>* sources) {
-  return load_scene(path, Limits(), notices, sources);
-}
-
-}  // namespace placard
+}  // namespace placard::io

@@ -2,10 +2,11 @@
 
 #include <fmt/core.h>
 
-#include "billboard/formats/names.h"
+#include "base/io/json_node.h"
 #include "billboard/prepare/textures.h"
 #include "billboard/scene/shape.h"
 #include "billboard/scene/view.h"
+#include "placard/names.h"
 
 namespace placard::io {
 namespace {

@@ -2,7 +2,7 @@
 
 #include <functional>
 
-#include "base/io/json_writer.h"
+#include "placard/json.h"
 #include "placard/scene.h"
 
 namespace placard::io {

@@ -33,8 +33,8 @@ struct AtlasEntry {
       rest.remove_prefix(std::min(rest.find(','), rest.size() - 1) + 1);
       if (word.empty() ||
           std::from_chars(word.data(), word.data() + word.size(), *out).ptr != word.data() + word.size())
-        base::refuse(key, fmt::format("must be {} whole numbers, not {}", outs.size(), excerpt(values)));
-      base::check_range(key, *out, 0, kMaxImageSide);
+        refuse(key, fmt::format("must be {} whole numbers, not {}", outs.size(), excerpt(values)));
+      check_range(key, *out, 0, kMaxImageSide);
     }
   }
 };
@@ -87,8 +87,8 @@ PackedFrame read_region(const AtlasEntry& region, PackedFrame frame) {
   } else if (rotation == "270") {
     frame.rotation = PackedFrame::Rotation::kClockwise;
   } else if (!rotation.empty() && rotation != "false" && rotation != "0") {
-    base::refuse("rotate", fmt::format("is {}, but only quarter turns are read; pack in rectangles",
-                                       excerpt(rotation)));
+    refuse("rotate",
+           fmt::format("is {}, but only quarter turns are read; pack in rectangles", excerpt(rotation)));
   }
   frame.check_inside_page();
   frame.check_fits_source();
@@ -109,12 +109,11 @@ std::vector<PackedFrame> read_gdx_atlas(const std::filesystem::path& path, const
   std::vector<PackedFrame> frames;
   PackedFrame on_page;
   for (const AtlasEntry& entry : entries) {
-    base::with_place([&] { return fmt::format("line {}: ", entry.line); },
-                     [&] {
-                       if (!entry.is_page) return frames.push_back(read_region(entry, on_page));
-                       on_page.page = load(entry.name, pages == 1);
-                       on_page.premultiplied = entry.text("pma") == "true";
-                     });
+    base::on_line(entry.line, [&] {
+      if (!entry.is_page) return frames.push_back(read_region(entry, on_page));
+      on_page.page = load(entry.name, pages == 1);
+      on_page.premultiplied = entry.text("pma") == "true";
+    });
   }
   return frames;
 }

@@ -40,8 +40,8 @@ std::vector<Rect> lay_out(const std::vector<PackedFrame>& frames) {
     shelf.width += size.width;
   }
   if (shelf.y + shelf.height > kMaxImageSide)
-    base::refuse("frames", fmt::format("do not fit in {0}x{0} texels once what was trimmed is put back",
-                                       kMaxImageSide));
+    refuse("frames",
+           fmt::format("do not fit in {0}x{0} texels once what was trimmed is put back", kMaxImageSide));
   places.push_back({0, 0, width, shelf.y + shelf.height});
   return places;
 }
@@ -108,8 +108,7 @@ void PackedFrame::check_fits_source() const {
 
 Asset unpack(const std::vector<PackedFrame>& frames) {
   if (frames.empty() || frames.size() > billboard::kMaxImages)
-    base::refuse("frames",
-                 fmt::format("has {}, but must have from 1 to {}", frames.size(), billboard::kMaxImages));
+    refuse("frames", fmt::format("has {}, but must have from 1 to {}", frames.size(), billboard::kMaxImages));
   const std::vector<Rect> places = lay_out(frames);
   spend(4.0 * places.back().width * places.back().height, "the unpacked frames");
   Image texture(places.back().width, places.back().height);

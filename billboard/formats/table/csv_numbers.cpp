@@ -108,26 +108,26 @@ std::optional<double> NumberReader::read(std::string_view text, std::size_t line
 
 void NumberReader::finish() const {
   if (point_.line != 0 && comma_.line != 0) {
-    base::refuse(
-        fmt::format("line {}", comma_.line),
+    refuse_line(
+        comma_.line,
         fmt::format(
             "{} has a comma, but {} on line {} has a point; use one decimal mark, and no thousands separator",
             excerpt(comma_.text), excerpt(point_.text), point_.line));
   }
   for (const Use* use : {&point_, &comma_}) {
     if (use->line == 0 || use->grouping_line == 0) continue;
-    base::refuse(fmt::format("line {}", use->line),
-                 fmt::format("the mark in {} would stand for decimals, but on line {} it stands for "
-                             "thousands; use no thousands separator",
-                             excerpt(use->text), use->grouping_line));
+    refuse_line(use->line,
+                fmt::format("the mark in {} would stand for decimals, but on line {} it stands for "
+                            "thousands; use no thousands separator",
+                            excerpt(use->text), use->grouping_line));
   }
   // Semicolons are how spreadsheets say that the comma is the decimal mark.
   const Use& unexpected = separator_ == ';' ? point_ : comma_;
   if (unexpected.line != 0 && !unexpected.proven) {
-    base::refuse(fmt::format("line {}", unexpected.line),
-                 fmt::format("the mark in {} could stand for decimals or thousands; use a decimal {}, "
-                             "and no thousands separator",
-                             excerpt(unexpected.text), separator_ == ';' ? "comma" : "point"));
+    refuse_line(unexpected.line,
+                fmt::format("the mark in {} could stand for decimals or thousands; use a decimal {}, "
+                            "and no thousands separator",
+                            excerpt(unexpected.text), separator_ == ';' ? "comma" : "point"));
   }
 }
 

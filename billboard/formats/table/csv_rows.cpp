@@ -1,61 +1,63 @@
 #include "billboard/formats/table/csv_rows.h"
 
 #include <algorithm>
-#include <utility>
 
 namespace placard::io {
 
-FieldSplitter::FieldSplitter(char separator) : separator_(separator) {
-  csv_init(&parser_, CSV_REPALL_NL);
-  csv_set_delim(&parser_, separator);
+std::size_t FieldSplitter::closing_quote(std::string_view row, std::size_t from) const {
+  for (std::size_t quote = row.find('"', from); quote != std::string_view::npos;
+       quote = row.find('"', quote + 1)) {
+    std::size_t next = quote + 1;
+    if (next < row.size() && row[next] == '"') {
+      ++quote;
+      continue;
+    }
+    while (next < row.size() && row[next] != separator_ && (row[next] == ' ' || row[next] == '\t')) ++next;
+    if (next == row.size() || row[next] == separator_) return quote;
+  }
+  return std::string_view::npos;
 }
 
-FieldSplitter::~FieldSplitter() { csv_free(&parser_); }
+std::string_view FieldSplitter::unescaped(std::string_view text, std::size_t row_size) {
+  if (text.find("\"\"") == std::string_view::npos) return text;
+  // With room for the whole row, earlier fields never move.
+  if (unescaped_.empty()) unescaped_.reserve(row_size);
+  const std::size_t start = unescaped_.size();
+  unescaped_ += replaced(std::string(text), "\"\"", "\"");
+  return std::string_view(unescaped_).substr(start);
+}
 
-bool FieldSplitter::split_simply(std::string_view line) {
+bool FieldSplitter::split(std::string_view row) {
   fields_.clear();
-  const bool has_quotes = line.find('"') != std::string_view::npos;
-  for (std::size_t start = 0; start <= line.size();) {
-    const std::size_t end = std::min(line.find(separator_, start), line.size());
-    std::string_view field = without_blanks(line.substr(start, end - start));
-    if (has_quotes && field.starts_with('"')) {
-      if (field.find('"', 1) != field.size() - 1) return false;
-      field = without_blanks(field.substr(1, field.size() - 2));
+  unescaped_.clear();
+  for (std::size_t start = 0, end = 0; start <= row.size(); start = end + 1) {
+    end = std::min(row.find(separator_, start), row.size());
+    std::string_view field = without_blanks(row.substr(start, end - start));
+    if (field.starts_with('"')) {
+      const std::size_t first = field.data() - row.data() + 1;
+      const std::size_t quote = closing_quote(row, first);
+      if (quote == std::string_view::npos) return false;
+      field = without_blanks(unescaped(row.substr(first, quote - first), row.size()));
+      end = std::min(row.find(separator_, quote), row.size());
     }
     fields_.push_back(field);
-    start = end + 1;
   }
   return true;
 }
 
 bool FieldSplitter::feed(std::string_view line) {
-  if (row_done_ && split_simply(line)) return true;
-  if (std::exchange(row_done_, false)) {
-    text_.clear();
-    ends_.clear();
-    row_bytes_ = 0;
+  if (!inside_quotes_) {
+    inside_quotes_ = !split(line);
+    if (inside_quotes_) lines_ = line;
+  } else {
+    lines_.append("\n").append(line);
+    if (lines_.size() > LineReader::kMaxLineBytes)
+      throw InputError("a quote is not closed within the limit of 1 MiB");
+    // The row is split again only once, when a line that closes the open field leaves no other open.
+    inside_quotes_ = !split('"' + std::string(line)) || !split(lines_);
   }
-  row_bytes_ += line.size() + 1;
-  if (row_bytes_ > LineReader::kMaxLineBytes)
-    throw InputError("a quote is not closed within the limit of 1 MiB");
-  const auto on_field = [](void* text, std::size_t size, void* splitter) {
-    auto& self = *static_cast<FieldSplitter*>(splitter);
-    if (size > 0) self.text_.append(static_cast<char*>(text), size);
-    self.ends_.push_back(self.text_.size());
-  };
-  const auto on_row = [](int /*ending*/, void* splitter) {
-    static_cast<FieldSplitter*>(splitter)->row_done_ = true;
-  };
-  for (const std::string_view part : {line, std::string_view("\n")}) {
-    if (csv_parse(&parser_, part.data(), part.size(), on_field, on_row, this) != part.size())
-      throw std::bad_alloc();
-  }
-  fields_.clear();
-  for (std::size_t k = 0; k < ends_.size() && row_done_; ++k) {
-    const std::size_t begin = k == 0 ? 0 : ends_[k - 1];
-    fields_.push_back(without_blanks(std::string_view(text_).substr(begin, ends_[k] - begin)));
-  }
-  return row_done_;
+  if (inside_quotes_) fields_.clear();
+  return !inside_quotes_;
 }
 
 }  // namespace placard::io

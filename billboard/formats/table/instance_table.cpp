@@ -82,17 +82,14 @@ std::vector<TableInstances> read_instance_table(const std::filesystem::path& pat
     for (auto line = lines.next(); line; line = lines.next()) {
       if (without_blanks(*line).empty()) continue;
       const std::size_t number = lines.number();
-      base::with_place(
-          [&] { return fmt::format("line {}: ", number); },
-          [&] {
-            split_row(*line, lines, header, row);
-            check_rows(++rows);
-            if (rows > expected) spend(kBytesPerInstance, "its rows");
-            if (std::all_of(row.begin(), row.end(), [](std::string_view cell) { return cell.empty(); }))
-              return;
-            if (const auto placed = reader.read(row, number))
-              append(lists[placed->kind], placed->instance, rows - 1, expected);
-          });
+      base::on_line(number, [&] {
+        split_row(*line, lines, header, row);
+        check_rows(++rows);
+        if (rows > expected) spend(kBytesPerInstance, "its rows");
+        if (std::all_of(row.begin(), row.end(), [](std::string_view cell) { return cell.empty(); })) return;
+        if (const auto placed = reader.read(row, number))
+          append(lists[placed->kind], placed->instance, rows - 1, expected);
+      });
     }
     Notices remarks = reader.finish();
     if (!header.passed_over.empty())

@@ -21,9 +21,8 @@ std::string loosely(std::string_view word) {
 
 void check_word_is_utf8(std::string_view word, std::string_view column) {
   if (!is_utf8(word))
-    base::refuse(column,
-                 fmt::format(R"({} is not UTF-8; name the table's encoding, as in "encoding": "cp1252")",
-                             excerpt(word)));
+    refuse(column, fmt::format(R"({} is not UTF-8; name the table's encoding, as in "encoding": "cp1252")",
+                               excerpt(word)));
 }
 
 void Legend::add(const std::string& word, std::size_t number) {
@@ -43,9 +42,9 @@ Legend::Seen& Legend::look_up(std::string_view word, std::string_view column) {
   } else if (first != end) {
     number = first->second;
     if (std::any_of(first, end, [&](const auto& other) { return other.second != number; }))
-      base::refuse(column,
-                   fmt::format("{} fits more than one of the layer's words, which differ only in letter case",
-                               excerpt(word)));
+      refuse(column,
+             fmt::format("{} fits more than one of the layer's words, which differ only in letter case",
+                         excerpt(word)));
   }
   Seen& seen = seen_.size() < kMostKept && word.size() <= kLongestKept ? seen_[std::string(word)] : overflow_;
   seen.number = number;
@@ -62,11 +61,11 @@ std::size_t Legend::find(std::string_view word, std::string_view column) {
   ++seen.times_fallen;
   if (const auto others = exact_.find("*"); others != exact_.end()) return others->second;
   if (word.empty())
-    base::refuse(column, R"(is empty; give it a word under "defaults", or list "*" for all others)");
+    refuse(column, R"(is empty; give it a word under "defaults", or list "*" for all others)");
   std::vector<std::string_view> known;
   for (const auto& [listed, number] : exact_) known.push_back(listed);
-  base::refuse(column, fmt::format(R"({} is not listed in the layer{} Add it, or "*" for all others)",
-                                   excerpt(word), suggestion(word, known).value_or(".")));
+  refuse(column, fmt::format(R"({} is not listed in the layer{} Add it, or "*" for all others)",
+                             excerpt(word), suggestion(word, known).value_or(".")));
 }
 
 std::string Legend::describe_others() const {

@@ -64,19 +64,21 @@ class HeaderSearch {
     return std::nullopt;
   }
 
-  [[nodiscard]] std::string trouble() const {
+  [[noreturn]] void refuse_missing_header() const {
     std::vector<std::string> names;
     for (const std::size_t field : needed_) names.push_back(printable(wanted_[field].text));
     const std::string cause =
-        !nearest_miss_.empty() ? nearest_miss_
+        nearest_miss_.line > 0 ? nearest_miss_.cause
         : all_numbered_
             ? fmt::format("no row has a place in the columns {}, counting from 1", fmt::join(names, ", "))
             : fmt::format(
                   "no header names the columns {}. The file must be text, separated by commas, semicolons, "
                   "tabs or bars",
                   fmt::join(names, ", "));
-    return cause + (mapped_ ? "" : R"(; give other names, or numbers, under "columns")") +
-           (is_utf8_ ? "" : R"(. It is not UTF-8: name the table's encoding, as in "encoding": "cp1252")");
+    refuse_line(
+        nearest_miss_.line,
+        cause + (mapped_ ? "" : R"(; give other names, or numbers, under "columns")") +
+            (is_utf8_ ? "" : R"(. It is not UTF-8: name the table's encoding, as in "encoding": "cp1252")"));
   }
 
  private:
@@ -128,8 +130,8 @@ class HeaderSearch {
         missing != needed_.end()) {
       const auto count = std::count_if(needed_.begin(), needed_.end(), has);
       if (count > std::exchange(most_found_, std::max(count, most_found_)))
-        nearest_miss_ = fmt::format("line {}: the header has no column {}; it is {}", number,
-                                    printable(wanted_[*missing].text), excerpt(line));
+        nearest_miss_ = {number, fmt::format("the header has no column {}; it is {}",
+                                             printable(wanted_[*missing].text), excerpt(line))};
       return std::nullopt;
     }
 
@@ -138,9 +140,9 @@ class HeaderSearch {
     for (std::size_t field = 0; field < kFieldCount; ++field) {
       if (!has(field)) continue;
       if (found[field].size() > 1)
-        base::refuse(fmt::format("line {}", number),
-                     fmt::format("the column {} is named twice; give the one that you mean by its number",
-                                 printable(row[found[field][1]])));
+        refuse_line(number,
+                    fmt::format("the column {} is named twice; give the one that you mean by its number",
+                                printable(row[found[field][1]])));
       const bool is_lone_channel = field >= kR && field <= kB && !(has(kR) && has(kG) && has(kB));
       reasons[found[field][0]] = is_lone_channel ? " (a tint needs r, g and b together)" : "";
       if (!is_lone_channel) header.column_of[field] = found[field][0];
@@ -158,7 +160,10 @@ class HeaderSearch {
   bool all_numbered_ = false;
   bool is_utf8_ = true;
   std::ptrdiff_t most_found_ = 0;
-  std::string nearest_miss_;
+  struct {
+    std::size_t line = 0;
+    std::string cause;
+  } nearest_miss_;
 };
 
 }  // namespace
@@ -167,7 +172,7 @@ Header read_header(LineReader& lines, const std::optional<ColumnNames>& mapped) 
   HeaderSearch search(mapped);
   try {
     if (auto header = search.find(lines)) return *header;
-    throw InputError(search.trouble());
+    search.refuse_missing_header();
   } catch (const InputError&) {
     const auto signature = signature_of(lines.start());
     refuse_by_format(lines.start(), signature && signature->name == "UTF-16 text"

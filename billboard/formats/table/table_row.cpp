@@ -12,8 +12,6 @@
 namespace placard::io {
 namespace {
 
-using base::refuse;
-
 void enlarge(Instance& instance, double factor) {
   for (float* scale : {&instance.scale_x, &instance.scale_y}) {
     base::check_number("scale", *scale * factor);
@@ -199,7 +197,7 @@ void RowReader::read_image(const FieldSplitter& row, std::size_t line, const Row
 }
 
 int RowReader::whole(Field field, double value, int high) const {
-  base::check_range(names_[field], value, 0, high);
+  check_range(names_[field], value, 0, high);
   if (value != std::floor(value))
     refuse(names_[field], fmt::format("is {}, but must be a whole number", value));
   return static_cast<int>(value);
@@ -228,7 +226,7 @@ void RowReader::set(Instance& instance, Field field, double value, const RowKind
   // clang-format on
   if (field != kHeight) return;
   // Tables often mark a missing height as -9999.
-  base::check_range(names_[kHeight], value, 0, base::kLargestNumber);
+  check_range(names_[kHeight], value, 0, base::kLargestNumber);
   billboard::validate(instance, kind.frames.image_count());
   enlarge(instance, value / kind.shape.size_of(instance.image)[1]);
 }

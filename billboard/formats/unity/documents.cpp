@@ -5,7 +5,7 @@
 
 #include "base/io/bytes.h"
 #include "base/io/confinement.h"
-#include "base/io/json_writer.h"
+#include "placard/json.h"
 
 namespace placard::unity {
 namespace {
@@ -19,7 +19,7 @@ YAML::Node parse(std::string_view text, std::size_t begin, std::size_t end) try 
   return YAML::Load(std::string(std::count(text.begin(), text.begin() + begin, '\n'), '\n')
                         .append(text.substr(begin, end - begin)));
 } catch (const YAML::Exception& error) {
-  base::refuse(fmt::format("line {}", error.mark.line + 1), io::without_controls(error.msg));
+  refuse_line(error.mark.line + 1, io::without_controls(error.msg));
 }
 
 }  // namespace
@@ -52,9 +52,7 @@ YAML::Node read_object(const std::filesystem::path& path, std::string_view type,
                std::string(type));
 }
 
-void refuse_at(const YAML::Node& node, std::string_view cause) {
-  base::refuse(fmt::format("line {}", node.Mark().line + 1), cause);
-}
+void refuse_at(const YAML::Node& node, std::string_view cause) { refuse_line(node.Mark().line + 1, cause); }
 
 std::optional<YAML::Node> find(const YAML::Node& map, const std::string& key) {
   return map.IsMap() && map[key] ? std::optional(map[key]) : std::nullopt;
@@ -70,8 +68,8 @@ double number(const YAML::Node& node) {
   float value = 0;
   const auto [end, error] = std::from_chars(text.data(), text.data() + text.size(), value);
   if (error != std::errc() || end != text.data() + text.size())
-    refuse_at(node, fmt::format("{} is not a number", io::excerpt(text)));
-  return io::as_decimal(value);
+    refuse_at(node, fmt::format("{} is not a number", excerpt(text)));
+  return as_decimal(value);
 }
 
 }  // namespace placard::unity

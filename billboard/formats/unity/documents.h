@@ -7,7 +7,7 @@
 #include <string>
 #include <string_view>
 
-// Unity's YAML. Errors are InputError with the line and the cause; call these inside `io::in_file`.
+// Unity's YAML. Errors are InputError with the line and the cause; call these inside `in_file`.
 
 namespace placard::unity {
 

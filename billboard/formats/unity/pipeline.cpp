@@ -3,6 +3,7 @@
 #include "base/io/bytes.h"
 #include "base/io/find_file.h"
 #include "billboard/formats/unity/project.h"
+#include "placard/outputs.h"
 
 namespace placard::unity {
 namespace {
@@ -12,7 +13,7 @@ namespace fs = std::filesystem;
 /// Empty if there is no such file.
 std::string text_of(const fs::path& path) {
   constexpr std::size_t kMostBytes = std::size_t{64} << 20;
-  return io::is_readable_file(path) ? io::in_file(path, [&] { return io::read_file(path, kMostBytes); }) : "";
+  return io::is_readable_file(path) ? in_file(path, [&] { return io::read_file(path, kMostBytes); }) : "";
 }
 
 /// The guid of the first pipeline asset that these settings assign.
@@ -45,11 +46,11 @@ RenderPipeline pipeline_of_project(const fs::path& project) {
 }  // namespace
 
 RenderPipeline pipeline_for(const fs::path& path) {
-  for (fs::path folder = io::real_path(path).parent_path(); folder.has_relative_path();
+  for (fs::path folder = real_path(path).parent_path(); folder.has_relative_path();
        folder = folder.parent_path()) {
     const fs::path project = folder.parent_path();
     std::error_code ignored;
-    if (io::lower_case(folder.filename().string()) == "assets" &&
+    if (lower_case(folder.filename().string()) == "assets" &&
         (fs::exists(project / "ProjectSettings", ignored) || fs::exists(project / "Packages", ignored)))
       return pipeline_of_project(project);
   }

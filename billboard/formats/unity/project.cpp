@@ -35,7 +35,7 @@ std::optional<std::string> guid_of(const fs::path& file) {
   std::ifstream meta(path);
   std::string word;
   for (int k = 0; k < kMostWords && meta >> std::setw(64) >> word; ++k) {
-    if (word == "guid:" && meta >> std::setw(64) >> word) return io::lower_case(word);
+    if (word == "guid:" && meta >> std::setw(64) >> word) return lower_case(word);
   }
   return std::nullopt;
 }
@@ -43,7 +43,7 @@ std::optional<std::string> guid_of(const fs::path& file) {
 std::optional<fs::path> find_by_guid(const std::string& guid, const fs::path& start) {
   const fs::path own_folder = fs::absolute(start).lexically_normal().parent_path();
   for (fs::path folder = own_folder; folder.has_relative_path(); folder = folder.parent_path()) {
-    if (folder != own_folder && io::lower_case(folder.filename().string()) != "assets") continue;
+    if (folder != own_folder && lower_case(folder.filename().string()) != "assets") continue;
     if (!io::may_read(folder)) break;
     if (auto file = search(guid, folder)) return file;
   }

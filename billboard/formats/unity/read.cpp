@@ -92,11 +92,11 @@ std::optional<fs::path> follow(const YAML::Node& reference, std::string_view wha
   if (field(reference, "fileID").Scalar() == "0") return std::nullopt;
   const auto guid = find(reference, "guid");
   if (!guid) return from;
-  if (auto file = find_by_guid(io::lower_case(guid->Scalar()), start)) return file;
+  if (auto file = find_by_guid(lower_case(guid->Scalar()), start)) return file;
   refuse_at(reference, fmt::format("the {} is missing: no .meta file under the project's Assets folder has "
                                    "the guid {}. Restore that file "
                                    "with its .meta, or assign another {} in Unity",
-                                   what, io::printable(guid->Scalar()), what));
+                                   what, printable(guid->Scalar()), what));
 }
 
 void read_material(const YAML::Node& material, const fs::path& path, const fs::path& start,
@@ -123,7 +123,7 @@ void read_material(const YAML::Node& material, const fs::path& path, const fs::p
 }  // namespace
 
 Asset read_billboard(const fs::path& path, const ImageLoader& load) {
-  return io::in_file(path, [&] {
+  return in_file(path, [&] {
     const YAML::Node billboard = read_object(path, "BillboardAsset");
     Asset asset;
     asset.width = number(field(billboard, "width"));
@@ -146,7 +146,7 @@ Asset read_billboard(const fs::path& path, const ImageLoader& load) {
     const YAML::Node reference = field(billboard, "material");
     const auto material = follow(reference, "material", path, path);
     if (!material) refuse_at(reference, "the billboard has no material; assign one in Unity");
-    io::in_file(*material, [&] {
+    in_file(*material, [&] {
       read_material(read_object(*material, "Material", field(reference, "fileID").Scalar()), *material, path,
                     load, asset);
     });

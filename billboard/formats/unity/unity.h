@@ -2,8 +2,8 @@
 
 #include <functional>
 
-#include "base/io/outputs.h"
 #include "placard/files.h"
+#include "placard/outputs.h"
 
 namespace placard::unity {
 
@@ -14,9 +14,9 @@ using ImageLoader = std::function<std::shared_ptr<const Image>(const std::filesy
 Asset read_billboard(const std::filesystem::path& path, const ImageLoader& load);
 
 /// Claims every file that `write_billboard` would write, and refuses a project that cannot draw the result.
-void claim_billboard(io::Outputs& outputs, const std::filesystem::path& path, const Asset& asset);
+void claim_billboard(Outputs& outputs, const std::filesystem::path& path, const Asset& asset);
 
 /// Also writes a material, textures and .meta files beside it. Returns what a user of the export should know.
-Notices write_billboard(io::Outputs& outputs, const std::filesystem::path& path, Asset asset);
+Notices write_billboard(Outputs& outputs, const std::filesystem::path& path, Asset asset);
 
 }  // namespace placard::unity

@@ -2,15 +2,15 @@
 
 #include <random>
 
-#include "base/io/json_writer.h"
 #include "billboard/formats/image/companions.h"
-#include "billboard/formats/image/image_file.h"
 #include "billboard/formats/unity/pipeline.h"
 #include "billboard/formats/unity/project.h"
 #include "billboard/formats/unity/unity.h"
 #include "billboard/prepare/textures.h"
 #include "billboard/scene/shape.h"
 #include "placard/cutout.h"
+#include "placard/json.h"
+#include "placard/writers.h"
 
 namespace placard::unity {
 namespace {
@@ -20,23 +20,23 @@ namespace fs = std::filesystem;
 constexpr std::size_t kMostImages = 16;
 constexpr std::string_view kPreamble = "%YAML 1.1\n%TAG !u! tag:unity3d.com,2011:\n";
 
-io::FileKind billboard_kind() { return io::marked_kind("a Unity BillboardAsset", {"\nBillboardAsset:"}); }
-io::FileKind material_kind() { return io::marked_kind("a Unity material", {"\nMaterial:"}); }
-io::FileKind meta_kind() { return io::marked_kind("a Unity .meta file", {"fileFormatVersion:"}); }
+FileKind billboard_kind() { return marked_kind("a Unity BillboardAsset", {"\nBillboardAsset:"}); }
+FileKind material_kind() { return marked_kind("a Unity material", {"\nMaterial:"}); }
+FileKind meta_kind() { return marked_kind("a Unity .meta file", {"fileFormatVersion:"}); }
 
 fs::path meta_path(fs::path file) { return file.concat(".meta"); }
-fs::path material_path(const fs::path& asset_path) { return io::companion_path(asset_path, ".mat"); }
+fs::path material_path(const fs::path& asset_path) { return companion_path(asset_path, ".mat"); }
 fs::path texture_path(const fs::path& asset_path, bool normals) {
-  return io::companion_path(asset_path, normals ? "_normal.png" : "_color.png");
+  return companion_path(asset_path, normals ? "_normal.png" : "_color.png");
 }
 
 /// Each pipeline's own shader for SpeedTree 7 billboards. One for another pipeline would draw pink.
 std::string_view shader_for(const fs::path& path) {
   const RenderPipeline pipeline = pipeline_for(path);
   if (pipeline == RenderPipeline::kHighDefinition)
-    base::refuse(path.string(),
-                 "this project uses HDRP, which has no shader for a BillboardAsset and draws billboards only "
-                 "through VFX Graph; write a .json asset, and use its textures there");
+    refuse_file(path,
+                "this project uses HDRP, which has no shader for a BillboardAsset and draws billboards only "
+                "through VFX Graph; write a .json asset, and use its textures there");
   return pipeline == RenderPipeline::kUniversal
              ? "{fileID: 4800000, guid: 5ec81c81908db34429b4f6ddecadd3bd, type: 3}"
              : "{fileID: 14001, guid: 0000000000000000f000000000000000, type: 0}";
@@ -44,7 +44,7 @@ std::string_view shader_for(const fs::path& path) {
 
 void check_fits(const Asset& asset) {
   const auto refuse_if = [](bool condition, std::string_view key, std::string_view cause) {
-    if (condition) base::refuse(key, fmt::format("a Unity BillboardAsset cannot hold {}", cause));
+    if (condition) refuse(key, fmt::format("a Unity BillboardAsset cannot hold {}", cause));
   };
   refuse_if(!asset.frames.empty(), "frames", "a sprite sheet, since it picks its images by view");
   refuse_if(!asset.meshes.empty(), "meshes",
@@ -64,12 +64,12 @@ std::string flow_map(std::string_view keys, std::span<const double> values) {
 
 /// A JSON string is a YAML one too.
 std::string name_line(const fs::path& path) {
-  return fmt::format("  m_Name: {}\n", io::to_line(path.stem().string()));
+  return fmt::format("  m_Name: {}\n", to_line(path.stem().string()));
 }
 
 /// Returns the file's guid. A .meta that is there stays, since other assets may refer to it and its settings
 /// are the user's.
-std::string give_meta(io::Outputs& outputs, const fs::path& file, std::string_view importer) {
+std::string give_meta(Outputs& outputs, const fs::path& file, std::string_view importer) {
   if (const auto guid = guid_of(file)) return *guid;
   std::random_device chance;
   std::string guid = fmt::format("{:08x}{:08x}{:08x}{:08x}", chance(), chance(), chance(), chance());
@@ -83,12 +83,11 @@ std::string native_importer(int file_id) {
 }
 
 /// Writes a texture, if there is one, and returns the material's entry for it.
-std::string texture_entry(io::Outputs& outputs, const Image* image, const fs::path& asset_path,
-                          bool normals) {
+std::string texture_entry(Outputs& outputs, const Image* image, const fs::path& asset_path, bool normals) {
   const fs::path file = texture_path(asset_path, normals);
   std::string reference = "{fileID: 0}";
   if (image != nullptr) {
-    if (!io::was_read_from(outputs, file, *image)) io::write_image(outputs, file, image->view());
+    if (!io::was_read_from(outputs, file, *image)) write_image(outputs, file, image->view());
     const std::string importer = fmt::format(
         "TextureImporter:\n  serializedVersion: 11\n  mipmaps:\n    enableMipMap: 1\n    sRGBTexture: "
         "{0:d}\n  maxTextureSize: 16384\n"
@@ -104,7 +103,7 @@ std::string texture_entry(io::Outputs& outputs, const Image* image, const fs::pa
 }
 
 /// Returns its guid.
-std::string write_material(io::Outputs& outputs, const Asset& asset, const fs::path& asset_path) {
+std::string write_material(Outputs& outputs, const Asset& asset, const fs::path& asset_path) {
   const fs::path path = material_path(asset_path);
   std::vector<std::string_view> keywords;
   if (asset.normal_texture) keywords.emplace_back("EFFECT_BUMP");
@@ -149,7 +148,7 @@ std::string cutout_notice(Asset asset) {
 
 }  // namespace
 
-void claim_billboard(io::Outputs& outputs, const fs::path& path, const Asset& asset) {
+void claim_billboard(Outputs& outputs, const fs::path& path, const Asset& asset) {
   shader_for(path);
   std::vector<fs::path> files{path, material_path(path)};
   outputs.claim(files[0], billboard_kind());
@@ -157,15 +156,15 @@ void claim_billboard(io::Outputs& outputs, const fs::path& path, const Asset& as
   for (const bool normals : {false, true}) {
     const auto& image = normals ? asset.normal_texture : asset.texture;
     if (image && !io::was_read_from(outputs, files.emplace_back(texture_path(path, normals)), *image))
-      io::claim_image(outputs, files.back());
+      claim_image(outputs, files.back());
   }
   for (const fs::path& file : files) {
     guid_of(file) ? outputs.protect(meta_path(file)) : outputs.claim(meta_path(file), meta_kind());
   }
 }
 
-Notices write_billboard(io::Outputs& outputs, const fs::path& path, Asset asset) {
-  io::in_file(path, [&] { check_fits(asset); });
+Notices write_billboard(Outputs& outputs, const fs::path& path, Asset asset) {
+  in_file(path, [&] { check_fits(asset); });
   const auto shape = billboard::Shape::of({{std::shared_ptr<void>(), &asset}});
   asset.width = shape.width;
   asset.height = shape.height;
@@ -180,7 +179,7 @@ Notices write_billboard(io::Outputs& outputs, const fs::path& path, Asset asset)
     text += fmt::format("  - {}\n", flow_map("xyzw", std::array{x, y, z, w}));
   const CutoutMesh mesh = asset.mesh_of(0);
   if (mesh.vertices.size() > 65536)
-    base::refuse(path.string(), "vertices: a Unity BillboardAsset cannot hold more than 65536");
+    refuse_file(path, "vertices: a Unity BillboardAsset cannot hold more than 65536");
   text += "  vertices:\n";
   for (const auto& vertex : mesh.vertices) text += fmt::format("  - {}\n", flow_map("xy", vertex));
   text += "  indices: ";

@@ -42,6 +42,11 @@ TriangleMesh load_mesh(const std::filesystem::path& path, Notices* notices = nul
 /// PNG, JPEG, TIFF, TGA, BMP or PSD. A JPEG or TIFF is turned upright as its orientation tag says.
 Image load_image(const std::filesystem::path& path);
 
+/// As `load_image`, but a PNG must also be whole, with the right checksums.
+Image load_intact_image(const std::filesystem::path& path);
+
+bool is_jpeg(const std::filesystem::path& path);
+
 /// PNG or JPEG, by the path's extension.
 void save_image(const Image& image, const std::filesystem::path& path);
 

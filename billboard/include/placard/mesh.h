@@ -45,6 +45,8 @@ struct TriangleMesh {
   std::vector<MeshPart> parts{};
 };
 
+std::size_t triangle_count(const TriangleMesh& mesh);
+
 enum class UpAxis { kY, kZ };
 
 /// Turns a mesh that was modelled with this axis up so that +Y is. With +Z up, its front is -Y.

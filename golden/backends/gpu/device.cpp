@@ -14,8 +14,9 @@ std::unique_ptr<Device> open_vulkan(const std::string& /*name_part*/) {
 #endif
 
 std::unique_ptr<Device> open_device(const BackendOptions& options) {
+  if (!options.device.empty() && !traits_of(options.backend).chooses_device)
+    throw InputError("only the Vulkan back end can choose its device");
   if (options.backend == Backend::kVulkan) return open_vulkan(options.device);
-  if (!options.device.empty()) throw InputError("only the Vulkan back end can choose its device");
   return options.backend == Backend::kGl ? open_gl() : open_webgl();
 }
 
@@ -36,15 +37,15 @@ void draw_timed(std::optional<double> seconds, const std::function<std::optional
 Job job_of(const Scene& scene, const BackendOptions& options, bool instanced,
            std::optional<Geometry> geometry) {
   if (scene.cameras.empty()) throw InputError("the scene has no camera");
-  if (options.backend != Backend::kGl &&
+  if (!traits_of(options.backend).draws_meshes &&
       std::any_of(scene.layers.begin(), scene.layers.end(), [](const Layer& layer) { return layer.mesh; }))
     throw InputError("only the OpenGL back end draws meshes");
-  auto setup =
-      std::make_shared<Setup>(setup_of(scene, {.conventions = options.conventions,
-                                               .geometry = geometry,
-                                               .instanced = instanced,
-                                               .depth_from_minus_one = options.backend == Backend::kWebGl,
-                                               .lod_formula = options.lod_formula}));
+  auto setup = std::make_shared<Setup>(
+      setup_of(scene, {.conventions = options.conventions,
+                       .geometry = geometry,
+                       .instanced = instanced,
+                       .depth_from_minus_one = traits_of(options.backend).depth_from_minus_one,
+                       .lod_formula = options.lod_formula}));
   Frame frame = frame_of(scene, *setup, scene.cameras[0]);
   return {std::move(setup), std::move(frame)};
 }

@@ -113,13 +113,9 @@ void sort(InView& seen) {
 
 void add_uniforms(const Scene& scene, const Setup& setup, const View& view, double deepest, Frame& frame) {
   const bool conventional = setup.options.depth_from_minus_one;
-  const auto rows = golden::clip_rows(view, {true, !conventional, conventional}, deepest);
   Uniforms uniforms{};
-  for (std::size_t row = 0; row < 4; ++row) {
-    const auto entries = floats(rows[row].gradient, rows[row].constant);
-    for (std::size_t column = 0; column < 4; ++column)
-      uniforms.view_projection[column][row] = entries[column];
-  }
+  Eigen::Map<Eigen::Matrix4f>(uniforms.view_projection[0].data()) =
+      golden::clip_matrix(view, {true, !conventional, conventional}, deepest).cast<float>();
   uniforms.camera = {floats(view.right, 0), floats(view.up, 0), floats(view.back, 0)};
   if (scene.light) uniforms.toward_light = floats(unit(scene.light->from), 0);
   frame.uniforms.resize(setup.passes.size(), uniforms);

@@ -29,7 +29,7 @@ struct Texture {
 
 /// One program, texture and state. A layer needs one for each size of its textures.
 struct Pass {
-  /// The shaders' constants, in the order of common.glsl.
+  /// The shaders' constants, by their names in common.glsl.
   std::vector<std::pair<std::string_view, std::int32_t>> switches;
   Texture texture;
   Texture normals{};  ///< With no levels, unless the pass is lit by them. It is never sRGB.
@@ -160,6 +160,8 @@ Frame frame_of(const Scene& scene, const Setup& setup, const Camera& camera);
 std::vector<std::byte> uniform_block(const Uniforms& uniforms, const Pass& pass);
 /// The whole text of one of the setup's shaders, for an API that compiles GLSL of this version.
 std::string glsl_of(std::string_view version, const Pass& pass, const std::string& shader);
+/// The id that common.glsl gives a switch as a specialisation constant, if it is one.
+std::optional<std::uint32_t> constant_id_of(std::string_view name);
 /// The picture in the bytes of a colour target.
 Image picture_of(const Setup& setup, std::span<const std::byte> target);
 

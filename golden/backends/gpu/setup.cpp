@@ -52,7 +52,8 @@ std::vector<Pass> textured_passes(const raster::TextureSet& set, const Pass& bla
   return passes;
 }
 
-/// A device's level of detail may be deeper than the exact one, so it takes the quad this much sooner.
+/// A device's level of detail may be deeper than the exact one, so it draws the quad from this many levels
+/// before a lossless cutout's limit.
 constexpr double kLodMargin = 0.25;
 
 void add_cutouts(const Asset& asset, const raster::TextureSet& textures, LayerSetup& layer) {
@@ -64,6 +65,11 @@ void add_cutouts(const Asset& asset, const raster::TextureSet& textures, LayerSe
     layer.fill.atlas = std::make_shared<raster::Atlas>(textures);
   layer.fill.lod_offset += kLodMargin;
 }
+
+/// The vertex shader's constants for the facings must have these values.
+static_assert(Facing::kScreen == Facing{0} && Facing::kWorld == Facing{1} &&
+              Facing::kViewpoint == Facing{2} && Facing::kAxial == Facing{3} &&
+              Facing::kAxialPlane == Facing{4} && Facing::kFixed == Facing{5});
 
 void add_layer(const Scene& scene, std::size_t index, Setup& setup) {
   const Layer& layer = scene.layers[index];
@@ -180,6 +186,13 @@ std::vector<std::byte> uniform_block(const Uniforms& uniforms, const Pass& pass)
   std::memcpy(block.data(), &uniforms, sizeof(uniforms));
   std::copy(images.begin(), images.end(), block.begin() + sizeof(uniforms));
   return block;
+}
+
+std::optional<std::uint32_t> constant_id_of(std::string_view name) {
+  const std::string_view text = embedded::kCommonGlsl;
+  const std::size_t end = text.find(fmt::format(") const int {} =", name));
+  if (end == std::string_view::npos) return std::nullopt;
+  return std::stoi(std::string(text.substr(text.rfind('=', end) + 1, 4)));
 }
 
 std::string glsl_of(std::string_view version, const Pass& pass, const std::string& shader) {

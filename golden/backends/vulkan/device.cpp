@@ -269,7 +269,9 @@ class Recording {
     std::vector<std::int32_t> values;
     std::vector<vk::SpecializationMapEntry> entries;
     for (const auto& [name, value] : pass.switches) {
-      entries.emplace_back(values.size(), values.size() * sizeof(value), sizeof(value));
+      const std::optional<std::uint32_t> id = constant_id_of(name);
+      if (!id) continue;
+      entries.emplace_back(*id, values.size() * sizeof(value), sizeof(value));
       values.push_back(value);
     }
     const vk::SpecializationInfo switches(entries.size(), entries.data(), values.size() * sizeof(values[0]),
@@ -348,8 +350,8 @@ raii::PhysicalDevice choose(const raii::Instance& instance, const std::string& n
     names.push_back(name_of(device));
     if (io::contains(names.back(), name_part)) return std::move(device);
   }
-  throw InputError(fmt::format("no Vulkan device is named like {}; this machine has {}",
-                               io::excerpt(name_part), fmt::join(names, "; ")));
+  throw InputError(fmt::format("no Vulkan device is named like {}; this machine has {}", excerpt(name_part),
+                               fmt::join(names, "; ")));
 }
 
 std::uint32_t graphics_family(const raii::PhysicalDevice& device) {

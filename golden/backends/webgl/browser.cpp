@@ -13,7 +13,7 @@ namespace {
 constexpr std::chrono::minutes kPatience{15};
 
 std::vector<std::string> browser_names() {
-  if (const char* chosen = std::getenv("PLACARD_CHROMIUM")) return {chosen};
+  if (const auto chosen = io::environment_value("PLACARD_CHROMIUM")) return {*chosen};
   return {"chromium", "chromium-browser", "google-chrome"};
 }
 

@@ -3,18 +3,16 @@
 #include "golden/backends/gpu/device.h"
 
 #include "base/io/folders.h"
-#include "base/io/json_writer.h"
-#include "billboard/formats/names.h"
 #include "embedded/webgl.h"
 #include "golden/backends/webgl/browser.h"
 #include "golden/shared/digest.h"
 #include "placard/error.h"
 #include "placard/files.h"
+#include "placard/json.h"
+#include "placard/names.h"
 
 namespace placard::gpu {
 namespace {
-
-using io::Json;
 
 /// A script's strings are limited in length, so a browser is started for about this many bytes of jobs and
 /// pictures.
@@ -43,7 +41,7 @@ Json pass_to_json(const Setup& setup, const Pass& pass) {
           {"linear_levels", pass.linear_levels},
           {"wins_ties", pass.wins_ties},
           {"writes_depth", pass.writes_depth},
-          {"blending", io::name_in(io::kAlphaModes, pass.blending)}};
+          {"blending", name_in(kAlphaModes, pass.blending)}};
 }
 
 Json setup_to_json(const Setup& setup) {
@@ -54,6 +52,11 @@ Json setup_to_json(const Setup& setup) {
           {"float_target", setup.float_target},
           {"linear_color", setup.options.conventions.linear_color},
           {"instanced", setup.options.instanced},
+          {"instance_layout",
+           {{"size", sizeof(Instance)},
+            {"position_image", offsetof(Instance, position_image)},
+            {"yaw_roll_scale", offsetof(Instance, yaw_roll_scale)},
+            {"tint", offsetof(Instance, tint)}}},
           {"clear_color", setup.clear_color},
           {"passes", std::move(passes)}};
 }
@@ -93,7 +96,7 @@ class WebGlDevice final : public Device {
       std::string list;
       for (std::size_t k = results.size(), bytes = 0; k < jobs.size() && bytes + list.size() < kBytesPerPage;
            ++k) {
-        list += io::to_line(job_to_json(jobs[k], list.empty() || jobs[k].setup != jobs[k - 1].setup)) + ",\n";
+        list += to_line(job_to_json(jobs[k], list.empty() || jobs[k].setup != jobs[k - 1].setup)) + ",\n";
         bytes += target_bytes(*jobs[k].setup);
       }
       for (const Json& result : run(list)) {

@@ -4,11 +4,11 @@
 #include <map>
 #include <set>
 
-#include "billboard/formats/names.h"
 #include "billboard/formats/scene/scene_writer.h"
+#include "placard/names.h"
 
+#include "base/io/json_node.h"
 #include "base/vectors.h"
-#include "billboard/formats/image/image_file.h"
 #include "billboard/prepare/materials.h"
 #include "billboard/prepare/textures.h"
 #include "embedded/pack.h"
@@ -18,37 +18,37 @@
 #include "golden/shared/clip.h"
 #include "golden/shared/digest.h"
 #include "placard/files.h"
+#include "placard/writers.h"
 
 namespace placard {
 namespace {
 
 namespace fs = std::filesystem;
 using billboard::View;
-using io::Json;
 
 /// Stores each distinct image once, under a name made from its contents.
 class TextureStore {
  public:
-  TextureStore(io::Outputs& outputs, fs::path folder) : outputs_(&outputs), folder_(std::move(folder)) {}
+  TextureStore(Outputs& outputs, fs::path folder) : outputs_(&outputs), folder_(std::move(folder)) {}
 
   std::string operator()(const Image& image) const {
     const std::string name =
         fmt::format("{}x{}-{}.png", image.width(), image.height(), golden::pixel_hash(image).substr(0, 16));
-    if (stored_->insert(name).second) io::write_image(*outputs_, folder_ / name, image.view());
+    if (stored_->insert(name).second) write_image(*outputs_, folder_ / name, image.view());
     return "../textures/" + name;
   }
 
  private:
-  io::Outputs* outputs_;
+  Outputs* outputs_;
   fs::path folder_;
   std::shared_ptr<std::set<std::string>> stored_ =
       std::make_shared<std::set<std::string>>();  ///< Copies share it.
 };
 
 Json camera_to_json(const View& view, double deepest) {
-  const auto row = [](const Vec3& gradient, double constant) {
+  const auto row = [](const Eigen::RowVector4d& entries) {
     // Adding zero turns -0 into 0.
-    return Json{gradient.x + 0.0, gradient.y + 0.0, gradient.z + 0.0, constant + 0.0};
+    return Json{entries[0] + 0.0, entries[1] + 0.0, entries[2] + 0.0, entries[3] + 0.0};
   };
   Json out{{"eye", view.eye},
            {"right", view.right},
@@ -59,16 +59,16 @@ Json camera_to_json(const View& view, double deepest) {
            {"far", view.projection.far_depth},
            {"pixel_size", 1 / view.projection.focal_y}};
   for (const Vec3& axis : {view.right, view.up, view.back})
-    out["view"].push_back(row(axis, -dot(axis, view.eye)));
-  out["view"].push_back(row({}, 1));
+    out["view"].push_back(row(golden::matrix_row(axis, -dot(axis, view.eye))));
+  out["view"].push_back(row({0, 0, 0, 1}));
   const View at_origin{{}, {1, 0, 0}, {0, 1, 0}, {0, 0, 1}, view.projection};
-  for (const auto& [name, convention] :
-       io::Choices<golden::ClipConvention>{{"gl", {.from_minus_one = true}},
-                                           {"d3d", {}},
-                                           {"d3d_reversed", {.reversed = true}},
-                                           {"vulkan", {.y_down = true}}}) {
-    for (const golden::Row& entries : golden::clip_rows(at_origin, convention, deepest))
-      out["projection"][std::string(name)].push_back(row(entries.gradient, entries.constant));
+  for (const auto& [name, convention] : Choices<golden::ClipConvention>{{"gl", {.from_minus_one = true}},
+                                                                        {"d3d", {}},
+                                                                        {"d3d_reversed", {.reversed = true}},
+                                                                        {"vulkan", {.y_down = true}}}) {
+    const Eigen::Matrix4d projection = golden::clip_matrix(at_origin, convention, deepest);
+    for (const auto entries : projection.rowwise())
+      out["projection"][std::string(name)].push_back(row(entries));
   }
   return out;
 }
@@ -161,26 +161,25 @@ void export_pack(const Suite& suite, const fs::path& folder) {
   std::error_code error;
   if (folder.empty() || (fs::exists(fs::symlink_status(folder, error)) &&
                          !(fs::is_directory(folder, error) && fs::is_empty(folder, error))))
-    base::refuse(folder.string(), "already exists; name a new or empty folder");
-  io::Outputs outputs;
+    refuse_file(folder, "already exists; name a new or empty folder");
+  Outputs outputs;
   outputs.claim_folder(folder);
   const auto write = [&](const fs::path& name, std::string_view text) {
-    outputs.write(folder / name, io::any_kind(), text);
+    outputs.write(folder / name, any_kind(), text);
   };
-  for (const auto& [text, name] :
-       io::Choices<const char*>{{embedded::kReadmeMd, "README.md"},
-                                {embedded::kDrawPackCpp, "example/draw_pack.cpp"},
-                                {embedded::kDrawPackJson, "example/draw_pack.json"},
-                                {embedded::kDesktopJson, "profiles/desktop.json"},
-                                {embedded::kSpecJson, "profiles/spec.json"},
-                                {embedded::kUnityJson, "profiles/unity.json"}})
+  for (const auto& [text, name] : Choices<const char*>{{embedded::kReadmeMd, "README.md"},
+                                                       {embedded::kDrawPackCpp, "example/draw_pack.cpp"},
+                                                       {embedded::kDrawPackJson, "example/draw_pack.json"},
+                                                       {embedded::kDesktopJson, "profiles/desktop.json"},
+                                                       {embedded::kSpecJson, "profiles/spec.json"},
+                                                       {embedded::kUnityJson, "profiles/unity.json"}})
     write(name, text);
   const TextureStore store(outputs, folder / "textures");
   for (const SuiteScene& entry : suite.scenes) {
     write("goldens/" + entry.name + ".png", encode_png(golden::checked_golden(suite, entry).view()));
     const Json scene = io::scene_to_json(entry.scene, store);
-    write("scenes/" + entry.name + ".json", io::to_text(scene));
-    write("frames/" + entry.name + ".json", io::to_text(frame_to_json(entry.scene, scene, store)));
+    write("scenes/" + entry.name + ".json", to_text(scene));
+    write("frames/" + entry.name + ".json", to_text(frame_to_json(entry.scene, scene, store)));
   }
   golden::write_index(outputs, folder, suite.scenes);
   outputs.commit();

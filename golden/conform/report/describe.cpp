@@ -99,7 +99,7 @@ std::string describe(const Verdict& verdict) {
 }
 
 std::string describe(const SceneResult& result) {
-  const std::string_view status = io::name_in(golden::kStatuses, result.status);
+  const std::string_view status = name_in(golden::kStatuses, result.status);
   std::string text = fmt::format(
       "{:<16}{:<30}", result.needs_attention() ? io::upper_case(status) : std::string(status), result.name);
   if (const auto& verdict = result.verdict) {

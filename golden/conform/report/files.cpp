@@ -6,22 +6,21 @@
 #include <sstream>
 
 #include "base/text.h"
-#include "billboard/formats/names.h"
 #include "embedded/report.h"
-#include "golden/conform/report/files.h"
 #include "golden/conform/report/page.h"
 #include "golden/conform/report/status.h"
+#include "placard/names.h"
+#include "placard/outputs.h"
 #include "placard/report.h"
 
 namespace placard {
 namespace {
 
-using io::Json;
 using Status = SceneResult::Status;
 
-const io::Choices<Candidate::Fate> kFates{{"shows", Candidate::Fate::kShows},
-                                          {"may show", Candidate::Fate::kMayShow},
-                                          {"discarded", Candidate::Fate::kDiscarded}};
+const Choices<Candidate::Fate> kFates{{"shows", Candidate::Fate::kShows},
+                                      {"may show", Candidate::Fate::kMayShow},
+                                      {"discarded", Candidate::Fate::kDiscarded}};
 
 Json json_of(const AllowedRange& range) { return {{"low", range.low}, {"high", range.high}}; }
 
@@ -64,7 +63,7 @@ Json json_of(const Results& results) {
   for (const SceneResult& result : results.scenes) {
     out["scenes"].push_back({{"name", result.name},
                              {"rule", result.rule},
-                             {"status", io::name_in(golden::kStatuses, result.status)},
+                             {"status", name_in(golden::kStatuses, result.status)},
                              {"remark", result.remark},
                              {"pinned", result.is_pinned},
                              {"verdict", result.verdict ? json_of(*result.verdict) : Json()}});
@@ -89,8 +88,8 @@ void add_test_case(const SceneResult& result, pugi::xml_node suite) {
                                     ? result.verdict->likely_cause
                                     : result.remark;
     test.append_child(element).append_attribute("message") =
-        xml_safe(fmt::format("{}{}{}", io::name_in(golden::kStatuses, result.status),
-                             detail.empty() ? "" : ": ", detail))
+        xml_safe(fmt::format("{}{}{}", name_in(golden::kStatuses, result.status), detail.empty() ? "" : ": ",
+                             detail))
             .c_str();
   }
   std::string text = xml_safe(result.rule);
@@ -102,20 +101,20 @@ void add_test_case(const SceneResult& result, pugi::xml_node suite) {
 
 struct ResultsFile {
   std::string_view name;
-  io::FileKind kind;
+  FileKind kind;
   std::string (*text)(const Results&);
 };
 
 std::vector<ResultsFile> results_files() {
-  return {{"results.json", io::json_kind("results", {{"passed", "device", "profile"}}), json_text},
-          {"junit.xml", io::marked_kind("Placard's JUnit results", {R"(classname="placard")"}), junit_text},
+  return {{"results.json", json_kind("results", {{"passed", "device", "profile"}}), json_text},
+          {"junit.xml", marked_kind("Placard's JUnit results", {R"(classname="placard")"}), junit_text},
           {"report.html", golden::page_kind(), html_text}};
 }
 
 }  // namespace
 
-std::string json_text(const Verdict& verdict) { return io::to_text(json_of(verdict)); }
-std::string json_text(const Results& results) { return io::to_text(json_of(results)); }
+std::string json_text(const Verdict& verdict) { return to_text(json_of(verdict)); }
+std::string json_text(const Results& results) { return to_text(json_of(results)); }
 
 std::string json_text(const Explanation& explanation) {
   Json candidates = Json::array();
@@ -123,9 +122,9 @@ std::string json_text(const Explanation& explanation) {
     candidates.push_back({{"layer", candidate.layer},
                           {"instance", candidate.instance},
                           {"images", candidate.images},
-                          {"mode", io::name_in(io::kAlphaModes, candidate.mode)},
+                          {"mode", name_in(kAlphaModes, candidate.mode)},
                           {"cutoff", candidate.cutoff},
-                          {"fate", io::name_in(kFates, candidate.fate)},
+                          {"fate", name_in(kFates, candidate.fate)},
                           {"on_an_edge", candidate.on_an_edge},
                           {"u", candidate.u},
                           {"v", candidate.v},
@@ -134,12 +133,12 @@ std::string json_text(const Explanation& explanation) {
                           {"depth", candidate.depth},
                           {"color", json_of(candidate.color)}});
   }
-  return io::to_text({{"x", explanation.x},
-                      {"y", explanation.y},
-                      {"color", explanation.color},
-                      {"profile", explanation.profile},
-                      {"allowed", json_of(explanation.allowed)},
-                      {"candidates", candidates}});
+  return to_text({{"x", explanation.x},
+                  {"y", explanation.y},
+                  {"color", explanation.color},
+                  {"profile", explanation.profile},
+                  {"allowed", json_of(explanation.allowed)},
+                  {"candidates", candidates}});
 }
 
 std::string junit_text(const Results& results) {
@@ -179,20 +178,20 @@ std::string html_text(const Results& results) {
   return golden::page_with_data(embedded::kReportHtml, data);
 }
 
-void golden::claim_report(io::Outputs& outputs, const std::filesystem::path& folder) {
+void claim_report(Outputs& outputs, const std::filesystem::path& folder) {
   outputs.claim_folder(folder);
   for (const ResultsFile& file : results_files()) outputs.claim(folder / file.name, file.kind);
 }
 
-void golden::write_report(io::Outputs& outputs, const std::filesystem::path& folder, const Results& results) {
+void write_report(Outputs& outputs, const std::filesystem::path& folder, const Results& results) {
   for (const ResultsFile& file : results_files())
     outputs.write(folder / file.name, file.kind, file.text(results));
 }
 
 void save_report(const Results& results, const std::filesystem::path& folder) {
-  io::Outputs outputs;
-  golden::claim_report(outputs, folder);
-  golden::write_report(outputs, folder, results);
+  Outputs outputs;
+  claim_report(outputs, folder);
+  write_report(outputs, folder, results);
   outputs.commit();
 }
 

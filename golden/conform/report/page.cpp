@@ -2,19 +2,20 @@
 
 #include "golden/shared/digest.h"
 #include "placard/files.h"
+#include "placard/outputs.h"
 
 namespace placard::golden {
 
-std::string page_with_data(std::string_view page, const io::Json& data) {
+std::string page_with_data(std::string_view page, const Json& data) {
   constexpr std::string_view kPlace = R"({"data": null})";
   std::string text;
-  for (const char letter : io::to_line(data))
+  for (const char letter : to_line(data))
     text.append(letter == '<' ? std::string_view("\\u003c") : std::string_view(&letter, 1));
   return std::string(page).replace(page.find(kPlace), kPlace.size(), text);
 }
 
-io::FileKind page_kind() {
-  return io::marked_kind("a report", {"<title>Placard report</title>", "<title>What a cutout saves</title>"});
+FileKind page_kind() {
+  return marked_kind("a report", {"<title>Placard report</title>", "<title>What a cutout saves</title>"});
 }
 
 std::string data_url(const Image& image) {

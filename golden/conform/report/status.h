@@ -1,11 +1,11 @@
 #pragma once
 
-#include "billboard/formats/names.h"
 #include "placard/conform.h"
+#include "placard/names.h"
 
 namespace placard::golden {
 
-inline const io::Choices<SceneResult::Status> kStatuses{
+inline const Choices<SceneResult::Status> kStatuses{
     {"passed", SceneResult::Status::kPassed},
     {"failed", SceneResult::Status::kFailed},
     {"error", SceneResult::Status::kError},

@@ -1,7 +1,9 @@
 #pragma once
 
+#include <array>
 #include <span>
 #include <string>
+#include <string_view>
 #include <vector>
 
 #include "placard/profile.h"
@@ -13,6 +15,36 @@ enum class Backend {
   kVulkan,  ///< Vulkan 1.0.
   kWebGl,   ///< WebGL 2, in headless Chromium with SwiftShader.
 };
+
+struct BackendTraits {
+  Backend backend;
+  std::string_view word;     ///< As flags and Python name it.
+  std::string_view name;     ///< As reports name it.
+  std::string_view profile;  ///< The built-in profile that it is judged by, unless another is given.
+  bool draws_meshes = false;
+  bool chooses_device = false;
+  bool depth_from_minus_one = false;  ///< Its API has no other range, so its depth cannot be reversed.
+  bool runs_in_browser = false;       ///< It is slow to start, and is no peer for speed.
+};
+
+/// In the order of Backend. Chromium's SwiftShader has only the 4 bits below the pixel that `spec` asks for.
+inline constexpr std::array<BackendTraits, 3> kBackends{
+    {{.backend = Backend::kGl, .word = "gl", .name = "OpenGL", .profile = "desktop", .draws_meshes = true},
+     {.backend = Backend::kVulkan,
+      .word = "vulkan",
+      .name = "Vulkan",
+      .profile = "desktop",
+      .chooses_device = true},
+     {.backend = Backend::kWebGl,
+      .word = "webgl",
+      .name = "WebGL",
+      .profile = "spec",
+      .depth_from_minus_one = true,
+      .runs_in_browser = true}}};
+
+inline const BackendTraits& traits_of(Backend backend) {
+  return kBackends.at(static_cast<std::size_t>(backend));
+}
 
 /// How a back end finds the level of detail. All are honest, so that one driver can stand in for others.
 enum class LodFormula {

@@ -2,6 +2,7 @@
 
 #include "placard/conform.h"
 #include "placard/explain.h"
+#include "placard/outputs.h"
 
 namespace placard {
 
@@ -20,5 +21,9 @@ std::string html_text(const Results& results);
 /// Writes results.json, junit.xml and report.html, together, making the folder if need be. Files of
 /// those names that are not an earlier report's are refused.
 void save_report(const Results& results, const std::filesystem::path& folder);
+
+/// `save_report` in two steps, for a job that has other outputs or must refuse before its work.
+void claim_report(Outputs& outputs, const std::filesystem::path& folder);
+void write_report(Outputs& outputs, const std::filesystem::path& folder, const Results& results);
 
 }  // namespace placard

@@ -32,6 +32,12 @@ std::filesystem::path installed_suite();
 Suite load_suite(const std::filesystem::path& folder = installed_suite(),
                  const std::vector<std::string>& only = {});
 
+/// Reads suite.json, and none of the scenes that it lists.
+std::vector<SuiteScene> read_suite_index(const std::filesystem::path& folder);
+
+/// Placard's picture of a scene's first frame.
+Image draw_golden(const Scene& scene, std::optional<int> threads = {});
+
 /// Makes the goldens and their hashes what Placard now draws, and returns the names of those that changed.
 std::vector<std::string> update_goldens(const std::filesystem::path& folder);
 

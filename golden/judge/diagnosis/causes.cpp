@@ -4,9 +4,9 @@
 
 #include <fmt/core.h>
 
-#include "billboard/formats/names.h"
 #include "billboard/prepare/textures.h"
 #include "golden/shared/srgb.h"
+#include "placard/names.h"
 
 namespace placard::diagnosis {
 namespace {
@@ -214,7 +214,7 @@ void add_geometry_causes(const Clues& clues, std::vector<Cause>& causes) {
                       },
                       {0.5, 0.25, 1}});
   }
-  for (const auto& [name, facing] : io::kFacings) {
+  for (const auto& [name, facing] : kFacings) {
     causes.push_back({fmt::format("the billboards face as `{}` does", name),
                       on_layers([facing = facing](ModelLayer& layer, double /*amount*/) {
                         layer.shape.facing = facing;

@@ -76,7 +76,7 @@ class Envelope::Tile {
     if (model_.conventions.ignore_alpha) background.a = 255;
     const float alpha = static_cast<float>(background.a) / 255;
     const Rgba premultiplied =
-        levels_of(background, model_.conventions.linear_color) * Rgba{{alpha, alpha, alpha, 1}};
+        levels_of(background, model_.conventions.linear_color) * Rgba{alpha, alpha, alpha, 1};
     for_each_in(area_, wanted_, [&](int x, int y) { at(x, y).end_tested(premultiplied); });
     for (const Entry* entry : blended) {
       draw_card(*entry, wanted_, [&](Fragment fragment, Outcomes& outcomes) {

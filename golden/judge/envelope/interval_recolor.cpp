@@ -9,14 +9,15 @@ namespace {
 /// An engine may keep the share in half precision.
 constexpr double kShareError = 0x1p-10;
 
-float brightest(const Rgba& color) { return std::max({color[0], color[1], color[2]}); }
+float brightest(const Rgba& color) { return color.head<3>().maxCoeff(); }
 
 }  // namespace
 
 IntervalRecolor::IntervalRecolor(const Asset& asset, const Vec3& position, const Precision& precision,
                                  bool linear_color)
-    : color_{golden::working_color(asset.color, linear_color)},
-      hue_(Rgba{golden::working_color(asset.hue_variation.value_or(asset.color), linear_color)} * 255) {
+    : color_(golden::working_color(asset.color, linear_color).data()),
+      hue_(Rgba(golden::working_color(asset.hue_variation.value_or(asset.color), linear_color).data()) *
+           255) {
   if (!asset.hue_variation) return;
   const double most = (*asset.hue_variation)[3];
   const double error =
@@ -33,14 +34,13 @@ IntervalRecolor::IntervalRecolor(const Asset& asset, const Vec3& position, const
 ColorRange IntervalRecolor::operator()(const ColorRange& sample) const {
   ColorRange shifted;
   for (const auto share : {static_cast<float>(share_.low), static_cast<float>(share_.high)})
-    shifted.include({mix(sample.low, hue_, share), mix(sample.high, hue_, share)});
+    shifted.include(ColorRange{mix(sample.low, hue_, share), mix(sample.high, hue_, share)});
   // With no share, the two that are divided are one and the same.
   const auto gain = [&](const Rgba& before, const Rgba& after) {
     return share_.high == 0 ? 1 : 0.5F + 0.5F * brightest(before) / std::max(brightest(after), 1e-6F);
   };
-  const Rgba full = Rgba::all(255);
-  ColorRange range{min(min(shifted.low * gain(sample.low, shifted.high), full) * color_, full),
-                   min(min(shifted.high * gain(sample.high, shifted.low), full) * color_, full)};
+  ColorRange range{((shifted.low * gain(sample.low, shifted.high)).min(255) * color_).min(255),
+                   ((shifted.high * gain(sample.high, shifted.low)).min(255) * color_).min(255)};
   range.low[3] = sample.low[3];
   range.high[3] = sample.high[3];
   return range;

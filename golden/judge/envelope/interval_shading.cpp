@@ -16,9 +16,7 @@ Range product(const Range& a, const Range& b) {
 
 Range square_of(const Range& a) { return product(a, a).clamped(0, kInfinity); }
 
-Rgba rgba_of(const std::array<float, 3>& color, float alpha) {
-  return {{color[0], color[1], color[2], alpha}};
-}
+Rgba rgba_of(const std::array<float, 3>& color, float alpha) { return {color[0], color[1], color[2], alpha}; }
 
 }  // namespace
 
@@ -69,10 +67,10 @@ ColorRange IntervalShading::operator()(ColorRange color, const ColorRange& norma
                                        const Range& nearness) const {
   if (shading_.lit) {
     const Range facing = lambert(normal).clamped(0, kInfinity);
-    const auto lit = [&](const Rgba& levels, double share) {
-      return min(
-          levels * (rgba_of(shading_.ambient, 1) + rgba_of(shading_.direct, 0) * static_cast<float>(share)),
-          Rgba::all(255));
+    const auto lit = [&](const Rgba& levels, double share) -> Rgba {
+      return (levels *
+              (rgba_of(shading_.ambient, 1) + rgba_of(shading_.direct, 0) * static_cast<float>(share)))
+          .min(255);
     };
     color = {lit(color.low, facing.low), lit(color.high, facing.high)};
   }
@@ -84,8 +82,8 @@ ColorRange IntervalShading::operator()(ColorRange color, const ColorRange& norma
     const auto share =
         static_cast<float>(std::clamp((end - shading_.fog_start) * shading_.fog_per_depth, 0.0, 1.0)) *
         shading_.most_fog;
-    fogged.include({mix(color.low, rgba_of(shading_.fog, 0) * 255, share),
-                    mix(color.high, rgba_of(shading_.fog, 0) * 255, share)});
+    fogged.include(ColorRange{mix(color.low, rgba_of(shading_.fog, 0) * 255, share),
+                              mix(color.high, rgba_of(shading_.fog, 0) * 255, share)});
   }
   fogged.low[3] = color.low[3];
   fogged.high[3] = color.high[3];

@@ -13,11 +13,11 @@ namespace placard::envelope {
 void check_can_be_judged(const Scene& scene) {
   golden::check_back_ends_can_draw(scene);
   if (scene.supersample > 1)
-    base::refuse("supersample", "a supersampled picture cannot be judged; draw the scene without it");
+    refuse("supersample", "a supersampled picture cannot be judged; draw the scene without it");
   for (std::size_t k = 0; k < scene.layers.size(); ++k) {
     if (scene.layers[k].mesh)
-      base::refuse(fmt::format("layers[{}].mesh", k),
-                   "only billboards can be judged; draw the scene without its meshes");
+      refuse(fmt::format("layers[{}].mesh", k),
+             "only billboards can be judged; draw the scene without its meshes");
   }
 }
 

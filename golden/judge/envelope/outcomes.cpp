@@ -65,8 +65,8 @@ void Outcomes::add_blended(const Fragment& fragment, BillboardId id, AlphaMode m
   const bool starts_group = blend_order.exact || blend_order.depth.high < group_depth_;
   group_depth_ = std::min(group_depth_, blend_order.depth.low);
   const float hides = mode == AlphaMode::kAdd ? 0 : 1;
-  const Rgba hiding{{hides, hides, hides, 1}};
-  const Rgba in_order{{1, 1, 1, 0}};  // Alpha comes out the same in any order.
+  const Rgba hiding{hides, hides, hides, 1};
+  const Rgba in_order{1, 1, 1, 0};  // Alpha comes out the same in any order.
   ColorRange source = fragment.color;
   source.low[3] = source.high[3] = 255;
 
@@ -82,9 +82,9 @@ void Outcomes::add_blended(const Fragment& fragment, BillboardId id, AlphaMode m
     const Rgba fall = source.low * outcome.group_clarity - low * hiding;
     const Rgba rise = source.high + (outcome.group_light - high) * hiding;
     // An 8-bit target clamps added light at each step, and a float one does not.
-    outcome.color = {min(low + min(fall * least, fall * most), Rgba::all(255)),
-                     high + max(rise * least, rise * most)};
-    outcome.group_clarity = outcome.group_clarity * (Rgba::all(1) - hiding * in_order * most);
+    outcome.color = {(low + (fall * least).min(fall * most)).min(255),
+                     high + (rise * least).max(rise * most)};
+    outcome.group_clarity = outcome.group_clarity * (Rgba::Constant(1) - hiding * in_order * most);
     outcome.group_light = outcome.group_light + source.high * in_order * most;
     // An error in an encoded colour does not shrink as fast as its light does.
     if (!tolerances.model.conventions.linear_color && starts_group) outcome.rounding *= 1 - hides * least;
@@ -99,13 +99,13 @@ void Outcomes::finish(const Tolerances& tolerances) {
   for (const Outcome& outcome : outcomes_) {
     const ColorRange range =
         tolerances.model.conventions.linear_color ? encoded(outcome.color) : outcome.color;
-    allowed_.push_back(
-        range.widened(Rgba::all(outcome.rounding + static_cast<float>(tolerances.precision.output_error))));
+    allowed_.push_back(range.widened(
+        Rgba::Constant(outcome.rounding + static_cast<float>(tolerances.precision.output_error))));
   }
 }
 
 float excess(const ColorRange& allowed, Color actual, bool ignore_alpha) {
-  const Rgba straight = Rgba::of(actual);
+  const Rgba straight = rgba_of(actual);
   const float alpha = ignore_alpha ? 1 : straight[3] / 255;
   // Colour and alpha were each rounded before they are multiplied here.
   const float rounding = alpha < 1 ? 0.5F : 0;

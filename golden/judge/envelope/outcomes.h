@@ -54,8 +54,8 @@ class Outcomes {
     float rounding = 0;  ///< What blending in eight bits may have lost.
     // Of the blended fragments whose order is still in doubt: the least that they let through, and the most
     // they add.
-    Rgba group_clarity = Rgba::all(1);
-    Rgba group_light = Rgba::all(0);
+    Rgba group_clarity = Rgba::Constant(1);
+    Rgba group_light = Rgba::Constant(0);
   };
 
   std::vector<Outcome> outcomes_;

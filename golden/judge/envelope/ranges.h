@@ -1,5 +1,6 @@
 #pragma once
 
+#include <Eigen/Core>
 #include <algorithm>
 #include <array>
 #include <cmath>
@@ -32,38 +33,22 @@ struct Range {
 };
 
 /// Four channels in 8-bit levels.
-struct alignas(16) Rgba : std::array<float, 4> {
-  static Rgba all(float value) { return {{value, value, value, value}}; }
-  static Rgba of(Color color) { return {{1.0F * color.r, 1.0F * color.g, 1.0F * color.b, 1.0F * color.a}}; }
-};
+using Rgba = Eigen::Array4f;
 
-template <class Operation>
-Rgba each(const Rgba& a, const Rgba& b, Operation operation) {
-  return {{operation(a[0], b[0]), operation(a[1], b[1]), operation(a[2], b[2]), operation(a[3], b[3])}};
-}
+inline Rgba rgba_of(Color color) { return {1.0F * color.r, 1.0F * color.g, 1.0F * color.b, 1.0F * color.a}; }
 
-inline Rgba operator+(const Rgba& a, const Rgba& b) { return each(a, b, std::plus()); }
-inline Rgba operator-(const Rgba& a, const Rgba& b) { return each(a, b, std::minus()); }
-inline Rgba operator*(const Rgba& a, const Rgba& b) { return each(a, b, std::multiplies()); }
-inline Rgba operator*(const Rgba& a, float factor) { return a * Rgba::all(factor); }
-inline Rgba min(const Rgba& a, const Rgba& b) {
-  return each(a, b, [](float p, float q) { return p < q ? p : q; });
-}
-inline Rgba max(const Rgba& a, const Rgba& b) {
-  return each(a, b, [](float p, float q) { return p > q ? p : q; });
-}
 inline Rgba mix(const Rgba& from, const Rgba& to, float share) { return from + (to - from) * share; }
 
 /// Every colour from `low` to `high` in each channel. By default, none.
 struct ColorRange {
-  Rgba low = Rgba::all(std::numeric_limits<float>::max());
-  Rgba high = Rgba::all(std::numeric_limits<float>::lowest());
+  Rgba low = Rgba::Constant(std::numeric_limits<float>::max());
+  Rgba high = Rgba::Constant(std::numeric_limits<float>::lowest());
 
   void include(const ColorRange& other) {
-    low = min(low, other.low);
-    high = max(high, other.high);
+    low = low.min(other.low);
+    high = high.max(other.high);
   }
-  void include(const Rgba& color) { include({color, color}); }
+  void include(const Rgba& color) { include(ColorRange{color, color}); }
   [[nodiscard]] ColorRange widened(const Rgba& by) const { return {low - by, high + by}; }
 };
 

@@ -62,7 +62,7 @@ struct LevelBox {
 ColorRange level_range(const LevelBox& box, bool nearest, bool linear_color, ColorRange& texels) {
   ColorRange range;
   if (box.vast()) {
-    range = {Rgba::all(0), Rgba::all(255)};
+    range = {Rgba::Constant(0), Rgba::Constant(255)};
     texels.include(range);
     return range;
   }
@@ -96,7 +96,7 @@ Rgba light_of(Color color) {
       table[level] = golden::srgb_to_linear(static_cast<float>(level));
     return table;
   }();
-  return {{light[color.r], light[color.g], light[color.b], 1.0F * color.a}};
+  return {light[color.r], light[color.g], light[color.b], 1.0F * color.a};
 }
 
 bool may_reach_alpha(const Lookup& lookup, const Precision& precision, double enough) {
@@ -125,18 +125,16 @@ ColorRange sample_range(const Lookup& lookup, const Precision& precision, bool l
     const ColorRange coarser = range_at(level + 1);
     const Range shares = Range{lookup.lod.low - level, lookup.lod.high - level}.clamped(0, 1);
     for (const auto share : {static_cast<float>(shares.low), static_cast<float>(shares.high)})
-      range.include({mix(finer.low, coarser.low, share), mix(finer.high, coarser.high, share)});
+      range.include(ColorRange{mix(finer.low, coarser.low, share), mix(finer.high, coarser.high, share)});
     finer = coarser;
   }
 
   // Light is filtered with more bits, of which the darkest sRGB levels need them all.
   const auto error = static_cast<float>(precision.filter_error);
   const float color_error = linear_color ? error / 13 : error;
-  range = range.widened({{color_error, color_error, color_error, error}});
-  const Rgba drift = each(texels.low, texels.high,
-                          [](float low, float high) { return high == 0 || low == 255 ? 0 : kUniformError; });
-  texels = texels.widened(drift);
-  return {max(max(range.low, texels.low), Rgba::all(0)), min(min(range.high, texels.high), Rgba::all(255))};
+  range = range.widened({color_error, color_error, color_error, error});
+  texels = texels.widened((texels.high == 0 || texels.low == 255).select(0, Rgba::Constant(kUniformError)));
+  return {range.low.max(texels.low).max(0), range.high.min(texels.high).min(255)};
 }
 
 }  // namespace placard::envelope

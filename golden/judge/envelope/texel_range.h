@@ -22,7 +22,7 @@ ColorRange sample_range(const Lookup& lookup, const Precision& precision, bool l
 
 Rgba light_of(Color color);
 inline Rgba levels_of(Color color, bool linear_color) {
-  return linear_color ? light_of(color) : Rgba::of(color);
+  return linear_color ? light_of(color) : rgba_of(color);
 }
 
 }  // namespace placard::envelope

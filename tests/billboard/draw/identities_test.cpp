@@ -2,6 +2,7 @@
 #include <utility>
 
 #include "base/vectors.h"
+#include "billboard/prepare/materials.h"
 #include "tests/support/pictures.h"
 #include "tests/support/random_scene.h"
 
@@ -67,6 +68,13 @@ TEST(Identities, LeavingOutTheOccupancyChangesNothing) {
     // With no instances and no pixels planned, nothing is worth mapping.
     std::vector<std::vector<Instance>> instances;
     for (Layer& layer : scene.layers) instances.push_back(std::exchange(layer.instances, {}));
+    const auto is_mapped = [&](const RenderOptions& options) {
+      const auto materials = billboard::prepare_materials(scene, options, base::Workers(1));
+      return std::any_of(materials.begin(), materials.end(),
+                         [](const auto& material) { return material->occupancy != nullptr; });
+    };
+    if (!is_mapped({}) || is_mapped({.planned_pixels = 0}))
+      return testing::AssertionFailure() << "the two frames do not differ in their maps";
     Renderer renderer(scene, {.planned_pixels = 0});
     for (std::size_t k = 0; k < instances.size(); ++k) renderer.set_instances(k, instances[k]);
     Image frame(scene.width, scene.height);

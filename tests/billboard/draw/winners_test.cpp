@@ -56,11 +56,35 @@ TEST(Winners, GiveViewDepthUnderPerspective) {
 
 TEST(Winners, AreTheSameFromTheReferenceLoop) {
   for_random_scenes(40, [](const Scene& scene, Dice&) {
+    const WinnerBuffers fast = buffers_of(scene, {.threads = 3});
+    const WinnerBuffers plain = buffers_of(scene, {.reference = true});
+    return testing::AssertionResult(fast.depth == plain.depth && fast.ids == plain.ids);
+  });
+}
+
+TEST(Overdraw, CountsTheBillboardsThatTheReferenceLoopDrawsAtEachPixel) {
+  for_random_scenes(30, [](Scene scene, Dice&) {
+    scene.background = kClear;
+    for (Layer& layer : scene.layers) {
+      layer.instances.resize(std::min<std::size_t>(layer.instances.size(), 5));
+      // With no alpha to fail, every fragment of a billboard shows when it is drawn alone.
+      layer.alpha = AlphaMode::kTest;
+      layer.cutoff = 0;
+    }
+    std::vector<std::uint32_t> expected(std::size_t{1} * scene.width * scene.height);
+    for (const Layer& layer : scene.layers) {
+      for (const Instance& instance : layer.instances) {
+        Scene alone = scene;
+        alone.layers = {layer};
+        alone.layers[0].instances = {instance};
+        const Image image = render(alone, {.reference = true});
+        for (std::size_t k = 0; k < expected.size(); ++k) expected[k] += image.pixels()[k].a / 255;
+      }
+    }
     const WinnerBuffers buffers = buffers_of(scene, {.threads = 3});
-    return testing::AssertionResult(buffers == buffers_of(scene, {.reference = true}) &&
-                                    buffers.fragments == std::accumulate(buffers.overdraw.begin(),
-                                                                         buffers.overdraw.end(),
-                                                                         std::uint64_t{0}));
+    return testing::AssertionResult(buffers.overdraw == expected &&
+                                    buffers.fragments ==
+                                        std::accumulate(expected.begin(), expected.end(), std::uint64_t{0}));
   });
 }
 

@@ -1,6 +1,8 @@
+#include "billboard/formats/table/csv_rows.h"
 #include "billboard/formats/table/instance_table.h"
 #include "tests/support/folder.h"
 #include "tests/support/pictures.h"
+#include "tests/support/random_scene.h"
 
 namespace placard::test {
 namespace {
@@ -101,6 +103,28 @@ TEST(Csv, AmbiguousMarksAreNotGuessed) {
       mentions(refused("x\ty\tz\n1.500\t0\t5\n1.234.567\t0\t5\n"), {"line 2", "line 3", "thousands"}));
   EXPECT_TRUE(mentions(refused("x;y;z\n1,234,567;0;5\n1,500;0;5\n"), {"line 3", "line 2", "thousands"}));
   EXPECT_EQ(read("x;y;z\n1,234;0;5\n").at(0).position.x, 1.234);
+}
+
+TEST(FieldSplitter, ReadsBackWhateverWasQuoted) {
+  for (int seed = 0; seed < scaled(500); ++seed) {
+    Dice dice(seed);
+    const char separator = dice.pick({',', ';', '\t'});
+    std::vector<std::string> cells(dice.whole(1, 5));
+    std::string row;
+    for (std::string& cell : cells) {
+      for (int k = dice.whole(0, 12); k > 0; --k) cell += dice.pick({'a', 'b', '"', ',', ';', '\n'});
+      const bool is_plain = cell.find_first_of("\",;\n") == std::string::npos && dice.one_in(2);
+      row += (is_plain ? cell : " \"" + io::replaced(cell, "\"", "\"\"") + "\" ") + separator;
+    }
+    row.back() = '\n';
+    io::FieldSplitter splitter(separator);
+    for (std::size_t start = 0; start < row.size(); start = row.find('\n', start) + 1) {
+      const std::size_t end = row.find('\n', start);
+      ASSERT_EQ(splitter.feed(std::string_view(row).substr(start, end - start)), end + 1 == row.size())
+          << row;
+    }
+    EXPECT_EQ(std::vector<std::string>(splitter.begin(), splitter.end()), cells) << row;
+  }
 }
 
 }  // namespace

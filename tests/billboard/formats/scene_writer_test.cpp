@@ -24,7 +24,7 @@ TEST(SceneWriter, WhatItWritesReadsBackToTheSamePicture) {
       save_image(image, folder / name);
       return name;
     };
-    folder.write("scene.json", io::to_text(io::scene_to_json(scene, store)));
+    folder.write("scene.json", to_text(io::scene_to_json(scene, store)));
     const Scene read = load_scene(folder / "scene.json");
     if (read.layers[0].instances != scene.layers[0].instances)
       return testing::AssertionFailure() << "instances differ";

@@ -5,12 +5,12 @@
 #include <string_view>
 #include <utility>
 
-#include "base/io/choices.h"
+#include "placard/choices.h"
 #include "placard/scene.h"
 
 // The words that files use, for readers and writers alike.
 
-namespace placard::io {
+namespace placard {
 
 inline const Choices<Facing> kFacings{{"screen", Facing::kScreen},          {"world", Facing::kWorld},
                                       {"viewpoint", Facing::kViewpoint},    {"axial", Facing::kAxial},
@@ -26,4 +26,4 @@ inline const Choices<UpAxis> kUpAxes{{"y", UpAxis::kY}, {"z", UpAxis::kZ}};
 inline const Choices<ClipSpace> kClipSpaces{
     {"gl", ClipSpace::kGl}, {"d3d", ClipSpace::kD3d}, {"vulkan", ClipSpace::kVulkan}};
 
-}  // namespace placard::io
+}  // namespace placard
