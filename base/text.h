@@ -18,7 +18,7 @@ inline std::string upper_case(std::string_view text) {
   return raised;
 }
 
-/// In any letter case.
+/// Letter case is ignored.
 inline bool contains(std::string_view text, std::string_view part) {
   return lower_case(text).find(lower_case(part)) != std::string::npos;
 }

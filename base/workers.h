@@ -13,7 +13,7 @@ inline void throw_if_stopped(const std::stop_token& stop) {
   if (stop.stop_requested()) throw Cancelled();
 }
 
-/// The project's only door to threads. They are shared by the whole process.
+/// Runs jobs on the threads of one pool, which the whole process shares.
 class Workers {
  public:
   explicit Workers(int count, std::stop_token stop = {}) : count_(count), stop_(std::move(stop)) {}

@@ -7,9 +7,9 @@
 
 namespace placard::cli {
 
-/// To standard error.
+/// Writes to standard error.
 void print_message(std::string_view message);
-/// To standard output, checked.
+/// Writes to standard output, and throws if that fails.
 void print_result(std::string_view bytes);
 
 /// Says what the program is doing now, and how far it has come if that is known. Any thread may call it.

@@ -6,7 +6,7 @@
 
 namespace placard::cli {
 
-/// Everything that can be refused is, before the first frame is drawn.
+/// Claims every frame's files, so that a bad name is refused before the first frame is drawn.
 void claim_render_outputs(Outputs& outputs, const RenderArguments& arguments, FrameRange frames);
 
 /// An output beside the picture, which takes no memory unless it is wanted.
@@ -32,7 +32,7 @@ class OptionalBuffer {
 struct FrameBuffers {
   FrameBuffers(const RenderArguments& arguments, const Rect& area);
 
-  /// Leaves its files as drafts. `table_rows` is as the function of that name gives it.
+  /// Writes the frame's files without committing them. `table_rows` gives each instance's row.
   void write(Outputs& outputs, const RenderArguments& arguments, std::size_t frame,
              std::span<const std::int32_t> table_rows);
 

@@ -25,7 +25,7 @@ std::string read_file(const std::filesystem::path& path, std::size_t limit);
 /// Git leaves such a stub in place of a large file that has not been fetched.
 void check_not_lfs_pointer(std::string_view bytes);
 
-/// In lower case, with its dot.
+/// Returns the extension in lower case, with its dot.
 inline std::string extension_of(const std::filesystem::path& path) {
   return lower_case(path.extension().string());
 }

@@ -19,12 +19,13 @@ struct Bounds {
 
 thread_local Bounds bounds;
 
-/// With no links in it. ".." is taken first, so that a path cannot ask whether a folder outside exists.
+/// Returns the path with its links followed. ".." is taken first, so that a path cannot ask whether a folder
+/// outside exists.
 std::optional<fs::path> inside_folder(const fs::path& path) {
   std::error_code error;
   const fs::path real = fs::weakly_canonical(fs::absolute(path, error).lexically_normal(), error);
   if (error || !lies_in(real, *bounds.folder)) return std::nullopt;
-  // A link that is left leads nowhere, and is refused as one that leads out is.
+  // A link that remains is dangling. It is refused like one that leads outside, so that it reveals nothing.
   const fs::file_status status = fs::symlink_status(real, error);
   return fs::is_other(status) || fs::is_symlink(status) ? std::nullopt : std::optional(real);
 }

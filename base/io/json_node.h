@@ -64,7 +64,7 @@ class JsonNode {
 
   [[nodiscard]] double number() const;
   [[nodiscard]] std::int64_t whole(std::int64_t low, std::int64_t high) const;
-  /// From 0 to the largest int.
+  /// Requires a whole number from 0 to the largest int.
   [[nodiscard]] int natural() const;
   [[nodiscard]] const std::string& text() const;
   [[nodiscard]] bool flag() const;

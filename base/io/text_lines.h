@@ -35,14 +35,14 @@ class LineReader {
 
   explicit LineReader(const std::filesystem::path& path, const std::string& encoding = "");
 
-  /// Without its ending. It lasts until the next call.
+  /// Returns the next line without its ending. It lasts until the next call.
   std::optional<std::string_view> next();
   /// Has `next` return its last line once more.
   void step_back() {
     repeats_ = true;
     --number_;
   }
-  /// Of the last line returned, from 1.
+  /// The number of the last line returned, from 1.
   [[nodiscard]] std::size_t number() const { return number_; }
   /// The file's first few bytes, for telling its format.
   [[nodiscard]] std::string_view start() const { return start_; }
@@ -58,7 +58,7 @@ class LineReader {
   bool repeats_ = false;
 };
 
-/// It is far quicker than reading them. A pipe, which can be read only once, gives 0.
+/// Counting lines is far quicker than reading them. A pipe, which can be read only once, gives 0.
 std::size_t count_line_endings(const std::filesystem::path& path, const std::string& encoding);
 
 }  // namespace placard::io

@@ -7,10 +7,10 @@
 
 namespace placard::base {
 
-/// For new memory that is about to be filled: taking it in small pages costs more than filling it.
+/// Call it on new memory that is about to be filled. Taking that in small pages costs more than filling it.
 void prefer_huge_pages(void* start, std::size_t size);
 
-/// The bytes may then read as zeros.
+/// Gives the memory back to the system. The bytes may then read as zeros.
 void release_pages(std::span<std::byte> bytes);
 
 }  // namespace placard::base

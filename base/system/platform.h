@@ -34,7 +34,7 @@ void set_environment(const char* name, const char* value);
 bool runs_as_root();
 std::string processor_name();
 
-/// That of the running program, or empty if it cannot be told.
+/// Returns the running program's path, or an empty one if that cannot be told.
 std::filesystem::path program_path();
 
 /// Runs a program from PATH, with no shell, until it ends or `patience` does. False if it cannot be started.

@@ -20,7 +20,7 @@ std::size_t recommended_row(const std::vector<SavingsRow>& rows, std::size_t ren
   };
   const double fastest = time_of(*std::min_element(
       rows.begin(), rows.end(), [&](const auto& a, const auto& b) { return time_of(a) < time_of(b); }));
-  // The rows run from the simplest.
+  // The rows are sorted from the simplest mesh, so the first that qualifies is the one to recommend.
   return std::find_if(rows.begin(), rows.end(),
                       [&](const SavingsRow& row) { return time_of(row) <= fastest * kTie; }) -
          rows.begin();

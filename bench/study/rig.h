@@ -11,10 +11,10 @@ class Rig {
   /// Opens the back ends, and lists the renderers in `savings`.
   Rig(const Scene& scene, const SavingsOptions& options, Savings& savings);
 
-  /// For each renderer, and then each camera. Changed pixels are against the first scene timed since
-  /// it was made, or since `begin_sweep`.
+  /// Returns timings by renderer and then by camera. Changed pixels are counted against the first scene that
+  /// the rig timed, or the first since `begin_sweep`.
   std::vector<std::vector<Timing>> time(const Scene& scene, double seconds);
-  /// It also drops WebGL, unless that was asked for by name.
+  /// Forgets the first scene's pictures, and drops WebGL unless that was asked for by name.
   void begin_sweep();
 
  private:

@@ -124,7 +124,7 @@ Savings study_savings(const Scene& scene, SavingsOptions options) {
     begin_step(variant.name);
     const Scene drawn = variant.applied_to(frame);
     SavingsRow row = count(drawn, variant, savings);
-    // Where no billboard is small enough for the quad, drawing the mesh at any size is nothing new.
+    // If no billboard is small enough to fall back to the quad, the row "any size" would repeat this one.
     const auto repeats = [&](const SavingsRow& other) {
       return other.area == row.area && other.counts == row.counts;
     };

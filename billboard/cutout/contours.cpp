@@ -10,10 +10,10 @@
 namespace placard::cutout {
 namespace {
 
-/// With more than this, gaps are closed until there are fewer.
+/// If the contours have more corners than this, gaps are closed until they have fewer.
 constexpr int kMostCorners = 12000;
 
-/// Nothing smaller is worth a vertex.
+/// Returns the area of the smallest pocket that is worth a vertex.
 double least_pocket(int vertices) { return 0.02 / (vertices * vertices); }
 
 /// Fills the gaps of up to `width` cells between marks of one row or column. That never leaves their convex
@@ -45,7 +45,7 @@ std::vector<Loop> trace(const Mask& mask) {
   std::vector<bool> followed(mask.cells.size());
   const auto follow = [&](int first_i, int first_j) {
     Loop loop;
-    // It starts down the left side of a mark, with marks always on its left.
+    // The trace starts down the left side of a mark, with marks always on its left.
     std::array<int, 4> step{first_i, first_j + 1, 0, -1};
     const auto start = step;
     do {

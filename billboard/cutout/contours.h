@@ -9,7 +9,7 @@ namespace placard::cutout {
 /// touch the marks.
 struct Contours {
   std::vector<Loop> islands;
-  std::vector<Loop> holes;  ///< Each is joined to the islands in it.
+  std::vector<Loop> holes;  ///< Each hole is bridged to the islands that lie in it.
 };
 
 Contours contours_of(Mask mask, int vertices);

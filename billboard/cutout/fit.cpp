@@ -109,7 +109,7 @@ class Cycles {
     }
   }
 
-  /// The lines of that cycle, or none.
+  /// Returns the lines of the best cycle with this many sides, or none.
   [[nodiscard]] std::vector<std::size_t> cycle(std::size_t sides) const {
     std::vector<std::size_t> chosen;
     for (std::size_t place = lines_.size(); sides > 0 && waste_[place * width_ + sides] < kNoWay; --sides) {
@@ -134,7 +134,7 @@ class Cycles {
     if (cycle.size() >= 3 && fit.area < best.area && is_simple(fit.polygon)) best = std::move(fit);
   }
 
-  /// One with the same contact and direction must be among the lines.
+  /// Finds a line by its contact and direction. There must be such a line.
   [[nodiscard]] std::size_t index_of(const Line& line) const {
     return std::find_if(lines_.begin(), lines_.end(),
                         [&](const Line& other) {
@@ -146,7 +146,7 @@ class Cycles {
 
  private:
   struct Arrival {
-    std::uint32_t back;  ///< How many lines earlier the side before is.
+    std::uint32_t back;  ///< The previous side lies this many lines earlier in the list.
     float pocket;
   };
 
@@ -193,7 +193,7 @@ std::vector<Fit> rough_fits(const LineFinder& finder, int most) {
   solve_from(std::max_element(lines.begin(), lines.end(),
                               [&](const Line& a, const Line& b) { return lowness(a) < lowness(b); }) -
              lines.begin());
-  // A side far from the start hardly depends on it, and so makes a better one.
+  // A side far from the starting line hardly depends on that line, and so makes a better start.
   for (int sides = most; sides >= 3; sides = sides * 2 / 3) {
     if (!fits[sides].lines.empty()) solve_from(cycles.index_of(fits[sides].lines[sides / 2]));
   }

@@ -8,8 +8,8 @@ namespace placard::cutout {
 
 /// A simple polygon that holds a contour or, for a hole, lies within it.
 struct Fit {
-  double area =
-      std::numeric_limits<double>::infinity();  ///< Negative for a hole, and infinite if there is no polygon.
+  double area = std::numeric_limits<double>::infinity();  ///< The area is negative for a hole, and infinite
+                                                          ///< if there is no polygon.
   Loop polygon{};
   std::vector<Line> lines{};
 };

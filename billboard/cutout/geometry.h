@@ -51,9 +51,9 @@ struct HalfPlane {
   double limit;
 };
 
-/// Negative for a hole.
+/// Returns the signed area, which is negative for a hole.
 double area_of(const Loop& loop);
-/// Of either direction, for a point that is not on it.
+/// The loop may run either way. The point must not lie on it.
 bool encloses(const Loop& loop, Point point);
 Loop convex_hull(std::vector<Point> points);
 

@@ -98,7 +98,7 @@ class Planner {
  public:
   Planner(int vertices, bool thorough) : vertices_(vertices), thorough_(thorough) {}
 
-  /// For one polygon around a contour, with no more than `most` vertices.
+  /// Plans one polygon around a contour, with no more than `most` vertices.
   Plans one_piece(Loop contour, const std::vector<HalfPlane>& cell, int most) {
     Plans plans(vertices_ + 1);
     if (contour.empty()) return plans;
@@ -109,7 +109,7 @@ class Planner {
     return plans;
   }
 
-  /// For up to `most` vertices in up to `parts` pieces.
+  /// Plans up to `parts` pieces, with up to `most` vertices in all.
   // NOLINTNEXTLINE(misc-no-recursion): `parts` bounds the depth
   Plans pieces(const Group& group, int most, std::size_t parts) {
     Plans plans = one_piece(joined(group.islands, vertices_), group.cell, most);

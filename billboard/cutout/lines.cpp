@@ -69,7 +69,7 @@ void LineFinder::add_tangent(std::size_t corner, Point direction, std::vector<Li
   if (const auto line = through(corner, direction, 0)) lines.push_back(*line);
 }
 
-/// Its anchor is half way to `towards`, so the side need not start at the corner.
+/// The chord's anchor is half way to `towards`, so that a side on it need not start at the corner.
 void LineFinder::add_chord(std::size_t corner, Point towards, std::vector<Line>& lines) const {
   const Point at = contour_[corner];
   if (towards == at ||
@@ -78,7 +78,8 @@ void LineFinder::add_chord(std::size_t corner, Point towards, std::vector<Line>&
   if (const auto line = through(corner, unit(towards - at), length(towards - at))) lines.push_back(*line);
 }
 
-/// The lines that follow, each from where the last leaves the cell; with `way` -1, those that go before.
+/// Adds a chain of tangents, each from the point where the last leaves the cell. With `way` -1 it runs
+/// backward.
 void LineFinder::add_rebounds(Line line, double way, std::vector<Line>& lines) const {
   for (int count = 0; count < kRebounds; ++count) {
     const Point exit =

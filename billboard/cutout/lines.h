@@ -11,7 +11,7 @@ namespace placard::cutout {
 struct Line {
   std::size_t contact;
   Point anchor;     ///< The side must hold this point.
-  Point direction;  ///< Of unit length.
+  Point direction;  ///< It has unit length.
   double behind,
       ahead;         ///< How far from the anchor it can run without meeting the contour or leaving the cell.
   double chord = 0;  ///< For a line that starts at its contact, the length of which the anchor is the middle.
@@ -29,7 +29,7 @@ class LineFinder {
 
   /// Tangents in many directions, lines along long sides, and chords between inward corners.
   [[nodiscard]] std::vector<Line> survey() const;
-  /// About the angle between the directions of those tangents.
+  /// Roughly the angle between two neighbouring directions of the survey.
   [[nodiscard]] double angle_step() const { return 6.0 / directions_; }
   /// A polygon's lines, and others that differ from them by up to a few `step`s of angle.
   [[nodiscard]] std::vector<Line> around(const std::vector<Line>& polygon, double step) const;

@@ -15,8 +15,8 @@ namespace {
 
 /// At this height in texels, and a little below, a billboard is too small for a cutout to pay.
 constexpr double kSmallHeight = 32;
-/// In cells. Rounding a mesh's vertices moves its sides by less, and the marks of visibility have a wider
-/// margin.
+/// A side may intrude this far into a cell, as a share of it. Rounding a mesh's vertices moves its sides by
+/// less, and the marked cells have a wider margin.
 constexpr double kGrace = 0.012;
 
 int default_max_lod(const Asset& asset) {
@@ -24,8 +24,8 @@ int default_max_lod(const Asset& asset) {
   return std::max(std::ilogb(height / kSmallHeight * std::sqrt(2.0)), 0);
 }
 
-/// A few cells to a texel. It is no power of two, which would make a column's cells compete for one set of
-/// the cache.
+/// Chooses the mask's side, with a few cells to a texel. A power of two would make a column's cells compete
+/// for one set of the cache.
 int side_for(const raster::Atlas& atlas) {
   float texels = 0;
   for (const auto* axes : {&atlas.s_axes(), &atlas.t_axes()}) {

@@ -15,13 +15,13 @@ class Visibility {
   Visibility(const Asset& asset, const CutoutUse& use, const base::Workers& workers);
 
   [[nodiscard]] const Lossless& record() const { return record_; }
-  /// The last of the use's levels that the textures have.
+  /// The deepest mip level that both the use asks for and the textures have.
   [[nodiscard]] int deepest_level() const;
   [[nodiscard]] Mask blank() const { return {side_, side_}; }
 
   /// Marks each cell in which the level's alpha may matter, under any filter.
   void mark_level(std::size_t image, int level, Mask& mask) const;
-  /// The same for all levels down to the use's.
+  /// Marks the cells of every level down to `deepest_level`.
   void mark(std::size_t image, Mask& mask) const;
   /// The deepest of the use's levels down to which the asset's mesh covers all the marks. None, if not even
   /// level 0.

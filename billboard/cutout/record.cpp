@@ -7,8 +7,7 @@
 namespace placard::cutout {
 
 std::uint64_t checksum_of(const Asset& asset) {
-  // This starts elsewhere whenever mip levels come to be made differently, so that old records are tested
-  // again.
+  // Change this seed whenever mip levels are made differently, so that stored records are tested again.
   std::uint64_t sum = 1;
   const auto add = [&](const auto& values) {
     const auto bytes = std::as_bytes(std::span(values));

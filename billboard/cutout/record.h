@@ -6,7 +6,7 @@
 
 namespace placard::cutout {
 
-/// Of all that the record's truth depends on.
+/// Hashes all that the record's truth depends on.
 std::uint64_t checksum_of(const Asset& asset);
 
 /// The deepest level, up to the record's, down to which the mesh loses nothing. None, if not even level 0.

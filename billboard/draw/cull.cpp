@@ -27,7 +27,7 @@ struct Interval {
 
 HWY_INLINE Triple absolute(const Triple& a) { return {hn::Abs(a.x), hn::Abs(a.y), hn::Abs(a.z)}; }
 
-/// The gauge's range over a box of positions.
+/// Returns a clip row's range over a box of positions.
 HWY_INLINE Interval over_box(const ClipRow& row, const Triple& offset, const Triple& half) {
   const Triple gradient = lanes_of(row.gradient);
   const Doubles middle = dot(gradient, offset) + splat(row.constant);

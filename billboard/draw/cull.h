@@ -8,7 +8,7 @@
 
 namespace placard::billboard {
 
-/// A linear measure of offsets from the eye, and how much a layer's cards can add to it.
+/// One row of the matrix from eye offsets to clip space, and how much a layer's cards can add to its value.
 struct ClipRow {
   Vec3 gradient;
   double constant = 0;
@@ -17,7 +17,7 @@ struct ClipRow {
   double per_any_up = 0;  ///< The most that it can change it, where they do not.
 };
 
-/// One layer as seen through one tile. The screen gauges are centred on the tile, so that depth adds little
+/// One tile's frustum, for one layer. The rows for x and y are centred on the tile, so that depth adds little
 /// slack to the bounds of anything near it.
 struct TileFrustum {
   TileFrustum(const Shape& shape, const View& view, const raster::Box& area);
@@ -29,7 +29,7 @@ struct TileFrustum {
   ClipRow x, y, depth;  ///< x and y measure pixels from the centre, times w.
 };
 
-/// For each of a batch of nodes or instances, limits on all that it can draw in the tile.
+/// For each node or instance of a batch, the pixels and depths that it can reach in the tile.
 struct CullResults : raster::BoxColumns {
   Column<float> nearest;
   Column<float> depth;  ///< An instance's view depth; for a node, no more than that of any instance in it.

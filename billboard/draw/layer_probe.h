@@ -11,7 +11,7 @@ class LayerProbe final : private raster::Canvas {
  public:
   explicit LayerProbe(Isa isa) : walk_(isa), counter_(raster::make_tile_counter(isa)) {}
 
-  /// Nothing if a fragment shows. Otherwise, how many fragments there are, all of them discarded.
+  /// Returns nothing if a fragment shows. Otherwise it returns how many fragments were discarded.
   std::optional<std::uint64_t> discarded_fragments(std::span<const PreparedLayer> layers, const View& view,
                                                    const std::stop_token& stop);
 

@@ -8,7 +8,7 @@
 namespace placard::billboard {
 namespace {
 
-/// The same measure, for the mesh's own points.
+/// Takes a clip row from offsets from the eye to the mesh's own points.
 ClipRow in_mesh(const ClipRow& row, const ModelTransform& model) {
   const auto [x, y, z, constant] = model.row(row.gradient, row.constant);
   return {{x, y, z}, constant, length(row.gradient) * length(model.offset) * 0x1p-32};

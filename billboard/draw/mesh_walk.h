@@ -11,7 +11,7 @@ class MeshWalk {
  public:
   enum class Pass {
     kTested,         ///< From near to far, roughly.
-    kTestedInOrder,  ///< As in the file.
+    kTestedInOrder,  ///< In the order of the mesh's triangles.
     kBlended,
   };
 

@@ -5,8 +5,8 @@
 
 namespace placard::billboard {
 
-/// A binary heap of entries by their `turn`. It picks between children without a branch, which the standard
-/// heap does not: with depths in no pattern, that branch is mispredicted at every other level.
+/// A binary heap of entries by their `sort_key`. It picks between children without a branch, which the
+/// standard heap does not: with depths in no pattern, that branch is mispredicted at every other level.
 template <class Entry>
 class MinHeap {
  public:

@@ -15,14 +15,16 @@ struct ModelTransform {
   std::array<double, 3> scales;
   Vec3 offset;
 
-  /// Nothing, for an instance that is flat or is drawn as a billboard. Points are relative to `origin`.
+  /// Returns nothing for an instance that is flat or is drawn as a billboard. Points are relative to
+  /// `origin`.
   static std::optional<ModelTransform> of(const Instance& instance, const Vec3& origin, const Shape& shape,
                                           const View& view);
-  /// For an instance that lies at `position` from the eye, however it is drawn.
+  /// Places an instance at `position` from the eye, whether or not it is drawn as a mesh.
   static ModelTransform at(const Vec3& position, const Instance& instance, const Vec3& origin);
 
   [[nodiscard]] Vec3 axis(std::size_t k) const;
-  /// The same measure as `gradient`, which takes offsets from the eye, for the mesh's points.
+  /// Multiplies a matrix row for offsets from the eye by this transform, which gives the row for the mesh's
+  /// points.
   [[nodiscard]] std::array<double, 4> row(const Vec3& gradient, double constant) const;
 };
 

@@ -49,7 +49,7 @@ HWY_INLINE Triple side_of(const Triple& normal, Doubles squared_length, const Sh
              : select(at_pole, lanes_of(right_at_pole(shape.axis, view)), side);
 }
 
-/// The level part of each direction to the viewer.
+/// The horizontal part of each direction to the viewer.
 struct Bearings {
   Column<float> x, minus_z;
 
@@ -80,7 +80,7 @@ HWY_INLINE void select_images(const InstanceBatch& batch, const Bearings& bearin
         &cards.fade.weight[i]);
 }
 
-/// As (x, y, depth).
+/// Takes a vector to view space, as (x, y, depth).
 HWY_INLINE Triple to_view(const Triple& vector, const View& view) {
   return {dot(vector, lanes_of(view.right)), dot(vector, lanes_of(view.up)),
           hn::Neg(dot(vector, lanes_of(view.back)))};

@@ -88,7 +88,7 @@ struct Target {
 
 namespace billboard {
 
-/// Holds a group of layers' winners, to lay them over what was there before.
+/// Holds the depths and ids of a group of layers, until they are laid over those that were there before.
 class HeldWinners {
  public:
   Winners room_for(const ImageView& like) {
@@ -148,7 +148,7 @@ struct Renderer::State {
     if (scene.light) toward_light = unit(scene.light->from);
   }
 
-  /// It sees the frame's samples as pixels.
+  /// The view treats each of the frame's samples as a pixel.
   [[nodiscard]] View view_of(const Camera& camera) const {
     View view = base::with_place(
         [] { return std::string("camera."); },
@@ -306,7 +306,7 @@ std::vector<std::string> Renderer::explain_blank_layers(std::span<const Camera> 
   constexpr std::size_t kMostExplained = 10;
   const State& state = *state_;
   const auto groups = state.prepared.by_source();
-  // A frame of one layer speaks for that layer.
+  // With only one layer, `explain_blank` already gives the reason.
   if (groups.size() < 2 || cameras.empty()) return {};
   std::vector<std::optional<std::uint64_t>> discarded(groups.size());
   std::vector<std::unique_ptr<billboard::LayerProbe>> probes(state.workers.count());

@@ -8,8 +8,8 @@
 namespace placard::billboard {
 namespace {
 
-// Heights in pixels. Tested cards under the first hide too little of each other to be worth sorting; under
-// the second, too little to be worth keeping in order across layers.
+// Tested cards less than the first height in pixels hide too little of each other to be worth sorting. Under
+// the second, they are not worth keeping in order across layers.
 constexpr double kUnsortedHeight = 24;
 constexpr double kRegroupedHeight = 64;
 

@@ -33,7 +33,7 @@ class TileWalk {
   }
 
  private:
-  /// Turns go by depth, and among instances at one depth by which of them lies in front.
+  /// Sort keys go by depth, and among instances at one depth by which of them lies in front.
   struct WaitingNode {
     std::uint64_t sort_key;
     std::uint32_t layer, index;
@@ -52,7 +52,7 @@ class TileWalk {
   void open(std::uint32_t layer, int level, std::size_t batch);
   void open_leaf(const WaitingNode& leaf);
   void prefetch(const WaitingNode& node) const;
-  /// The depth by which a lane of `sightings_` takes its turn.
+  /// The depth by which a lane of `culled_` is sorted.
   [[nodiscard]] float sort_depth(const PreparedLayer& layer, std::size_t lane) const;
   void stage(const WaitingInstance& instance);
   void draw_staged();

@@ -112,8 +112,8 @@ std::array<double, 2> usable_shares(const Scene& scene, const Fit& fit) {
       above = std::max(above, high);
     }
   }
-  // Centring shares out uneven room, but under perspective it would move near and far places by different
-  // amounts.
+  // Shifting the view evens out the room above and below. Under perspective it would move near and far places
+  // by different amounts.
   const double upward = fit.orthographic && !fit.all_around ? (below + above) / 2 : std::max(below, above);
   const double margin = fit.margin;
   constexpr double kLeast = 0.1;
@@ -189,7 +189,8 @@ LookAt fit_camera(const Scene& scene, const Fit& fit) {
                               ? dot(camera.eye - pivot, level) / dot(level, level)
                               : 0;
   camera.target = camera.eye - view.back * (to_pivot > 0 ? to_pivot : planes.half(2) + gap);
-  // So far each card has counted as all that it could cover as it turns.
+  // So far each card has counted as all that it could sweep out. A still camera can centre on the cards as
+  // they face it.
   return fit.all_around ? camera : billboard::centred_on_drawing(camera, scene, meshes);
 }
 

@@ -56,7 +56,7 @@ void wrap_together(std::span<Layer* const> layers) {
     const EastWest range{sectors[k].west, k == 0 ? sectors.back().east : sectors[k - 1].east + world};
     if (range.east - range.west < best.east - best.west) best = range;
   }
-  // Places all over the world keep the middle that their longitudes were given about.
+  // Places all over the world stay as they were given, centred on 0 or on 180 degrees.
   if (!(3 * (best.east - best.west) < 2 * (as_given.east - as_given.west))) return;
   const double middle = std::remainder((best.west + best.east) / 2, world);
   for_each_x(layers, [&](double& x) { x += world * std::round((middle - x) / world); });

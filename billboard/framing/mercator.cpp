@@ -10,7 +10,7 @@ namespace {
 
 constexpr double kEarthRadius = 6378137;
 
-/// Without the math library, whose last bit differs between systems.
+/// Takes the natural logarithm without the math library, whose last bit differs between systems.
 double logarithm(double value) {
   int exponent = 0;
   const double fraction = std::frexp(value * std::numbers::sqrt2, &exponent) * std::numbers::sqrt2;

@@ -8,7 +8,7 @@
 namespace placard {
 namespace {
 
-/// Catmull and Rom's, from `b` to `c`.
+/// Evaluates a Catmull-Rom spline between `b` and `c`.
 Vec3 spline(const Vec3& a, const Vec3& b, const Vec3& c, const Vec3& d, double t) {
   const Vec3 step = c - b;
   const Vec3 leaving = (c - a) / 2;

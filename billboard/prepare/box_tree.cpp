@@ -5,8 +5,8 @@
 namespace placard::billboard {
 namespace {
 
-/// As std::nth_element, which is left the last few items and any bad case. Its partitions branch on each
-/// item, and with positions in no pattern half of those branches are mispredicted.
+/// Does what std::nth_element does, and leaves it the last few items and any bad case. The standard
+/// partitions branch on each item, and with positions in no pattern half of those branches are mispredicted.
 void select(std::span<Item> items, std::size_t rank, std::size_t axis) {
   constexpr std::size_t kFew = 4;
   for (int rounds = 2 * static_cast<int>(std::bit_width(items.size())); items.size() > kFew && rounds > 0;

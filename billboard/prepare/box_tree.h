@@ -13,7 +13,8 @@ namespace placard::billboard {
 
 inline std::size_t batches_for(std::size_t items) { return (items + kBatch - 1) / kBatch; }
 
-/// Single precision is enough to tell neighbours, and halves the memory that sorting moves.
+/// A point to be clustered. Single precision is enough to tell neighbours, and halves the memory that sorting
+/// moves.
 struct Item {
   std::array<float, 3> position;
   std::uint32_t index;
@@ -41,7 +42,7 @@ struct NodeBatch {
   Reach<Column<float>> reach;
 };
 
-/// One such node. By default it holds nothing.
+/// One node's box and reach. By default it holds nothing.
 struct Bounds {
   static constexpr double kFar = std::numeric_limits<double>::infinity();
   Vec3 low{kFar, kFar, kFar};

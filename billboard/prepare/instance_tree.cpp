@@ -9,7 +9,7 @@
 namespace placard::billboard {
 namespace {
 
-/// Slots in a run that one thread works on, within its cache.
+/// A thread works on a run of this many slots, which fits in its cache.
 constexpr std::size_t kRun = 1024 * kBatch;
 /// Past this growth of the boxes, sorting again costs less than drawing with them.
 constexpr double kMostDrift = 1.5;

@@ -19,7 +19,7 @@ class InstanceTree {
   InstanceTree(std::span<const Instance> instances, const Shape& shape, const base::Workers& workers,
                std::span<Instance> spare = {});
 
-  /// For as many instances as before, it keeps their neighbours until those have drifted apart.
+  /// Given as many instances as before, it keeps each in its old batch until the batches have spread too far.
   void replace(std::span<const Instance> instances, const Shape& shape, const base::Workers& workers);
 
   [[nodiscard]] std::size_t size() const { return boxes_.size(); }

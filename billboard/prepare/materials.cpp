@@ -18,7 +18,7 @@ bool applies(const Lossless& record, const Layer& layer) {
          (!tested || record.cutoff == cutoff_of(layer));
 }
 
-/// None, if the layer draws the quad.
+/// Returns the cutout's meshes, or none if the layer draws the quad.
 std::vector<CutoutMesh> drawn_meshes(const Layer& layer, std::optional<Geometry> geometry) {
   const Asset& asset = *layer.asset;
   if (geometry.value_or(layer.geometry) == Geometry::kQuad || !asset.has_cutout() ||

@@ -18,7 +18,7 @@ raster::Mesh raster_mesh(const CutoutMesh& mesh);
 std::array<float, 3> working_color(const std::array<double, 4>& color, bool srgb);
 std::array<float, 3> working_color(Color color, bool srgb);
 
-/// For what the layer draws with this alpha mode.
+/// Returns the light and fog for what the layer draws with this alpha mode.
 raster::Shading shading_of(const Scene& scene, const Layer& layer, AlphaMode alpha, bool srgb);
 
 /// How the layer's textures are read, whether it has billboards or a mesh.
@@ -36,15 +36,15 @@ struct MaterialKey {
   std::optional<double> lod;
   double lod_bias;
   bool cross_fade, lit, fogged;
-  std::vector<CutoutMesh> meshes;  ///< Those of the cutout, if it is drawn.
+  std::vector<CutoutMesh> meshes;  ///< The cutout's meshes, if it is drawn.
   std::optional<int> deepest_cutout_level;
 
   static MaterialKey of(const Layer& layer, const Scene& scene, std::optional<Geometry> geometry);
   auto operator<=>(const MaterialKey&) const = default;  // NOLINT(modernize-use-nullptr)
 };
 
-/// One for each layer, or null where it has no billboards. Layers that fill alike share one, and layers with
-/// the same textures share those. One that recolours is its layer's own, and has no shares yet.
+/// Returns a material for each layer, or null where it has no billboards. Layers with equal keys share one. A
+/// layer that recolours gets a copy of its own, whose hue shares the caller fills in.
 std::vector<std::shared_ptr<raster::Material>> prepare_materials(const Scene& scene,
                                                                  const RenderOptions& options,
                                                                  const base::Workers& workers);

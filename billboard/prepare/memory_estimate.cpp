@@ -11,11 +11,11 @@
 namespace placard::billboard {
 namespace {
 
-/// Two pictures, with depth, ids, rows and overdraw, and all of those encoded.
+/// A pixel takes two pictures, with depth, ids, rows and overdraw, and all of those encoded.
 constexpr double kPerPixel = 56;
-/// Its output's names, and its counts.
+/// A frame takes its outputs' names, and its counts.
 constexpr double kPerFrame = 1024;
-/// Its place in a tree while that is sorted, and its table's row.
+/// An instance takes its place in a tree while that is sorted, and its table's row.
 constexpr double kPerInstance = 96;
 constexpr double kPerLayer = 8192;
 /// For each thread: a tile's buffers for drawing and for counting; each layer as seen through the tile; and
@@ -25,7 +25,8 @@ constexpr double kPerThreadLayer = 768;
 constexpr double kPerThreadItem = 40;
 constexpr double kPerThreadDeferred =
     32.0 * raster::kMostDeferredFragments * raster::kTileWidth * raster::kTileHeight;
-/// One plane of an atlas with its mip levels; and the copies that they are made from, with the map of alpha.
+/// A texel takes the first in each of an atlas's arrays, with mip levels. It takes the second in the copies
+/// that those are made from, and in the occupancy map.
 constexpr double kPerArrayTexel = 12;
 constexpr double kPerWorkingTexel = 16;
 constexpr double kPerImage = 4096;

@@ -12,7 +12,7 @@ struct DrawingBytes {
 
 DrawingBytes bytes_to_draw(const Scene& scene);
 
-/// The same for testing whether an asset's cutout loses anything.
+/// Estimates the bytes that testing an asset's cutout takes.
 double bytes_to_audit(const Asset& asset);
 
 }  // namespace placard::billboard

@@ -12,10 +12,10 @@ namespace placard::billboard {
 struct PreparedLayer {
   Shape shape;
   std::shared_ptr<raster::Material> material;  ///< The layer's own if it recolours, and otherwise shared.
-  std::shared_ptr<const PreparedMesh> mesh;    ///< In place of the material.
+  std::shared_ptr<const PreparedMesh> mesh;    ///< For a mesh, this stands in place of the material.
   InstanceTree tree;
   std::size_t source;            ///< Which of the scene's layers it is.
-  std::int32_t first_order = 0;  ///< The instances in the layers before that.
+  std::int32_t first_order = 0;  ///< How many instances the scene's earlier layers have.
 
   [[nodiscard]] bool draws(bool blended) const {
     if (!mesh) return material->blended() == blended;

@@ -31,7 +31,7 @@ class PreparedScene {
   struct Source {
     std::size_t count = 0;
     std::size_t image_count = 0;
-    Asset colors;  ///< With no textures.
+    Asset colors;  ///< The asset's colours, without its textures.
     std::string name;
   };
 

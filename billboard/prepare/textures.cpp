@@ -64,7 +64,7 @@ raster::MipChain raw_levels(const Asset& asset, bool mipmapped) {
   return levels;
 }
 
-/// Levels of one texture, so that those at one place in their lists have one size.
+/// Compares two mip levels by their bytes. They belong to one texture, so they have one size.
 std::strong_ordering compare_levels(const Image& a, const Image& b) {
   const int order = std::memcmp(a.pixels().data(), b.pixels().data(), a.pixels().size_bytes());
   return std::compare_three_way()(order, 0);

@@ -28,7 +28,7 @@ struct Rotation {
   Doubles sin, cos;
 };
 
-/// Taylor series about the nearest right angle, good to 1e-15.
+/// Sums Taylor series about the nearest right angle, and is good to 1e-15.
 HWY_INLINE Rotation rotation_of(Doubles degrees) {
   constexpr std::array<double, 8> kSin{1.0,          -1.0 / 6,        1.0 / 120,        -1.0 / 5040,
                                        1.0 / 362880, -1.0 / 39916800, 1.0 / 6227020800, -1.0 / 1307674368000};

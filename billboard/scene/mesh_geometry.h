@@ -4,10 +4,10 @@
 
 namespace placard::billboard {
 
-/// Of the vertices that triangles use.
+/// The bounds of the vertices that a mesh's triangles use.
 struct MeshExtent {
   Vec3 low, high;
-  double radius;  ///< From the Y axis.
+  double radius;  ///< The greatest distance from the Y axis.
 };
 
 MeshExtent extent_of(const TriangleMesh& mesh);

@@ -6,7 +6,8 @@ namespace placard::billboard {
 
 namespace {
 
-/// In texels. Rounding puts a rectangle that was stored in single precision back on its texel borders.
+/// Converts a coordinate to texels. Rounding puts a rectangle that was stored in single precision back on its
+/// texel borders.
 double to_texels(double coordinate, int side) { return std::round(coordinate * side * 256) / 256; }
 
 }  // namespace

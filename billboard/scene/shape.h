@@ -10,7 +10,7 @@ namespace placard::billboard {
 /// How a layer turns an instance into a card, with every default filled in.
 struct Shape {
   Facing facing = Facing::kAxial;
-  Vec3 axis;  ///< Of unit length: the layer's under the axial modes, otherwise +Y.
+  Vec3 axis;  ///< A unit vector: the layer's axis under the axial modes, and otherwise +Y.
   Units units = Units::kWorld;
   double width = 1;
   double height = 1;
@@ -22,18 +22,18 @@ struct Shape {
   /// The point (u, v) that lies at the position, before `bottom` raises the card.
   std::array<double, 2> anchor{0.5, 0};
   bool cross_fades = false;
-  /// Nearer to the eye than this, an instance is drawn as the layer's mesh. With none, that is where a texel
-  /// of this size is a pixel.
+  /// Nearer to the eye than this, an instance is drawn as the layer's mesh. If it is unset, the distance is
+  /// that at which `texel_size` covers one pixel.
   std::optional<double> mesh_within = 0;
   double texel_size = 0;
   /// For a sprite sheet that is anchored at its pivots, each frame's in place of `anchor`.
   std::vector<std::array<double, 2>> frame_anchors{};
 
-  /// For the layer's billboards, in a frame with this many samples along a pixel's side.
+  /// Describes the layer's billboards, in a frame with this many samples along a pixel's side.
   static Shape of(const Layer& layer, int samples = 1);
-  /// For its mesh: an upright card that covers the mesh as it turns.
+  /// Describes an upright card that covers the layer's mesh as that turns, for culling.
   static Shape around_mesh(const Layer& layer, int samples = 1);
-  /// For an instance of which this is the greater scale.
+  /// The distance within which an instance is drawn as a mesh. `scale` is the greater of its two.
   [[nodiscard]] double mesh_distance(const raster::Projection& projection, double scale) const;
   /// `offset` leads from the eye to the instance.
   [[nodiscard]] bool draws_as_mesh(const Instance& instance, const Vec3& offset,
@@ -42,7 +42,7 @@ struct Shape {
     return frame_anchors.empty() ? anchor : frame_anchors[std::max(image, 0)];
   }
   [[nodiscard]] bool selects_by_view() const { return image_count > 1 && frame_sizes.empty(); }
-  /// For an instance's `image`, which may be kImageByView.
+  /// The width and height for an instance's `image`, which may be kImageByView.
   [[nodiscard]] std::array<double, 2> size_of(int image) const {
     return frame_sizes.empty() ? std::array{width, height} : frame_sizes[std::max(image, 0)];
   }

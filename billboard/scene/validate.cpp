@@ -11,11 +11,12 @@
 namespace placard::billboard {
 namespace {
 
-/// Twice the largest texture. Images may overlap, and preparing each takes time by its area.
+/// Images may overlap, and preparing each takes time by its area, so together they may cover twice the
+/// largest texture.
 constexpr double kMaxImageTexels = 2.0 * kMaxImageSide * kMaxImageSide;
 
 constexpr double kFarthestUv = 65536;
-/// Room to stand a label off from its point, but not for an anchor that was given in pixels.
+/// This leaves room to stand a label off from its point, yet refuses an anchor that was given in pixels.
 constexpr double kFarthestAnchor = 4;
 
 /// Unity allows colours past white.

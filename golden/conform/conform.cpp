@@ -1,5 +1,7 @@
 #include "placard/conform.h"
 
+#include <map>
+
 #include <fmt/format.h>
 
 #include "golden/conform/known_failures.h"

@@ -68,7 +68,7 @@ std::vector<Suspect> main_suspects(const std::map<BillboardId, std::uint64_t>& b
   return suspects;
 }
 
-/// For a pixel that no billboard should cover.
+/// Finds a billboard to blame for a pixel that none should cover.
 std::optional<BillboardId> nearest_on_screen(const Envelope& envelope, int x, int y) {
   const auto distance = [&](const Envelope::Entry& entry) {
     return std::max({entry.box.left - x, x - entry.box.right, entry.box.top - y, y - entry.box.bottom});

@@ -27,7 +27,7 @@ void bind_tools(py::module_& module);
 void check_buffer(std::string_view name, const py::array& array, const py::dtype& type, py::ssize_t channels,
                   bool written);
 
-/// The array's own memory.
+/// Returns a view of the array's own memory, with no copy.
 template <class T>
 PixelView<T> view_of(std::string_view name, const std::optional<py::array>& array) {
   if (!array) return {};
@@ -43,7 +43,7 @@ PixelView<T> view_of(std::string_view name, const std::optional<py::array>& arra
 py::array array_of(std::shared_ptr<const Image> image, bool writable);
 
 py::dtype instance_type();
-/// The array's own memory.
+/// Returns a view of the array's own memory, with no copy.
 std::span<const Instance> instances_of(const py::array& array);
 
 }  // namespace placard::python

@@ -89,7 +89,7 @@ void serialize(Archive& archive, SceneDocument& document) {
 
 namespace python {
 
-/// Sizes stand in for the layout, which may change between releases that share a number.
+/// The structs' sizes are part of the stamp, since their layout may change while the version number does not.
 const std::string kStamp =
     fmt::format("placard {} {} {} {}", PLACARD_VERSION, sizeof(Scene), sizeof(Layer), sizeof(Asset));
 

@@ -4,7 +4,8 @@
 
 namespace placard::python {
 
-/// For an Asset or a SceneDocument. The bytes are for another process with the same release, not for storage.
+/// These take an Asset or a SceneDocument. The bytes are for another process with the same release, not for
+/// storage.
 template <class T>
 std::string to_bytes(const T& value);
 template <class T>

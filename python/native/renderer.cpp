@@ -79,7 +79,8 @@ class SharedRenderer {
   }
 
   std::shared_ptr<const SceneDocument> file_;
-  std::optional<Scene> changed_;         ///< With the instances that were set, for cameras to be fitted to.
+  std::optional<Scene>
+      changed_;  ///< The scene with the instances that were set, which cameras are fitted to.
   std::vector<Instance> incoming_;       ///< Kept between calls, so that its memory is not taken afresh.
   std::optional<CameraParser> cameras_;  ///< It keeps what it has learnt of the instances.
   bool looked_at_layers_ = false;

@@ -7,7 +7,7 @@
 namespace placard::python {
 namespace {
 
-/// The dictionary must outlive the result.
+/// Instances stay in their arrays, so the dictionary must outlive the result.
 Supplies supplies_of(const py::dict& objects) {
   Supplies supplies;
   for (const auto& [key, object] : objects) {

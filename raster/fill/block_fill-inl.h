@@ -39,7 +39,7 @@ struct TriangleEdges {
     return {{plane(primitives.edges[0]), plane(primitives.edges[1]), plane(primitives.edges[2])}};
   }
 
-  /// Positive inside. It changes by at most 1 when x and y both do.
+  /// The distance to the nearest edge, positive inside. It changes by at most 1 when x and y both do.
   [[nodiscard]] HWY_INLINE Floats margin(Offset position) const {
     return hn::Min(hn::Min(planes[0].at(position), planes[1].at(position)), planes[2].at(position));
   }
@@ -280,7 +280,7 @@ class BlockFill {
     });
   }
 
-  /// A bit for each patch that lacks the flag.
+  /// Returns a bit for each patch that lacks the flag.
   [[nodiscard]] HWY_INLINE std::uint32_t without(int flag, int count) const {
     assert(count >= 1 && count <= 32);
     std::uint32_t found = 0;

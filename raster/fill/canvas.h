@@ -62,7 +62,7 @@ class Counter : public Canvas {
   virtual void tally_in(const PixelView<std::uint32_t>& overdraw, int samples) = 0;
 };
 
-/// Of a backdrop's view depth.
+/// Converts a backdrop's view depth to the depth buffer's value.
 inline float nearness_of(float depth, bool perspective) {
   constexpr float kInfinity = std::numeric_limits<float>::infinity();
   if (!(depth < kInfinity)) return -kInfinity;

@@ -19,7 +19,7 @@ namespace placard::raster::HWY_NAMESPACE {
 struct MapChoices {
   Column<std::int32_t> first_cell, columns;
   Column<float> cells_per_s, cells_per_t;
-  Column<std::int32_t> block_reach;  ///< More than the cells between a block's centre and any of its pixels.
+  Column<std::int32_t> block_reach;  ///< No pixel of a block is this many cells from the block's centre.
 };
 
 struct MapLanes {
@@ -42,7 +42,7 @@ struct BoxLanes {
   Ints left, top, right, bottom;
 };
 
-/// The Offsets, up to `last`, whose (s, t) may lie in `window`, which holds Occupancy::Windows.
+/// Returns a box around the Offsets, up to `last`, whose (s, t) may lie in each lane's Occupancy::Window.
 ///
 /// From the centre, a pixel's change in (s, t) is the steps there times its change in position, over its own
 /// q. So inverting the steps takes the window to the screen, give or take the change in q.
@@ -90,7 +90,7 @@ HWY_INLINE BoxLanes pixels_in_window(const Surface& surface, Offset last, const 
   return {left, top, right, bottom};
 }
 
-/// Its boxes are the pixels of the tile in which each primitive may show.
+/// A batch of primitives with their material. Its boxes hold the tile's pixels in which each may show.
 class DrawCall : public BoxColumns {
  public:
   HWY_INLINE DrawCall(const Primitives& primitives, const Material& material, DepthRange range,

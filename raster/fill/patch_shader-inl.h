@@ -16,7 +16,7 @@ struct Patches {
   /// Few enough that all their stages stay in the nearest cache, and that a word has a bit for each.
   static constexpr int kCapacity = Shader::kCapacity;
 
-  /// The tile's index of each patch's first pixel. Bits above kTilePixels are free for the list's maker.
+  /// The tile's index of each patch's first pixel. BlockFill keeps flags in the bits from kTilePixels up.
   Padded<std::int32_t, kCapacity> pixels;
   std::array<Floats, kCapacity> nearness;  ///< kNothingDrawn for pixels that are hidden or not covered.
   std::array<TexturePoint, kCapacity> points;

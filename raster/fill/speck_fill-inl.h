@@ -88,7 +88,7 @@ class SpeckFill {
     if (waiting_.count >= SpeckFragments::kEnough) drain(call.material);
   }
 
-  /// The edges, for positions that are Offsets.
+  /// Rewrites the edges in single precision, for positions that are Offsets.
   HWY_INLINE void find_edges(const Primitives& primitives, std::size_t first) {
     for (std::size_t i = first; i < first + kLanes; i += kDoubleLanes) {
       const Doubles left = load_widened(&primitives.left[i]);

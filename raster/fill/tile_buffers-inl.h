@@ -28,7 +28,7 @@ inline constexpr int kTileBlocks = kBlocksAcross * kBlocksDown;
 inline constexpr int kBlockRowPixels = kBlocksAcross * kBlockPixels;
 inline constexpr int kTilePixels = kTileBlocks * kBlockPixels;
 
-/// Where the tile's pixel (x, y) is stored: the sum of a part for each.
+/// The tile's pixel (x, y) is stored at column_index(x) + row_index(y).
 HWY_INLINE Ints column_index(Ints x) { return hn::ShiftLeft<4>(hn::ShiftRight<2>(x)) + (x & splat(3)); }
 HWY_INLINE Ints row_index(Ints y) {
   return hn::ShiftLeft<std::countr_zero(unsigned{kBlockRowPixels})>(hn::ShiftRight<2>(y)) +
@@ -62,7 +62,8 @@ HWY_INLINE Offset position_in_block(int first) {
   return {load(&kX[first]), load(&kY[first])};
 }
 
-/// For the patch that starts at pixel `first` of a block, each lane's row's entry of `four`.
+/// `four` has a value for each row of a block. Gives each lane its row's, for the patch that starts at pixel
+/// `first`.
 HWY_INLINE Floats by_row(const float* four, int first) {
 #if HWY_TARGET == HWY_SCALAR
   return splat(four[first / kBlockSide]);
@@ -183,7 +184,7 @@ struct TileBuffers {
   Box area;
   std::int32_t background = 0;
   Backdrop backdrop;
-  int samples = 1;  ///< Along the side of one of the backdrop's pixels.
+  int samples = 1;  ///< The samples along the side of one of the backdrop's pixels.
   bool srgb = false;
   bool perspective = true;
   bool cleared = false;

@@ -28,7 +28,7 @@ class TilePainter final : public Painter {
   void lay(const Backdrop& backdrop, int samples) override {
     tile_.backdrop = backdrop;
     tile_.samples = samples;
-    // Its depths may hide whole branches before anything is drawn.
+    // The backdrop's depths may hide whole branches before anything is drawn.
     if (backdrop.depth.pixels != nullptr) tile_.prepare(false);
   }
 

@@ -179,7 +179,7 @@ struct LodRule {
   [[nodiscard]] HWY_INLINE Ints at(const Surface& surface, const TexturePoint& point) const {
     return at(surface.steps(point.s, point.t), point.w);
   }
-  /// For a fragment of a primitive whose `lod` is `primitive_lod`.
+  /// Gives a fragment its primitive's level of detail or, where that varies, its own.
   [[nodiscard]] HWY_INLINE Ints at(std::int32_t primitive_lod, const Surface& surface,
                                    const TexturePoint& point) const {
     return primitive_lod == kLodVaries ? at(surface, point) : splat(primitive_lod);

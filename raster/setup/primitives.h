@@ -61,7 +61,7 @@ struct Cards {
   ViewColumns corner, across, upward;
   Paint paint;
   Fade fade;
-  std::array<double, 3> toward_light{};  ///< Of unit length.
+  std::array<double, 3> toward_light{};  ///< It has unit length.
 };
 
 /// A linear function of a pixel position.

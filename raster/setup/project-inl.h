@@ -44,7 +44,7 @@ HWY_INLINE Doubles greatest(Doubles a, Doubles b, Doubles c, Doubles d) {
   return greatest(a, b, hn::Max(c, d));
 }
 
-/// Whether a corner stands as its projected `point`, and not as its clip position.
+/// Whether a corner can be snapped to its projected `point`. Otherwise edges are made from its clip position.
 HWY_INLINE DoubleMask snaps(const Triple& clip, const Triple& point) {
   return hn::And(clip.z > splat(kTinyDepth),
                  hn::Max(hn::Abs(point.x), hn::Abs(point.y)) <= splat(kSnapRange));
@@ -88,8 +88,8 @@ struct Extent {
   }
 };
 
-/// For polygons that reach behind the near plane or very far off the screen. Puts the clip position in place
-/// of each point that cannot be snapped, and returns the extent of what lies beyond the near plane.
+/// Handles polygons that reach behind the near plane or very far off the screen. Puts the clip position in
+/// place of each point that cannot be snapped, and returns the extent of what lies beyond the near plane.
 template <std::size_t kCount>
 HWY_NOINLINE Extent clip_corners(const std::array<Triple, kCount>& corners,
                                  const std::array<Doubles, kCount>& depths, const Projection& projection,

@@ -67,7 +67,7 @@ struct Edges {
     return {{first, cross(points[2], points[0]), cross(points[0], points[1])}, dot(first, points[0])};
   }
 
-  /// Positive for the front, which is counter-clockwise in a picture whose y runs downward.
+  /// Is positive if the triangle's front is seen. The picture's y runs downward, which reverses the winding.
   [[nodiscard]] HWY_INLINE Doubles side(const Pose& pose) const {
     return pose.mirrored ? determinant : hn::Neg(determinant);
   }
@@ -94,7 +94,8 @@ HWY_INLINE void find_planes(const Projected& triangle, const TexelColumns& texel
   const DoubleMask whole = extent.whole(triangle.least_depth(), projection);
   extent.store_span(whole, &primitives.span[i]);
   Three<Triple> points = triangle.snapped();
-  // What takes a corner's weight on the screen to its weight on the triangle, over w.
+  // These factors correct for perspective: they take a corner's weight on the screen to its barycentric
+  // weight over w.
   Three<Doubles> factors{a.z, b.z, c.z};
   if (HWY_UNLIKELY(!hn::AllTrue(kD, whole))) {
     Three<Triple> standing;

@@ -6,7 +6,7 @@
 
 namespace placard::raster {
 
-/// In its mesh's own space. Each line is one load.
+/// A triangle's corner in its mesh's own space. Each member is one 16-byte load.
 struct Corner {
   std::array<float, 4> position_s;  ///< s is in level 0's texels, and so is t.
   std::array<float, 4> normal_t;
@@ -25,7 +25,7 @@ struct Pose {
   /// A normal times these is in a space that is only turned from the world's. The light is in that space.
   std::array<float, 3> normal_scale, toward_light;
   std::array<float, 3> color;  ///< The tint's working values.
-  std::int32_t tint, order;    ///< As in Paint.
+  std::int32_t tint, order;    ///< These mean what they do in Paint.
   bool mirrored;
 };
 

@@ -30,7 +30,7 @@ HWY_INLINE Ints pack_rgb(Floats r, Floats g, Floats b) {
 }
 
 struct Tint {
-  Floats r, g, b;  ///< From a sample's channel to a level from 0 to 255.
+  Floats r, g, b;  ///< These factors take a sample's channel to a tinted level from 0 to 255.
   Floats a;
 
   static HWY_INLINE Tint of(Ints color) {
@@ -39,7 +39,8 @@ struct Tint {
             channel<3>(color)};
   }
 
-  /// Up to kFullProduct. A fragment shows if this reaches its material's `least_alpha`.
+  /// Returns the tinted alpha, from 0 to kFullProduct. A fragment shows if this reaches its material's
+  /// `least_alpha`.
   [[nodiscard]] HWY_INLINE Floats alpha(const Sample& sample) const { return to_floats(sample.a) * a; }
 
   /// What a fragment that passes the alpha test writes.
@@ -52,7 +53,7 @@ struct Tint {
 struct BlendedFragment {
   Floats r, g, b;  ///< From 0 to 255, and not premultiplied.
   Floats opacity;
-  Floats hiding;  ///< How much of its opacity it takes from what lies behind it.
+  Floats hiding;  ///< 1 if it dims what lies behind it, and 0 if it only adds light.
 
   static HWY_INLINE Floats hiding_of(AlphaMode mode) {
     return splat(mode == AlphaMode::kBlend ? 1.0F : 0.0F);
@@ -70,7 +71,7 @@ struct BlendedFragment {
   }
 };
 
-/// A pixel's blended fragments so far.
+/// Accumulates a pixel's blended fragments from front to back.
 struct Accumulator {
   Floats r, g, b;        ///< Premultiplied, from 0 to 255.
   Floats transmittance;  ///< The share of what lies behind that still shows.
@@ -93,7 +94,7 @@ struct Accumulator {
     return transmittance < splat(least_transmittance);
   }
 
-  /// The output pixels. `backdrop` and the result are a Color's bytes.
+  /// Composites the accumulated colour over `backdrop`. That and the result are a Color's bytes.
   [[nodiscard]] HWY_INLINE Ints over(Ints backdrop, bool srgb) const {
     const Floats one = splat(1.0F);
     const Floats backdrop_alpha = channel<3>(backdrop) / splat(255.0F);

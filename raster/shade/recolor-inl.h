@@ -12,7 +12,7 @@
 HWY_BEFORE_NAMESPACE();
 namespace placard::raster::HWY_NAMESPACE {
 
-/// For the instances of these orders. Spare lanes may hold any.
+/// Looks up how far each lane's instance leans towards the hue. Spare lanes may hold any order.
 HWY_INLINE Floats hue_shares(const Recolor& recolor, Ints order) {
   const auto last = static_cast<std::int32_t>(recolor.shares.size()) - 1;
   return hn::GatherIndex(kF, recolor.shares.data(),

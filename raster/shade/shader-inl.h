@@ -110,7 +110,7 @@ class Shader {
  private:
   static constexpr float kFull = kFullSample;
 
-  /// From 0 to 1.
+  /// Values run from 0 to 1.
   struct Rgb {
     Floats r, g, b;
   };
@@ -196,7 +196,7 @@ class Shader {
              color.b + (splat(shading.fog[2]) - color.b) * share};
   }
 
-  /// Blended colours stay light until the pixel is finished.
+  /// Blended colours stay in linear light until the pixel is finished, so only tested ones are encoded here.
   HWY_NOINLINE void finish(bool encodes, int count, Sample* samples) const {
     for (int k = 0; k < count; ++k) {
       const auto sum = [&](Floats value) HWY_ATTR {

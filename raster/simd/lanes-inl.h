@@ -55,7 +55,7 @@ HWY_INLINE void store(Floats value, float* to) { hn::StoreU(value, kF, to); }
 HWY_INLINE void store(Ints value, std::int32_t* to) { hn::StoreU(value, kI, to); }
 HWY_INLINE void store(Doubles value, double* to) { hn::StoreU(value, kD, to); }
 HWY_INLINE void store(Doubles value, float* to) { hn::StoreU(hn::DemoteTo(kNarrowF, value), kNarrowF, to); }
-/// For whole numbers that fit.
+/// The values must be whole numbers that fit.
 HWY_INLINE void store(Doubles value, std::int32_t* to) {
   hn::StoreU(hn::DemoteTo(kNarrowI, value), kNarrowI, to);
 }
@@ -99,7 +99,7 @@ HWY_INLINE void for_each_bit(std::uint32_t bits, const Visit& visit) {
 /// Lanes 0 to count - 1.
 HWY_INLINE Mask first_lanes(int count) { return less(hn::Iota(kI, 0), splat(count)); }
 
-/// Towards zero, for values that fit. Highway's own spends three more operations on those that do not.
+/// Rounds towards zero. The values must fit, which saves three operations over Highway's own conversion.
 HWY_INLINE Ints truncate(Floats value) {
 #if HWY_TARGET == HWY_AVX2
   return Ints{_mm256_cvttps_epi32(value.raw)};
@@ -113,12 +113,13 @@ HWY_INLINE V clamp(V value, V low, V high) {
   return hn::Min(hn::Max(value, low), high);
 }
 
-/// To nearest, ties to even, for 0 <= value < 2^23: the sum has no bits left for a fraction.
+/// Rounds to nearest, with ties to even, for 0 <= value < 2^23. Adding 2^23 leaves no bits for a fraction.
 HWY_INLINE Ints round_to_ints(Floats value) {
   return bits_of(value + splat(0x1p23F)) - bits_of(splat(0x1p23F));
 }
 
-/// To the nearest multiple of `step`, a power of two, ties to even. For |value| < 2^51 * step.
+/// Rounds to the nearest multiple of `step`, a power of two, with ties to even. It needs |value| < 2^51 *
+/// step.
 HWY_INLINE Doubles round_to(Doubles value, double step) {
   const Doubles shift = splat(0x1.8p52 * step);
   return (value + shift) - shift;
@@ -181,7 +182,7 @@ HWY_INLINE Ints scale_halves(Ints value, Ints fraction) {
 /// Bytes 0 and 2 of each lane as its 16-bit halves.
 HWY_INLINE Ints even_bytes(Ints value) { return value & splat(0x00ff00ff); }
 
-/// With room for a vector that starts at the last element.
+/// An array with room after it for a vector that starts at its last element.
 template <class T, std::size_t kCount>
 struct alignas(64) Padded : std::array<T, kCount + 16> {};
 
@@ -263,7 +264,7 @@ HWY_INLINE Words splat_words(const Record& record) {
   return {word(0), word(1), word(2), word(3)};
 }
 
-/// As `load_words`, for lanes that often agree.
+/// Does what `load_words` does, and is quicker when all lanes have one index.
 template <class Record>
 HWY_INLINE Words load_records(const Record* table, Ints index) {
   if (HWY_LIKELY(all_equal(index))) return splat_words(table[hn::GetLane(index)]);
@@ -272,7 +273,7 @@ HWY_INLINE Words load_records(const Record* table, Ints index) {
   return load_words(table, indices.data());
 }
 
-/// The numbers of the set bits, first to last, and then any.
+/// Returns the numbers of the set bits in the first lanes. The other lanes hold any valid number.
 HWY_INLINE Ints chosen_lanes(std::uint32_t bits) {
 #if HWY_TARGET == HWY_AVX3
   return Ints{_mm512_maskz_compress_epi32(bits, hn::Iota(kI, 0).raw)};

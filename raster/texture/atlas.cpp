@@ -37,7 +37,7 @@ bool is_gray(const Image& level) {
                      [](Color texel) { return texel.r == texel.g && texel.g == texel.b; });
 }
 
-/// One byte of each colour's light.
+/// Replaces each colour by one byte of its 16-bit linear light.
 Image light_bytes(Image level, int shift) {
   const auto& lights = lights_of_levels();
   for (Color& texel : level.pixels()) {

@@ -23,8 +23,8 @@ struct Placement {
   std::array<double, 3> s{0, 1, 0};
   std::array<double, 3> t{0, 0, 1};
 
-  /// For `s` or `t`, and the texture's side along it: the row that takes (u, v, 1) to a coordinate from 0
-  /// to 1.
+  /// Returns the matrix row that takes (u, v, 1) to a texture coordinate from 0 to 1. `axis` is `s` or `t`,
+  /// and `side` is the texture's size along it.
   [[nodiscard]] std::array<double, 3> row(const std::array<double, 3>& axis, int side) const {
     return {axis[1] * width / side, axis[2] * height / side, axis[0] / side};
   }
@@ -34,10 +34,10 @@ struct Placement {
 struct TextureSet {
   std::vector<MipChain> textures;
   std::vector<Placement> images;
-  /// None, or one of the same shape for each texture. A mesh has its emission here.
+  /// This is empty, or has a chain of the same size for each texture. A mesh keeps its emission here.
   std::vector<MipChain> normals{};
   bool srgb = false;  ///< Whether the textures' colours are filtered as light.
-  /// Along s and t, for a mesh's texture, which may be read anywhere.
+  /// How s and t wrap. Only a mesh's texture has this, since it may be read anywhere.
   std::optional<std::array<Wrap, 2>> wrap{};
 };
 
@@ -54,11 +54,11 @@ class Atlas {
   /// no clamping.
   struct Level {
     std::int32_t first_pair;
-    std::uint16_t column_step, row_step;  ///< In pairs.
+    std::uint16_t column_step, row_step;  ///< Both count texel pairs.
     float scale_s, scale_t;               ///< From level 0's texels to 1/256 of this level's.
   };
 
-  /// Goes with each Level, for the few readers that need it.
+  /// A level's size. It is kept apart from Level, which must fit in one 16-byte load.
   struct Size {
     float base_width, base_height;
     std::int32_t width, height;
@@ -88,8 +88,8 @@ class Atlas {
   [[nodiscard]] const std::vector<Level>& levels() const { return levels_; }
   [[nodiscard]] const std::vector<Size>& sizes() const { return sizes_; }
   [[nodiscard]] const TexelPair* pairs() const { return pairs_.get(); }
-  /// These two are laid out as `pairs()` is, or are null. Light has 16 bits: `pairs()` then holds the high
-  /// bytes of the colours, and this the low ones.
+  /// These two are laid out as `pairs()` is, or are null. An sRGB texture is stored as 16-bit linear light,
+  /// with the high bytes in `pairs()` and the low bytes in `low_pairs()`.
   [[nodiscard]] const TexelPair* low_pairs() const { return low_pairs_; }
   [[nodiscard]] const TexelPair* normal_pairs() const { return normal_pairs_; }
   [[nodiscard]] const std::array<Wrap, 2>& wrap() const { return wrap_; }

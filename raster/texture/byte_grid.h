@@ -21,13 +21,14 @@ struct Stretch {
   int low, high;
 };
 
-/// For each stretch of columns and of rows, no less than the grid's bilinear interpolation anywhere in both.
+/// Returns an upper bound on the grid's bilinear interpolation over each rectangle that a stretch of columns
+/// and a stretch of rows make.
 ByteGrid peaks(const ByteGrid& grid, std::span<const Stretch> columns, std::span<const Stretch> rows);
 
 /// The greater of each cell of `coarse` and those of `fine` that divide it.
 ByteGrid merged(ByteGrid coarse, const ByteGrid& fine);
 
-/// The king's moves from each cell to the nearest that is not zero, up to `farthest`.
+/// Returns the Chebyshev distance from each cell to the nearest that is not zero, up to `farthest`.
 ByteGrid distances(ByteGrid marks, int farthest);
 
 }  // namespace placard::raster

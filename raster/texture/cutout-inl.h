@@ -61,7 +61,7 @@ HWY_INLINE Mask inside(const Outline& outline, const UvLanes& point) {
   return less(splat(0), winding);
 }
 
-/// For lanes that may have different images.
+/// The same test, where each lane may have another image's mesh.
 HWY_INLINE Mask inside(const Cutout& cutout, Ints images, const UvLanes& point) {
   if (cutout.meshes.size() == 1) return inside(cutout.meshes[0].outline, point);
   std::array<std::int32_t, kLanes> image_of_lane;

@@ -37,7 +37,7 @@ struct Cutout {
 /// What is done to a sample's colour before the tint. Colours run from 0 to 1.
 struct Recolor {
   std::array<float, 3> color, hue;
-  /// How far each instance leans towards the hue, by its order less the first.
+  /// How far each instance leans towards the hue. The index is its order minus `first_order`.
   std::vector<float> shares;
   std::int32_t first_order;
 };

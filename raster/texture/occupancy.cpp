@@ -23,7 +23,8 @@ constexpr float kCellMargin = 1.0F / 64;
 constexpr float kTexelMargin = 1.0F / 64;
 constexpr float kAlphaMargin = 0.25F;
 
-/// Down to the level before this, a level's two maps are the same.
+/// Levels 0 and 1 need only one map, since "every level down to k" and "levels k - 1 and k" are then the
+/// same.
 constexpr int kFirstSeparateLevel = 2;
 
 /// About two cells for each texel of the level, within limits that keep the maps in cache and quick to make.
@@ -125,7 +126,7 @@ ByteGrid near_outline(const Outline& outline, const Atlas::Axis& s, const Atlas:
   return marks;
 }
 
-/// Of the cells in `showing`, those that are not wholly inside the cutout.
+/// Keeps the marks of `showing` in cells that are not wholly inside the cutout.
 ByteGrid may_be_cut(const Material& material, std::size_t image, ByteGrid showing) {
   const Atlas::Axis& s = material.atlas->s_axes()[image];
   const Atlas::Axis& t = material.atlas->t_axes()[image];
@@ -151,7 +152,7 @@ ByteGrid may_be_cut(const Material& material, std::size_t image, ByteGrid showin
   return showing;
 }
 
-/// For primitives whose deepest level is this one.
+/// Whether a primitive whose deepest mip level is this one draws the cutout.
 bool is_cut_at(const Material& material, int level) {
   return 256 * level < lanes::cutout_lod_limit(material);
 }

@@ -14,16 +14,17 @@ struct Material;
 /// They err only towards doing the work. Map 2k serves primitives that read any levels down to k, and map 2k
 /// + 1 those that read only k and the level before it.
 ///
-/// A map divides the image's range of s and t into equal cells, each a byte. Bits 0 to 2 are the king's moves
-/// to the nearest cell in which alpha may matter. Bits 4 to 6 are those to the nearest such cell that lies on
-/// the image's border or is not wholly inside the cutout. Bits 3 and 7 are flags of the cell itself.
+/// A map divides the image's range of s and t into equal cells, each a byte. Bits 0 to 2 are the Chebyshev
+/// distance to the nearest cell in which alpha may matter. Bits 4 to 6 are the distance to the nearest such
+/// cell that lies on the image's border or is not wholly inside the cutout. Bits 3 and 7 are flags of the
+/// cell itself.
 struct Occupancy {
   static constexpr int kFarthest = 7;
   static constexpr int kMayShow = 0x08;
   static constexpr int kMayBeCut = 0x80;
   static constexpr int kEmptyCell = 0;  ///< A cell of no map, with neither flag.
 
-  /// That map of every image, one after another from `first_cell`.
+  /// One map's size. Each image has its own copy of `cells` cells, one after another from `first_cell`.
   struct Map {
     std::int32_t first_cell, cells, columns, rows;
   };
@@ -34,7 +35,7 @@ struct Occupancy {
   };
 
   std::vector<Map> maps;
-  std::vector<Window> windows;  ///< By image, and then by map.
+  std::vector<Window> windows;  ///< Each image's windows lie together, in the order of `maps`.
   std::vector<std::uint8_t> cells;
 };
 

@@ -43,7 +43,7 @@ HWY_INLINE Ints level_address(Ints first_level, Ints lod) { return hn::ShiftLeft
 /// One mip level for each lane, and its share of the weight.
 struct LevelLanes {
   Words level;  ///< Atlas::Levels.
-  Ints share;   ///< In both halves.
+  Ints share;   ///< Each 16-bit half holds the same share.
 
   /// Divides the share among the texels around (s, t), which is in level 0's texels and inside the texture.
   HWY_INLINE void look_up(Floats s, Floats t, Footprint& out) const {
@@ -91,7 +91,7 @@ class Sampler {
         nearest_(material.filter == Filter::kNearest),
         gray_(atlas_->gray() && pairs != atlas_->normal_pairs()) {}
 
-  /// All the steps that come before reading.
+  /// Wraps the position and finds its texels and weights, ready for `read`.
   HWY_INLINE void find(Ints address, Floats s, Floats t, Lookup& out) const {
     if (may_leave_texture()) keep_inside(size_at(hn::ShiftRight<8>(address)), s, t);
     look_up(address, s, t, out);
@@ -128,7 +128,8 @@ class Sampler {
     }
   }
 
-  /// An upright patch reads one row of pairs for each row of its own.
+  /// An upright patch reads one row of texel pairs for each row of its pixels, so one prefetch for each row
+  /// is enough.
   HWY_INLINE void prefetch(const Footprint& at) const {
     for (int lane = 0; lane < kLanes; lane += 4)
       hwy::Prefetch(pairs_ + at.pair[lane + std::min(kLanes - 1, 2)]);

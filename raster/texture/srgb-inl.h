@@ -13,11 +13,11 @@
 HWY_BEFORE_NAMESPACE();
 namespace placard::raster::HWY_NAMESPACE {
 
-/// From 0 to kWhiteLight.
+/// Decodes an sRGB level to linear light from 0 to kWhiteLight.
 HWY_INLINE Ints light_of(Ints level) { return hn::GatherIndex(kI, lights_of_levels().data(), level); }
 
-/// From light of 0 to 1, to a level of 0 to 255 that is good to 0.03. The curve is nearly a polynomial in the
-/// fourth root, and square roots are the same on every processor.
+/// Encodes linear light from 0 to 1 as an sRGB level from 0 to 255, good to 0.03. The curve is nearly a
+/// polynomial in the fourth root, and square roots are the same on every processor.
 HWY_INLINE Floats encoded(Floats light) {
   const Floats root = hn::Sqrt(hn::Sqrt(light));
   const Floats curve =

@@ -10,7 +10,7 @@ namespace placard::raster {
 /// White in a texel's 16-bit light.
 inline constexpr int kWhiteLight = 255 * 256;
 
-/// Both run from 0 to 1, and on beyond white.
+/// Decodes sRGB to linear light. 1 is white in both, and greater values are allowed.
 double srgb_to_light(double encoded);
 
 /// For each 8-bit level, its light from 0 to kWhiteLight.

@@ -23,7 +23,7 @@ struct Color {
   bool operator==(const Color&) const = default;
 };
 
-/// From a colour that was multiplied by its alpha.
+/// Divides a premultiplied colour by its alpha.
 Color unpremultiplied(Color color);
 
 /// A rectangle of pixels; (0, 0) is the top left.

@@ -11,7 +11,8 @@ namespace placard {
 
 struct SavingsOptions {
   std::vector<int> budgets{4, 6, 8, 12, 16, 32};
-  CutoutOptions meshes{};  ///< Its budget, cutoff and alpha mode are the study's and each layer's.
+  CutoutOptions meshes{};  ///< How meshes are made. The study sets their budgets, and each layer their cutoff
+                           ///< and alpha mode.
   std::size_t frame = 0;
   double seconds = 0.2;  ///< Each frame is timed for about this long, or 200 times.
   /// By default, each that has a driver; but WebGL is then left out of the sweep, and of scenes of over
@@ -28,7 +29,7 @@ struct Timing {
   std::vector<double> clock_ms{};
   std::vector<double> query_ms{};    ///< By the device's own timer, if it has one.
   double median_ms = 0;              ///< Of those by which its renderer is judged.
-  std::uint64_t changed_pixels = 0;  ///< Against the same renderer's picture with quads.
+  std::uint64_t changed_pixels = 0;  ///< The pixels that differ from the same renderer's picture with quads.
 };
 
 /// One way to draw the scene.
@@ -36,9 +37,9 @@ struct SavingsRow {
   std::string name;
   int vertices = 0;       ///< The budget, or 0 for the asset's own mesh.
   bool any_size = false;  ///< Small billboards draw the mesh too, which may change the picture.
-  double area = 0;        ///< Of the meshes, as a share of the quad: the mean over the layers.
+  double area = 0;        ///< The meshes' share of the quad, as a mean over the layers.
   FragmentCounts counts{};
-  std::uint64_t triangles = 0;    ///< Those left after culling to the view.
+  std::uint64_t triangles = 0;    ///< The triangles that are left after culling to the view.
   std::vector<Timing> timings{};  ///< For each renderer.
   Image overdraw{};
 };
@@ -60,12 +61,12 @@ struct StudiedRenderer {
 
 struct StudiedAsset {
   std::string name;
-  Image picture;  ///< Of its first image.
+  Image picture;  ///< The asset's first image.
   double needed_area = 0;
   struct Mesh {
     std::string name;
     double area = 0;
-    CutoutMesh first;  ///< The first image's.
+    CutoutMesh first;  ///< The first image's mesh.
   };
   std::vector<Mesh> meshes{};
 };
@@ -95,7 +96,7 @@ Scene scene_of_sprites(const std::filesystem::path& folder, AlphaMode alpha, Sav
 
 std::string describe(const Savings& savings);
 std::string json_text(const Savings& savings);
-/// The rows.
+/// The study's rows as CSV.
 std::string csv_text(const Savings& savings);
 /// Writes report.html, savings.json, savings.csv, sweep.csv and areas.csv together, making the folder if need
 /// be. Files of those names that are not an earlier report's are refused.

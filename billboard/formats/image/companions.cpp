@@ -1,5 +1,7 @@
 #include "billboard/formats/image/companions.h"
 
+#include <fmt/core.h>
+
 #include "placard/files.h"
 #include "placard/writers.h"
 

@@ -9,10 +9,11 @@
 
 namespace placard::io {
 
-/// Any other tag counts as 1.
+/// Turns a picture as its tag says. A tag outside 1 to 8 changes nothing.
 Image upright(Image stored, int orientation);
 
-/// From the body of a JPEG's APP1 segment. Nothing if that is not Exif, or has no such tag.
+/// Reads the tag from the body of a JPEG's APP1 segment. Returns nothing if that is not Exif, or has no such
+/// tag.
 std::optional<int> exif_orientation(std::string_view segment);
 
 }  // namespace placard::io

@@ -14,7 +14,7 @@ namespace placard::io {
 namespace gltf {
 namespace {
 
-/// Three for each triangle, in a list, a strip or a fan.
+/// Returns three indices for each triangle of a list, a strip or a fan.
 std::vector<std::uint32_t> corners_of(const tinygltf::Primitive& primitive, std::size_t vertices,
                                       const GltfData& data) {
   std::vector<double> list =
@@ -177,7 +177,7 @@ class Flattener {
     return entry->second;
   }
 
-  /// A mesh's primitives often share theirs, so the last are kept.
+  /// A mesh's primitives often share their vertices, so the last that were read are kept.
   const Vertices& vertices_of(VertexSource source) {
     if (vertex_source_ != source) vertices_ = Vertices::of(source, data_);
     vertex_source_ = std::move(source);

@@ -28,7 +28,7 @@ std::string_view json_of(std::string_view bytes) {
   return bytes.substr(sizeof header, header[3]);
 }
 
-/// For what tinygltf would pass over, or report only by its consequences.
+/// Refuses what tinygltf would pass over, or report only by its consequences.
 void screen(const JsonNode& root) {
   if (!root["asset"]["version"].text().starts_with("2."))
     throw InputError("is not glTF 2.0; export it again as that");
@@ -66,7 +66,7 @@ std::string percent_decoded(std::string_view uri) {
   return name;
 }
 
-/// Those that name files, in the order in which tinygltf asks for them.
+/// Lists the URIs that name files, in the order in which tinygltf asks for them.
 std::vector<std::string> file_uris(const JsonNode& root) {
   std::vector<std::string> uris;
   for (const char* key : {"buffers", "images"}) {
@@ -235,7 +235,7 @@ std::vector<double> GltfData::numbers(int accessor, std::size_t width, bool are_
   const tinygltf::Accessor& array = item_of(model.accessors, accessor, "accessors");
   return in_item("accessors", accessor, [&] {
     const int components = tinygltf::GetNumComponentsInType(array.type);
-    // Only colours, of 3 or 4 numbers, have a choice.
+    // Only colours may be shorter than asked for, with 3 numbers in place of 4.
     if (std::cmp_not_equal(components, width) && (width != 4 || components != 3))
       throw InputError(fmt::format("has elements of {} numbers, where {} are needed", components, width));
     if (array.count > kMaxElements)

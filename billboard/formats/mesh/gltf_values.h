@@ -35,13 +35,13 @@ inline Vec3 vector_at(const std::vector<double>& numbers, std::size_t first) {
 std::vector<double> given_or(std::string_view key, const std::vector<double>& given,
                              std::vector<double> usual);
 
-/// From 16 numbers, in columns.
+/// Reads a matrix of 16 numbers, stored in columns.
 Transform matrix_at(const std::vector<double>& numbers, std::size_t first);
 /// `rotation` is a quaternion.
 Transform composed(const Vec3& translation, std::span<const double> rotation, const Vec3& scale);
 Transform transform_of(const tinygltf::Node& node);
 
-/// glTF's colours are light, and ours are levels.
+/// glTF's colours are linear light, and ours are sRGB levels.
 Color color_at(const std::vector<double>& numbers, std::size_t first);
 
 /// A value that is absent has no members and no numbers.

@@ -17,7 +17,7 @@ struct VertexSource {
 /// A primitive's attributes, with its morph targets applied. All but the positions may be empty.
 struct Vertices {
   std::vector<double> positions, normals, uvs, colors;
-  /// For each set of them, four to a vertex.
+  /// Each set has four joints and four weights for each vertex.
   std::vector<std::vector<double>> joints, weights;
 
   static Vertices of(const VertexSource& source, const GltfData& data);

@@ -1,5 +1,7 @@
 #include "billboard/formats/mesh/mtl.h"
 
+#include <utility>
+
 #include "base/io/bytes.h"
 #include "base/io/confinement.h"
 #include "base/io/find_file.h"

@@ -15,7 +15,7 @@ struct TextureMap {
 };
 
 struct Material {
-  std::filesystem::path folder{};  ///< That of its library.
+  std::filesystem::path folder{};  ///< The folder of its library.
   std::array<double, 3> diffuse{1, 1, 1};
   std::optional<double> dissolve{}, transparency{};
   TextureMap color_map{}, alpha_map{};
@@ -29,11 +29,11 @@ class Materials {
  public:
   Materials(std::filesystem::path folder, Notices& notices) : folder_(std::move(folder)), notices_(notices) {}
 
-  /// For a `mtllib` statement.
+  /// Reads the libraries that a `mtllib` statement names.
   void add_libraries(std::string_view names);
-  /// Null, with a notice, if no library has it.
+  /// Returns null, with a notice, if no library has the name.
   const Material* find(std::string_view name);
-  /// Its look, with no triangles yet.
+  /// Returns a part with the material's look, and no triangles yet.
   MeshPart part_of(const Material& material);
 
  private:

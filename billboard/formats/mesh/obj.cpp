@@ -3,6 +3,7 @@
 
 #include <charconv>
 #include <unordered_map>
+#include <utility>
 
 #include "base/io/confinement.h"
 #include "base/io/signatures.h"
@@ -17,7 +18,7 @@ namespace placard::io {
 namespace wavefront {
 namespace {
 
-/// Cutting a face into triangles takes the square of their number.
+/// Triangulating a face takes time by the square of its corners.
 constexpr std::size_t kMaxCorners = 4096;
 
 void check_size(std::string_view text) {
@@ -202,7 +203,8 @@ class ObjReader {
 
   Materials materials_;
   std::vector<Vec3> positions_;
-  std::vector<std::optional<Vec3>> colors_;  ///< It ends with the last position that has one.
+  std::vector<std::optional<Vec3>>
+      colors_;  ///< The positions' colours. The list ends with the last position that has one.
   double full_color_ = 1;
   std::vector<std::array<double, 2>> uvs_;
   std::vector<std::array<float, 3>> normals_;

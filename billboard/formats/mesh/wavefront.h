@@ -29,7 +29,7 @@ std::optional<double> number_of(std::string_view word);
 std::size_t read_numbers(std::string_view keyword, std::string_view text, std::size_t least,
                          std::span<double> out);
 
-/// From 0 to 1.
+/// Values run from 0 to 1.
 std::uint8_t level_of(double share);
 
 /// A file's statements in turn, without comments, and with continued lines joined.

@@ -47,13 +47,13 @@ class AssetReader {
     std::vector<PackedFrame> frames;
     std::map<const Image*, std::shared_ptr<const Image>> with_other_pages;
   };
-  std::map<const Image*, std::shared_ptr<Packing>> packings_;  ///< By each texture that was unpacked.
+  std::map<const Image*, std::shared_ptr<Packing>> packings_;  ///< The key is a texture that was unpacked.
   /// The `texture` of the asset being read, for a sheet in its `from` that has lost its picture.
   std::shared_ptr<const Image> spare_page_;
   std::map<std::string, std::shared_ptr<const Asset>> assets_;
   std::map<std::filesystem::path, ImageFile> images_;
   std::map<std::filesystem::path, Asset> files_;
-  std::map<std::uint64_t, std::optional<int>> proven_levels_;  ///< By checksum.
+  std::map<std::uint64_t, std::optional<int>> proven_levels_;  ///< The key is the asset's checksum.
   int open_files_ = 0;
 };
 

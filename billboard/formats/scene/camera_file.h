@@ -29,7 +29,7 @@ class CameraReader {
   Camera read_still(const JsonNode& node);
   [[nodiscard]] LookAt read_fit(const JsonNode& node, bool all_around) const;
   LookAt read_map(const JsonNode& node, bool all_around);
-  /// Moves a map by a whole turn of longitude, if only that has it show any of the scene.
+  /// Moves a map east or west by 360 degrees, if it would otherwise show none of the scene.
   [[nodiscard]] Camera on_the_datas_turn(const JsonNode& node, Camera camera) const;
   LookAt read_look(const JsonNode& node);
 

@@ -10,7 +10,7 @@ namespace placard::io {
 /// Finds a sheet's frames by name.
 class FrameIndex {
  public:
-  /// For a mesh, which has no images and takes no notice of an instance's.
+  /// Makes the index of a mesh, which has no images and ignores an instance's.
   FrameIndex() = default;
   /// The asset must outlive it.
   explicit FrameIndex(const Asset& asset);

@@ -19,7 +19,7 @@ struct PackedFrame {
   Rect source{};  ///< The whole sprite's size, and where in it the packed part goes.
   /// In the page's texels. If there are any, the rest of the rectangle belongs to other frames.
   std::vector<Triangle> triangles{};
-  std::optional<std::array<double, 2>> pivot{};  ///< As (u, v).
+  std::optional<std::array<double, 2>> pivot{};  ///< A point (u, v) of the whole sprite.
   bool premultiplied = false;
 
   // Each throws InputError with the cause.

@@ -18,7 +18,7 @@ class NumberReader {
  public:
   explicit NumberReader(char separator) : separator_(separator) {}
 
-  /// Nothing, if it is not a number.
+  /// Returns nothing if the text is not a number.
   std::optional<double> read(std::string_view text, std::size_t line);
   /// Throws if the table as a whole leaves in doubt what its marks mean, as with "1,234" alone.
   void finish() const;
@@ -28,7 +28,7 @@ class NumberReader {
     std::size_t line = 0;  ///< 0 until the mark is seen.
     std::string text;
     bool proven = false;            ///< Some number could not have had it as a thousands separator.
-    std::size_t grouping_line = 0;  ///< One on which it could be nothing else, or 0.
+    std::size_t grouping_line = 0;  ///< A line on which the mark can only be a thousands separator, or 0.
   };
 
   void note_decimal_mark(std::string_view text, std::size_t at, std::size_t line);

@@ -11,13 +11,13 @@ namespace placard::io {
 struct RowKind {
   FrameIndex frames{};
   billboard::Shape shape{};
-  std::vector<int> images{};  ///< For each of the image legend's numbers.
+  std::vector<int> images{};  ///< The image for each word of the layer's `images`.
 };
 
 struct TableLayout {
   std::vector<RowKind> kinds;
   std::optional<ColumnNames> columns{};  ///< By default, the fields' own names.
-  Legend assets{}, images{};             ///< The first gives a row's kind.
+  Legend assets{}, images{};             ///< `assets` gives the index of a row's kind.
   double z_per_north = -1;
   std::string encoding{};  ///< Empty for UTF-8.
   /// What stands in for a missing cell. An asset or an image has a word, and any other field a number.

@@ -3,6 +3,7 @@
 #include <fmt/format.h>
 
 #include <algorithm>
+#include <utility>
 
 #include "base/io/signatures.h"
 #include "billboard/formats/table/csv_numbers.h"

@@ -48,7 +48,7 @@ class RowReader {
   Totals totals_;
   std::array<std::string, kFieldCount> names_;
   std::vector<std::pair<Field, std::size_t>> number_columns_;
-  std::vector<Field> number_fields_;  ///< With `lon` and `lat` in place of a column that holds both.
+  std::vector<Field> number_fields_;  ///< A column that holds a whole place is listed as `lon` and `lat`.
   std::size_t rows_ = 0;
   std::array<Tally, kFieldCount> missing_;
   Tally at_a_pole_, total_rows_;

@@ -20,7 +20,7 @@ YAML::Node read_object(const std::filesystem::path& path, std::string_view type,
 /// A missing key gives nothing, as does a node that is not a map.
 std::optional<YAML::Node> find(const YAML::Node& map, const std::string& key);
 YAML::Node field(const YAML::Node& map, const std::string& key);
-/// Unity's are singles, which it has spelled with more or fewer digits over the years.
+/// Unity's numbers are singles, which it has spelled with more or fewer digits over the years.
 double number(const YAML::Node& node);
 
 }  // namespace placard::unity

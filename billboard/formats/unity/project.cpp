@@ -28,7 +28,7 @@ std::optional<fs::path> search(const std::string& guid, const fs::path& folder) 
 }  // namespace
 
 std::optional<std::string> guid_of(const fs::path& file) {
-  // It is on the second line. A project has too many of these files to parse each whole.
+  // The guid is on a .meta file's second line. A project has too many of these files to parse each whole.
   constexpr int kMostWords = 8;
   const fs::path path = fs::path(file).concat(".meta");
   if (!io::may_read(path)) return std::nullopt;

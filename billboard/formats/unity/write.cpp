@@ -102,7 +102,7 @@ std::string texture_entry(Outputs& outputs, const Image* image, const fs::path& 
       normals ? "_BumpMap" : "_MainTex", reference);
 }
 
-/// Returns its guid.
+/// Writes the material, and returns its guid.
 std::string write_material(Outputs& outputs, const Asset& asset, const fs::path& asset_path) {
   const fs::path path = material_path(asset_path);
   std::vector<std::string_view> keywords;

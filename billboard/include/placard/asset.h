@@ -38,7 +38,8 @@ struct Lossless {
   AlphaMode alpha = AlphaMode::kTest;
   Prepare prepare = Prepare::kClean;
   int max_lod = 0;
-  /// Of the texels, mesh and settings that it was made for, or 0. While that fits, loading need not test it.
+  /// A hash of the texels, mesh and settings that it was made for, or 0. While that fits, loading need not
+  /// test it.
   std::uint64_t checksum = 0;
 };
 
@@ -68,7 +69,7 @@ struct Asset {
   /// The cutout mesh that all images share, as in CutoutMesh. With no indices, the quad.
   std::vector<std::array<double, 2>> vertices;
   std::vector<int> indices;
-  std::vector<CutoutMesh> meshes;  ///< In place of that: one for each image.
+  std::vector<CutoutMesh> meshes;  ///< A mesh for each image, in place of the shared one.
   std::optional<Lossless> lossless;
 
   double cutoff = 0.5;
@@ -78,7 +79,7 @@ struct Asset {
   std::array<double, 4> color{1, 1, 1, 1};
   /// Each instance leans towards this colour by up to its alpha, as its position decides.
   std::optional<std::array<double, 4>> hue_variation;
-  /// None, or for each of the `frames` the point (u, v) that a layer may anchor it at.
+  /// For each of the `frames`, the point (u, v) that a layer may anchor it at. It may be empty.
   std::vector<std::array<double, 2>> pivots;
 
   [[nodiscard]] bool recolors() const {

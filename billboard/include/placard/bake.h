@@ -14,9 +14,9 @@ inline constexpr int kMostBakedViews = 256;
 
 struct BakeOptions {
   int views = 8;        ///< Evenly around +Y, counter-clockwise from +X.
-  int size = 512;       ///< Of a view's longer side, in texels.
+  int size = 512;       ///< The texels along a view's longer side.
   int supersample = 4;  ///< Samples along each side of a texel.
-  int vertices = 8;     ///< Of the cutout, or 0 for none.
+  int vertices = 8;     ///< The cutout's budget of vertices, or 0 for no cutout.
   std::optional<int> threads{};
   Progress on_progress{};
 };

@@ -37,7 +37,7 @@ struct CutoutOptions {
 };
 
 struct Cutout {
-  /// With the new mesh, its `lossless` record, and the cutoff that it was made for.
+  /// The asset with its new mesh, its `lossless` record, and the cutoff that the mesh was made for.
   Asset asset;
   /// The share of the quad that can show: no lossless mesh has less. For meshes per image, their mean.
   double needed_area = 0;
@@ -58,9 +58,9 @@ struct CutTexel {
 };
 
 struct Audit {
-  std::uint64_t visible_texels = 0;   ///< Those of level 0 that can show, over all images.
-  std::uint64_t cut_texels = 0;       ///< Those of them whose centres the mesh leaves out.
-  std::vector<CutTexel> first_cut{};  ///< Up to 1000 of those.
+  std::uint64_t visible_texels = 0;   ///< The texels of level 0 that can show, over all images.
+  std::uint64_t cut_texels = 0;       ///< The visible texels whose centres the mesh leaves out.
+  std::vector<CutTexel> first_cut{};  ///< The first 1000 of the cut texels.
   /// The deepest level, up to the use's, down to which the mesh covers all that filtering can show. None, if
   /// not even level 0.
   std::optional<int> lossless_to{};

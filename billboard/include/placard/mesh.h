@@ -15,8 +15,9 @@ inline constexpr std::size_t kMaxTriangles = 10'000'000;
 
 struct MeshVertex {
   Vec3 position{};
-  std::array<float, 3> normal{};  ///< Of any length. With none, each triangle's own is used.
-  std::array<float, 2> uv{};      ///< v = 0 is the bottom of the texture.
+  std::array<float, 3>
+      normal{};               ///< It may have any length. If it is zero, each triangle's own normal is used.
+  std::array<float, 2> uv{};  ///< v = 0 is the bottom of the texture.
   Color color{255, 255, 255, 255};
 };
 
@@ -34,7 +35,7 @@ struct MeshPart {
   MeshAlpha alpha = MeshAlpha::kOpaque;
   double cutoff = 0.5;
   bool double_sided = true;
-  bool lit = true;  ///< By the scene's light, if its layer is.
+  bool lit = true;  ///< Whether the scene's light applies, in a layer that is lit.
   /// Light of its own, which is this colour, times the strength, times the texture if there is one.
   Color emission{0, 0, 0, 255};
   double emission_strength = 1;

@@ -47,7 +47,7 @@ class Renderer {
   /// Replaces one layer's instances. It is quickest for as many as before, each near where it was.
   void set_instances(std::size_t layer, std::span<const Instance> instances);
 
-  /// In place of the options' token. A renderer whose frame was cancelled can draw the next.
+  /// Replaces the options' token. A renderer whose frame was cancelled can draw the next.
   void set_stop_token(std::stop_token stop);
 
   /// If `overdraw` is given, it receives each pixel's share of `fragments`.

@@ -60,11 +60,11 @@ struct Layer {
   AlphaMode alpha = AlphaMode::kTest;
   std::optional<double> cutoff{};  ///< By default, the asset's.
   bool cross_fade = false;         ///< Mixes the two nearest views.
-  bool lit = true;                 ///< By the scene's light, if it has one.
+  bool lit = true;                 ///< Whether the scene's light applies.
   bool fogged = true;
   std::shared_ptr<const TriangleMesh> mesh{};
-  /// With both: the distance from the eye within which the mesh is drawn. By default, where the billboard
-  /// would be magnified.
+  /// With a mesh and an asset, the distance from the eye within which the mesh is drawn. By default, where
+  /// the billboard would be magnified.
   std::optional<double> mesh_within{};
   /// The point (u, v) of the billboard that lies at an instance's position, in place of the asset's `bottom`.
   std::optional<std::array<double, 2>> anchor{};
@@ -100,7 +100,8 @@ struct Scene {
   std::optional<Fog> fog{};
   bool srgb = false;    ///< Colours are sRGB, and are filtered, lit and blended as light.
   int supersample = 1;  ///< Samples along each side of a pixel.
-  std::shared_ptr<const Image> background_image{};  ///< Of the frame's size, in place of `background`.
+  std::shared_ptr<const Image>
+      background_image{};  ///< A picture of the frame's size, in place of `background`.
   /// Renderers use no more threads than this. `load_scene` sets it to keep within a memory budget.
   std::optional<int> max_threads{};
 };

@@ -19,7 +19,7 @@ std::unique_ptr<Device> open_vulkan(const std::string& name_part);
 std::unique_ptr<Device> open_webgl();
 std::unique_ptr<Device> open_device(const BackendOptions& options);
 
-/// For the scene's first camera.
+/// Makes the job that draws the scene's first frame.
 Job job_of(const Scene& scene, const BackendOptions& options, bool instanced = true,
            std::optional<Geometry> geometry = {});
 

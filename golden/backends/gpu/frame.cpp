@@ -22,8 +22,8 @@ constexpr std::size_t kSlabs = 32;
 struct Seen {
   float depth;
   std::uint32_t layer, index;
-  std::uint32_t mesh;   ///< Of its layer's.
-  int image;            ///< Its own, unless the host had to select one in order to choose its mesh.
+  std::uint32_t mesh;  ///< The index into its layer's meshes.
+  int image;           ///< The instance's image, or the one that the host selected in order to choose a mesh.
   std::uint32_t batch;  ///< Tested billboards of one layer are grouped by this.
 };
 
@@ -66,8 +66,8 @@ InView cull(const Scene& scene, const Setup& setup, const View& view) {
   return seen;
 }
 
-/// For cutouts that are lossless only above some size, or that differ between images. Each layer's billboards
-/// are together.
+/// Chooses each billboard's mesh, where a cutout is lossless only above some size or differs between images.
+/// Each layer's billboards must lie together in `seen`.
 void choose_meshes(const Scene& scene, const Setup& setup, const View& view, std::span<Seen> seen) {
   const Isa isa = supported_isas().front();
   billboard::InstanceBatch batch{};

@@ -32,7 +32,7 @@ struct Pass {
   /// The shaders' constants, by their names in common.glsl.
   std::vector<std::pair<std::string_view, std::int32_t>> switches;
   Texture texture;
-  Texture normals{};  ///< With no levels, unless the pass is lit by them. It is never sRGB.
+  Texture normals{};  ///< It has no levels unless the pass uses a normal texture. It is never sRGB.
   bool srgb_texture = false;
   bool linear_texels = true;
   bool linear_levels = true;
@@ -75,7 +75,8 @@ struct Options {
   Conventions conventions{};
   std::optional<Geometry> geometry{};  ///< Overrides every layer's.
   bool instanced = true;               ///< Otherwise each billboard has its own vertices.
-  bool depth_from_minus_one = false;   ///< For an API that has no other range. It cannot be reversed.
+  bool depth_from_minus_one =
+      false;  ///< Set it for an API whose depth runs only from -1 to 1, and so cannot be reversed.
   LodFormula lod_formula = LodFormula::kDriver;
 };
 

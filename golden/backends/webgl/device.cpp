@@ -61,7 +61,7 @@ Json setup_to_json(const Setup& setup) {
           {"passes", std::move(passes)}};
 }
 
-/// A job with no setup uses the one before's.
+/// A job that is sent without its setup reuses the previous job's.
 Json job_to_json(const Job& job, bool with_setup) {
   Json uniforms = Json::array();
   for (std::size_t k = 0; k < job.frame.uniforms.size(); ++k)

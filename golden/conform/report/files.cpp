@@ -71,7 +71,7 @@ Json json_of(const Results& results) {
   return out;
 }
 
-/// XML can hold neither control characters, nor these two.
+/// XML can hold neither control characters, nor U+FFFE and U+FFFF.
 std::string xml_safe(std::string_view text) {
   return io::replaced(io::replaced(io::without_controls(text), "\xef\xbf\xbe", "?"), "\xef\xbf\xbf", "?");
 }

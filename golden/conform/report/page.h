@@ -9,7 +9,7 @@ namespace placard::golden {
 /// that element.
 std::string page_with_data(std::string_view page, const Json& data);
 
-/// For an image element's source.
+/// Returns the picture as a data URL, for an image element.
 std::string data_url(const Image& image);
 
 /// The pages of verdicts and of the cutout study have one name, and each may replace the other.

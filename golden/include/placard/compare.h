@@ -12,7 +12,7 @@ namespace placard {
 enum class Grade {
   kIdentical,
   kWithinDesktop,
-  kWithinSpec,     ///< But not within `desktop`.
+  kWithinSpec,     ///< Within `spec`, but not within `desktop`.
   kWithinProfile,  ///< Only within a profile of the user's that is looser than `spec`.
   kWrong,
 };

@@ -66,7 +66,7 @@ struct ConformOptions {
 Results conform(const Suite& suite, const std::string& device,
                 const std::function<Image(const SuiteScene&)>& draw, const ConformOptions& options = {});
 
-/// The same for one of Placard's own back ends, which draws with the profile's conventions.
+/// Judges one of Placard's own back ends, which draws with the profile's conventions.
 Results conform(const Suite& suite, BackendOptions backend, const ConformOptions& options = {});
 
 }  // namespace placard

@@ -15,7 +15,7 @@ struct Candidate {
   std::vector<int> images{};  ///< More than one only at the angle where they switch.
   AlphaMode mode = AlphaMode::kTest;
   double cutoff = 0;
-  bool on_an_edge = false;  ///< Of its geometry, or at the near or far plane.
+  bool on_an_edge = false;  ///< Whether the pixel is at an edge of its geometry, or at the near or far plane.
   Fate fate = Fate::kDiscarded;
   std::array<double, 2> u{}, v{}, lod{}, alpha{}, depth{};
   AllowedRange color{};  ///< After the tint, and not premultiplied.

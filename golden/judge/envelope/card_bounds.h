@@ -23,18 +23,18 @@ struct CardBounds {
   /// A pixel sees the card's point (u / q, v / q), at which 1 / w is q / scale.
   Plane u{}, v{}, q{};
   double scale = 0;
-  Plane nearness{};  ///< As the renderer's. It means nothing if `scale` is 0.
+  Plane nearness{};  ///< The depth buffer's value. It means nothing if `scale` is 0.
 
-  double position_error = 0;  ///< Of the instance, in world units.
-  double corner_error = 0;    ///< Of a corner, in world units.
-  double pixel_error = 0;     ///< Of a corner, along each axis of the screen.
-  double jitter = 0;          ///< The part of that which differs freely from corner to corner.
-  Vec3 toward_viewer;         ///< Of unit length.
-  double viewer_error = 0;    ///< Of that direction, in radians.
-  double rotation_error = 0;  ///< Of the card's right and up, in radians.
+  double position_error = 0;  ///< The error in the instance's position, in world units.
+  double corner_error = 0;    ///< The error in a corner, in world units.
+  double pixel_error = 0;     ///< The error in a corner, in pixels along each axis.
+  double jitter = 0;          ///< The part of `pixel_error` that differs from corner to corner.
+  Vec3 toward_viewer;         ///< It has unit length.
+  double viewer_error = 0;    ///< The error in that direction, in radians.
+  double rotation_error = 0;  ///< The error in the card's right and up, in radians.
   bool may_vanish = false;    ///< A billboard sized in pixels that is level with the eye.
 
-  double greatest_w = 0;  ///< Of a corner, in magnitude; 0 under an orthographic camera.
+  double greatest_w = 0;  ///< The greatest |w| of any corner, or 0 under an orthographic camera.
 
   raster::Box box;             ///< No pixel outside it can be covered.
   double nearest = kInfinity;  ///< No fragment is nearer, but for the depth buffer's own error.

@@ -15,7 +15,7 @@ class Envelope {
     raster::Box box;
     BillboardId id;
     double nearest;
-    double depth;  ///< Of its position.
+    double depth;  ///< The view depth of its position.
     BlendOrder blend_order;
   };
 

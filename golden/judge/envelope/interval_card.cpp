@@ -81,7 +81,7 @@ void IntervalCard::find_images(const Instance& instance) {
   image_count = static_cast<int>(std::min<double>(std::floor(index.high) - std::floor(index.low) + 1, count));
 }
 
-/// Positive to the left of the line, and times q.
+/// Returns the line's edge function times q, which is positive to its left.
 Plane IntervalCard::side_plane(const MeshPoint& from, const MeshPoint& to) const {
   const double along_u = double{to[0]} - from[0];
   const double along_v = double{to[1]} - from[1];

@@ -29,7 +29,7 @@ struct Tolerances {
   const Model& model;
   Precision precision;
   Range clip;          ///< The nearness of the far and near planes.
-  double depth_error;  ///< Of the depth buffer, in nearness.
+  double depth_error;  ///< The depth buffer's error, in nearness.
 };
 
 /// One billboard as any device of some precision may draw it.
@@ -38,7 +38,7 @@ class IntervalCard {
   IntervalCard(const CardBounds& bounds, const Instance& instance, const ModelLayer& layer,
                const Tolerances& tolerances);
 
-  /// Nothing, if the card cannot cover the pixel.
+  /// Returns nothing if the card cannot cover the pixel.
   [[nodiscard]] std::optional<Fragment> cover(int x, int y);
   /// Call it for the fragment that `cover` gave last. Unless `thorough`, it leaves out the colour of one that
   /// cannot show.

@@ -31,7 +31,7 @@ class IntervalMesh {
   }
 
  private:
-  /// Positive to its left.
+  /// An edge function, which is positive to the line's left.
   struct Line {
     Line(const raster::MeshPoint& from, const raster::MeshPoint& to);
     [[nodiscard]] Range over(const Range& u, const Range& v) const {

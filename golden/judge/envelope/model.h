@@ -16,7 +16,7 @@ struct ModelLayer {
   const Layer* source;
   billboard::Shape shape;
   raster::Material fill;                                    ///< Settings and cutout only.
-  std::shared_ptr<const std::vector<IntervalMesh>> meshes;  ///< Of that cutout.
+  std::shared_ptr<const std::vector<IntervalMesh>> meshes;  ///< The meshes of that cutout.
   std::shared_ptr<const raster::TextureSet> textures;
   std::vector<raster::Placement> images;
   std::shared_ptr<const std::vector<Instance>> instances;

@@ -17,8 +17,8 @@ struct BillboardId {
 
 /// Where a blended billboard comes in the order of drawing.
 struct BlendOrder {
-  Range depth;  ///< Of its position.
-  bool exact;   ///< Whether all that it could change places with tie with it exactly.
+  Range depth;  ///< The view depth of its position.
+  bool exact;   ///< Whether it ties exactly with every billboard that rounding could swap it with.
 };
 
 /// The colours that one pixel may have: a range for each fragment that may win, since one range around them
@@ -35,10 +35,10 @@ class Outcomes {
   void add_blended(const Fragment& fragment, BillboardId id, AlphaMode mode, const BlendOrder& blend_order,
                    const Tolerances& tolerances);
   void finish(const Tolerances& tolerances);
-  /// For a fragment that cannot show.
+  /// Notes a fragment that cannot show, so that its billboard can be blamed.
   void note_discarded(BillboardId id);
 
-  /// Once finished: in the picture's levels, premultiplied.
+  /// After `finish`, the allowed colours in the picture's levels, premultiplied.
   [[nodiscard]] const std::vector<ColorRange>& allowed() const { return allowed_; }
   [[nodiscard]] bool covered() const { return covered_; }
   [[nodiscard]] bool undecided() const { return undecided_ || allowed_.size() > 1; }
@@ -52,8 +52,8 @@ class Outcomes {
     ColorRange color;
     Range nearness;
     float rounding = 0;  ///< What blending in eight bits may have lost.
-    // Of the blended fragments whose order is still in doubt: the least that they let through, and the most
-    // they add.
+    // The blended fragments whose order is still in doubt let through at least the first, and add at most the
+    // second.
     Rgba group_clarity = Rgba::Constant(1);
     Rgba group_light = Rgba::Constant(0);
   };

@@ -16,7 +16,7 @@ constexpr int kMostTexels = 400;
 /// Equal texels filter to within this of themselves, and those of 0 and 255 to just that.
 constexpr float kUniformError = 1.0F / 64;
 
-/// For a value that is not negative. Without SSE4, std::ceil is a call.
+/// Rounds up a value that is not negative. Without SSE4, std::ceil is a call.
 int ceiling(double value) {
   const auto whole = static_cast<int>(value);
   return whole + (whole < value ? 1 : 0);

@@ -10,7 +10,7 @@ namespace placard::envelope {
 struct Lookup {
   const raster::MipChain* levels;
   Range s, t;
-  Range lod;  ///< Within the chain.
+  Range lod;  ///< It is clamped to the chain's levels.
   bool nearest;
 };
 

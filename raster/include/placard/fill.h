@@ -36,7 +36,7 @@ struct Backdrop {
 /// The work that a GPU would be given for one frame.
 struct FragmentCounts {
   std::uint64_t fragments = 0;     ///< Pixels covered by the geometry, before any depth or alpha test.
-  std::uint64_t alpha_passed = 0;  ///< Those that pass the alpha test or, if blended, have any alpha.
+  std::uint64_t alpha_passed = 0;  ///< The fragments that pass the alpha test or, if blended, have any alpha.
   std::uint64_t shaded_lanes = 0;  ///< Four for each aligned 2x2 block that a triangle touches.
 
   /// The fragments that pass a depth test made before shading, when tested billboards are drawn from near to
