@@ -1,4 +1,4 @@
-"""Refuses an include that runs against the layout in docs/architecture.md, or that reaches a private header."""
+"""Refuses an include that runs against the layout, or that reaches a private header."""
 
 import re
 import sys

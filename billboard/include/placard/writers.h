@@ -25,10 +25,10 @@ void write_buffer(Outputs& outputs, const std::filesystem::path& path,
 
 /// Also claims the files that would be written beside it.
 void claim_asset(Outputs& outputs, const std::filesystem::path& path, const Asset& asset,
-                 std::span<const ImageFile> images = {});
-/// As `save_asset`, but JSON refers to any of `images` where it is.
+                 std::span<const ImageFile> known = {});
+/// As `save_asset`, but JSON refers to any picture among `known` where it is.
 Notices write_asset(Outputs& outputs, const std::filesystem::path& path, const Asset& asset,
-                    std::span<const ImageFile> images = {});
+                    std::span<const ImageFile> known = {});
 
 /// The path of a file that goes with an asset. No file of the user's own is likely to have such a name.
 std::filesystem::path companion_path(const std::filesystem::path& asset_path, std::string_view ending);
