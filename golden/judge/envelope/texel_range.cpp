@@ -69,7 +69,7 @@ ColorRange level_range(const LevelBox& box, bool nearest, bool linear_color, Col
   for (int row = box.y.first; row < std::max(box.y.last, box.y.first + 1); ++row) {
     for (int column = box.x.first; column < std::max(box.x.last, box.x.first + 1); ++column) {
       const auto read = [&](int right, int up) {
-        const Rgba texel = levels_of(
+        Rgba texel = levels_of(
             box.texel(std::min(column + right, box.x.last), std::min(row + up, box.y.last)), linear_color);
         texels.include(texel);
         return texel;
