@@ -64,10 +64,15 @@ std::optional<std::string> suggestion(std::string_view word, std::span<const std
   return best;
 }
 
-std::string replaced(std::string text, std::string_view from, std::string_view to) {
-  for (auto at = text.find(from); at != std::string::npos; at = text.find(from, at + to.size()))
-    text.replace(at, from.size(), to);
-  return text;
+std::string replaced(std::string_view text, std::string_view from, std::string_view to) {
+  // Replacing in place would move the rest of the text once for each match.
+  std::string result;
+  std::size_t start = 0;
+  for (auto at = text.find(from); at != std::string_view::npos; at = text.find(from, start)) {
+    result.append(text, start, at - start).append(to);
+    start = at + from.size();
+  }
+  return result.append(text, start);
 }
 
 std::string without_controls(std::string_view text) {

@@ -33,7 +33,7 @@ inline std::string_view without_byte_order_mark(std::string_view text) {
   return text.substr(text.starts_with("\xef\xbb\xbf") ? 3 : 0);
 }
 
-std::string replaced(std::string text, std::string_view from, std::string_view to);
+std::string replaced(std::string_view text, std::string_view from, std::string_view to);
 
 /// A path written on Windows must open elsewhere.
 inline std::string with_slashes(const std::string& path) { return replaced(path, "\\", "/"); }

@@ -48,7 +48,7 @@ std::optional<std::array<double, 2>> read_point(std::string_view cell) {
   // An address or a word may come before the brackets, and a height after the pair.
   const std::size_t open = cell.find_last_of("([");
   const bool may_have_height = open != std::string_view::npos;
-  if (open != std::string_view::npos) cell = cell.substr(open + 1, cell.find_first_of(")]", open) - open - 1);
+  if (may_have_height) cell = cell.substr(open + 1, cell.find_first_of(")]", open) - open - 1);
   // Commas part the numbers only where nothing else does, or where the decimal mark is a point.
   const bool commas_part =
       cell.find('.') != std::string_view::npos || cell.find_first_of("; ") == std::string_view::npos;
@@ -86,7 +86,7 @@ std::optional<double> NumberReader::read(std::string_view text, std::size_t line
   std::string ascii(text);
   for (const auto& [typeset, plain] :
        {std::pair<std::string_view, std::string_view>("\u2212", "-"), {"\u00a0", " "}, {"\u202f", " "}})
-    ascii = replaced(std::move(ascii), typeset, plain);
+    ascii = replaced(ascii, typeset, plain);
   text = ascii;
 
   const std::size_t last_mark = text.find_last_of(".,");

@@ -23,7 +23,7 @@ std::string_view FieldSplitter::unescaped(std::string_view text, std::size_t row
   // With room for the whole row, earlier fields never move.
   if (unescaped_.empty()) unescaped_.reserve(row_size);
   const std::size_t start = unescaped_.size();
-  unescaped_ += replaced(std::string(text), "\"\"", "\"");
+  unescaped_ += replaced(text, "\"\"", "\"");
   return std::string_view(unescaped_).substr(start);
 }
 

@@ -34,7 +34,7 @@ void append(TableInstances& list, const Instance& instance, std::size_t row, std
 
 /// Whether a line would be a row by itself, were its quotes only marks in its text.
 bool is_whole_row(std::string_view line, const Header& header) {
-  const std::string unquoted = replaced(std::string(line), "\"", "");
+  const std::string unquoted = replaced(line, "\"", "");
   FieldSplitter row(header.separator);
   row.feed(unquoted);
   return row.size() >= header.size && has_place(row, header);
