@@ -11,6 +11,7 @@
 #include "placard/files.h"
 #include "placard/renderer.h"
 #include "placard/savings.h"
+#include "placard/suite.h"
 
 // Each command prints its result and throws on failure. Only main.cpp knows how arguments are parsed.
 
@@ -47,7 +48,7 @@ struct JudgeArguments {
 struct CompareArguments {
   JudgeArguments judge;
   std::string image;
-  std::optional<std::string> report;
+  std::optional<std::string> report, mask;
 };
 
 struct ExplainArguments {
@@ -69,6 +70,14 @@ struct ConformArguments {
   std::optional<LodFormula> lod_formula;
   bool update_goldens = false;
   bool pin = false;
+  bool all = false;
+};
+
+struct CalibrateArguments {
+  SuiteArguments suite;
+  std::string images, output;
+  std::optional<std::string> claims;
+  std::optional<int> threads;
 };
 
 struct ExportArguments {
@@ -118,6 +127,7 @@ void bench(const BenchArguments& arguments, bool json);
 void info(bool json);
 void explain(const ExplainArguments& arguments, bool json);
 void export_pack(const ExportArguments& arguments, bool json);
+void calibrate(const CalibrateArguments& arguments, bool json);
 // These return whether all that they judged passed.
 bool cutout(const CutoutArguments& arguments, bool json);
 bool compare(const CompareArguments& arguments, bool json);
@@ -125,6 +135,10 @@ bool conform(const ConformArguments& arguments, bool json);
 
 /// Loads a scene, and prints its notices.
 Scene open_scene(const std::string& path, const Limits& limits = {});
+Suite open_suite(const SuiteArguments& arguments);
+/// Gives each scene's picture from a folder, or nothing where there is none. Names match in any letter case,
+/// since some tools write `.PNG`.
+std::function<std::optional<Image>(const SuiteScene&)> pictures_in(const std::filesystem::path& folder);
 /// Loads an asset, and prints its notices. Without `tests_record`, a false `lossless` record stays as it is.
 AssetDocument open_asset(const AssetArguments& arguments, bool tests_record);
 

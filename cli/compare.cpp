@@ -18,15 +18,22 @@ CompareOptions options_of(const JudgeArguments& arguments) {
 
 bool compare(const CompareArguments& arguments, bool json) {
   Outputs outputs;
-  const CompareOptions options = options_of(arguments.judge);
+  CompareOptions options = options_of(arguments.judge);
   const Scene scene = open_scene(arguments.judge.scene);
+  if (arguments.mask) {
+    options.mask = std::make_shared<Image>(load_intact_image(*arguments.mask));
+    in_file(*arguments.mask, [&] { check_mask(scene, *options.mask); });
+  }
   Image picture = load_intact_image(arguments.image);
   in_file(arguments.image, [&] { check_picture_size(scene, picture); });
   if (arguments.report) claim_report(outputs, *arguments.report);
   show_progress("drawing the expected picture");
   Verdict verdict = in_file(arguments.judge.scene, [&] { return placard::compare(scene, picture, options); });
-  if (!verdict.passed && is_jpeg(arguments.image))
+  if (!verdict.passed && is_jpeg(arguments.image)) {
     verdict.likely_cause = "JPEG changes a picture's pixels; save it as PNG";
+    verdict.causes = {{"jpeg", verdict.likely_cause}};
+    verdict.alternatives.clear();
+  }
   print_result(json ? json_text(verdict) : describe(verdict));
 
   const bool passed = verdict.passed;

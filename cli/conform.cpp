@@ -13,29 +13,11 @@ namespace {
 
 namespace fs = std::filesystem;
 
-Suite open_suite(const SuiteArguments& arguments) {
-  show_progress("reading the suite");
-  return load_suite(arguments.folder ? fs::path(*arguments.folder) : installed_suite(), arguments.only);
-}
-
-/// Pictures by their names in lower case, since some tools write `.PNG`.
-std::function<Image(const SuiteScene&)> pictures_in(const fs::path& folder) {
-  std::error_code error;
-  std::multimap<std::string, fs::path> files;
-  for (const auto& file : fs::directory_iterator(folder, error))
-    files.emplace(lower_case(file.path().filename().string()), file.path());
-  if (error) refuse_file(folder, "cannot be read as a folder: " + error.message());
-  return [folder, files](const SuiteScene& entry) {
-    const std::string name = lower_case(entry.name) + ".png";
-    if (files.count(name) != 1) {
-      refuse_file((folder / (entry.name + ".png")), files.contains(name)
-                                                        ? "is there twice, in different letter case"
-                                                        : "the picture is missing");
-    }
-    const fs::path& path = files.find(name)->second;
-    Image picture = load_intact_image(path);
-    in_file(path, [&] { check_picture_size(entry.scene, picture); });
-    return picture;
+std::function<Image(const SuiteScene&)> required_pictures_in(const fs::path& folder) {
+  return [folder, pictures = pictures_in(folder)](const SuiteScene& entry) {
+    std::optional<Image> picture = pictures(entry);
+    if (!picture) refuse_file(folder / (entry.name + ".png"), "the picture is missing");
+    return std::move(*picture);
   };
 }
 
@@ -101,12 +83,13 @@ bool conform(const ConformArguments& arguments, bool json) {
   ConformOptions options{load_profile(arguments.profile.value_or(std::string(usual_profile)))};
   options.threads = arguments.threads;
   options.repins = arguments.pin;
+  if (!arguments.images) options.profile.edition = kLatestEdition;
   if (arguments.known_failures) options.known_failures = load_known_failures(*arguments.known_failures);
   const Suite suite = open_suite(arguments.suite);
   double judged = 0;
   options.on_result = [&](const SceneResult& result) {
     show_progress("judging", ++judged / static_cast<double>(suite.scenes.size()));
-    if (!json) print_result(describe(result));
+    if (judged == static_cast<double>(suite.scenes.size())) show_progress("looking for causes");
     if (!arguments.save || !result.verdict) return;
     write_image(outputs, saved_picture(arguments, result.name), result.picture.view());
     outputs.commit();
@@ -126,9 +109,11 @@ bool conform(const ConformArguments& arguments, bool json) {
       : arguments.images
           ? placard::conform(suite,
                              arguments.device.value_or(real_path(*arguments.images).filename().string()),
-                             pictures_in(*arguments.images), options)
+                             required_pictures_in(*arguments.images), options)
           : placard::conform(suite, "Placard itself", own_picture, options);
-  print_result(json ? json_text(results) : fmt::format("\n{}", describe(results)));
+  std::string details = arguments.all ? "" : describe_problems(results);
+  for (std::size_t k = 0; k < results.scenes.size() && arguments.all; ++k) details += describe(results.scenes[k]);
+  print_result(json ? json_text(results) : details + (details.empty() ? "" : "\n") + describe(results));
   for (const SceneResult& result : results.scenes) {
     if (result.status != SceneResult::Status::kKnownFailure) continue;
     if (arguments.pin) write_image(outputs, result.pin, result.picture.view());

@@ -119,7 +119,7 @@ void add_bench(CLI::App& app, Run& run) {
 }
 
 constexpr const char* kProfileHelp =
-    "The precision and conventions to allow: desktop, spec, unity or a .json file";
+    "The precision, conventions and pipeline to allow: desktop, spec, unity or a .json file";
 constexpr const char* kReportHelp = "Write report.html, results.json and junit.xml into this folder";
 
 std::map<std::string, Backend> backend_words() {
@@ -146,6 +146,8 @@ void add_compare(CLI::App& app, Run& run) {
       app, run, "compare", "Judge whether a picture is a legal GPU rendering of a scene", compare);
   add_judge_options(command, arguments.judge);
   command.add_option("IMAGE", arguments.image, "The picture, as a PNG")->required();
+  command.add_option("--mask", arguments.mask, "Judge only the pixels that are not black in this picture")
+      ->type_name("FILE");
   command.add_option("--report", arguments.report, kReportHelp)->type_name("DIR");
 }
 
@@ -192,6 +194,7 @@ void add_conform(CLI::App& app, Run& run) {
   command.add_option("--report", arguments.report, kReportHelp)->type_name("DIR");
   command.add_option("--save", arguments.save, "Write each scene's picture, as NAME.png, into this folder")
       ->type_name("DIR");
+  command.add_flag("--all", arguments.all, "List every scene, not only those that need attention");
   add_suite_options(command, arguments.suite);
   add_threads(command, arguments.threads);
   command
@@ -200,6 +203,19 @@ void add_conform(CLI::App& app, Run& run) {
       ->needs("--suite")
       ->excludes("--backend", "--images", "--device", "--profile", "--known-failures", "--threads", "--only",
                  "--report", "--save");
+}
+
+void add_calibrate(CLI::App& app, Run& run) {
+  const auto [command, arguments] = add_command(
+      app, run, "calibrate", "Write the narrowest profile that explains an engine's pictures", calibrate);
+  command.add_option("--images", arguments.images, "The pictures NAME.png, of the scenes that the engine can express")
+      ->type_name("DIR")
+      ->required();
+  command.add_option("-o,--output", arguments.output, "The profile's .json file")->required();
+  command.add_option("--claims", arguments.claims, "Claim no feature that this profile does not")->type_name("PROFILE");
+  command.add_option("--suite", arguments.suite.folder, "An exported pack; by default, the installed suite")
+      ->type_name("DIR");
+  add_threads(command, arguments.threads);
 }
 
 void add_export(CLI::App& app, Run& run) {
@@ -333,7 +349,7 @@ int run_command(int argc, char** argv) {
   app.set_version_flag("--version", PLACARD_VERSION);
   app.require_subcommand(0, 1);
   Run run;
-  for (const auto add : {add_render, add_compare, add_explain, add_conform, add_export, add_cutout,
+  for (const auto add : {add_render, add_compare, add_explain, add_conform, add_calibrate, add_export, add_cutout,
                          add_savings, add_bake, add_convert, add_bench})
     add(app, run);
   app.add_subcommand("info", "Show the version, instruction sets and limits")->callback([&] {

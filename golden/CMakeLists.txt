@@ -6,6 +6,7 @@ placard_library(golden
   backends/gpu/setup.cpp
   backends/webgl/browser.cpp
   backends/webgl/device.cpp
+  conform/calibrate.cpp
   conform/conform.cpp
   conform/known_failures.cpp
   conform/pack/export.cpp
@@ -15,20 +16,36 @@ placard_library(golden
   conform/suite_file.cpp
   judge/compare.cpp
   judge/diagnosis/causes.cpp
+  judge/diagnosis/color_causes.cpp
   judge/diagnosis/diagnose.cpp
+  judge/diagnosis/inquiry.cpp
+  judge/diagnosis/search.cpp
+  judge/diagnosis/texture_causes.cpp
+  judge/diagnosis/tone_curves.cpp
+  judge/diagnosis/transform_causes.cpp
   judge/envelope/card_bounds.cpp
+  judge/envelope/entries.cpp
   judge/envelope/envelope.cpp
   judge/envelope/interval_card.cpp
   judge/envelope/interval_mesh.cpp
+  judge/envelope/interval_raster.cpp
   judge/envelope/interval_recolor.cpp
   judge/envelope/interval_shading.cpp
+  judge/envelope/interval_triangle.cpp
   judge/envelope/model.cpp
   judge/envelope/outcomes.cpp
+  judge/envelope/ranges.cpp
+  judge/envelope/resolve.cpp
+  judge/envelope/sample_outcomes.cpp
+  judge/envelope/sample_pattern.cpp
+  judge/envelope/texel_bounds.cpp
   judge/envelope/texel_range.cpp
+  judge/envelope/tolerances.cpp
   judge/explain.cpp
   judge/features.cpp
   judge/judging.cpp
   judge/profile_file.cpp
+  judge/settings.cpp
   shared/cards.cpp
   shared/clip.cpp
   shared/digest.cpp)

@@ -31,7 +31,7 @@ SHARED = """
     billboard/prepare/prepared_mesh.h billboard/prepare/textures.h
     billboard/draw/model_transform.h billboard/draw/place.h
     billboard/formats/image/false_color.h billboard/formats/scene/scene_writer.h
-    golden/shared/drawable.h golden/backends/gpu/device.h golden/conform/report/page.h
+    golden/backends/gpu/device.h golden/conform/report/page.h
 """.split()  # noqa: SIM905
 
 # These use only what any user could.

@@ -8,7 +8,6 @@
 #include "bench/study/variants.h"
 #include "billboard/formats/image/false_color.h"
 #include "billboard/scene/validate.h"
-#include "golden/shared/drawable.h"
 #include "placard/process.h"
 #include "placard/renderer.h"
 
@@ -70,10 +69,12 @@ void check(const Scene& scene, const SavingsOptions& options) {
     if (scene.layers[k].mesh)
       refuse(fmt::format("layers[{}].mesh", k),
              "the study is of billboards alone; leave the meshes out of the scene");
+    if (scene.layers[k].anchor || scene.layers[k].anchors_at_pivots || scene.layers[k].on_top)
+      refuse(fmt::format("layers[{}]", k), "the study takes neither anchor nor on_top; leave them out");
   }
   billboard::validate(scene);
   billboard::validate_frame(options.frame, scene);
-  golden::check_back_ends_can_draw(scene);
+  if (scene.background_image) refuse("background_image", "the study takes none; leave it out");
   if (scene.layers.empty()) refuse("layers", "there are none to study");
   for (const int budget : options.budgets)
     check_range("vertices", budget, kLeastCutoutVertices, kMostCutoutVertices);

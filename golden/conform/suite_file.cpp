@@ -19,8 +19,8 @@ namespace fs = std::filesystem;
 using io::JsonNode;
 
 SuiteScene read_entry(const JsonNode& node, std::set<std::string>& taken) {
-  // The features are written for readers of the index. Placard works them out from the scene.
-  node.allow_keys({"name", "rule", "features", "sha256"});
+  // The features and facings are written for readers of the index. Placard works them out from the scene.
+  node.allow_keys({"name", "rule", "edition", "features", "facings", "sha256"});
   const std::string& name = node["name"].text();
   const std::string lowered = lower_case(name);
   if (name.empty() ||
@@ -28,7 +28,8 @@ SuiteScene read_entry(const JsonNode& node, std::set<std::string>& taken) {
     node["name"].refuse("may have only letters, digits, _ and -");
   if (!taken.insert(lowered).second) node["name"].refuse(fmt::format("{} is given twice", excerpt(name)));
   const auto text = [&](std::string_view key) { return node.find(key) ? node[key].text() : ""; };
-  return {name, text("rule"), lower_case(text("sha256")), {}};
+  return {name, text("rule"), lower_case(text("sha256")), {},
+          node.find("edition") ? static_cast<int>(node["edition"].whole(1, kLatestEdition)) : 1};
 }
 
 }  // namespace
@@ -120,7 +121,9 @@ void write_index(Outputs& outputs, const fs::path& folder, const std::vector<Sui
   for (const SuiteScene& entry : scenes) {
     index["scenes"].push_back({{"name", entry.name},
                                {"rule", entry.rule},
+                               {"edition", entry.edition},
                                {"features", features_of(entry.scene)},
+                               {"facings", facings_alike(entry.scene)},
                                {"sha256", entry.pixel_hash}});
   }
   outputs.write(folder / "suite.json", json_kind("a suite's index", {{"scenes"}}), to_text(index));

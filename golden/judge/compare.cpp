@@ -70,7 +70,7 @@ std::vector<Suspect> main_suspects(const std::map<BillboardId, std::uint64_t>& b
 
 /// Finds a billboard to blame for a pixel that none should cover.
 std::optional<BillboardId> nearest_on_screen(const Envelope& envelope, int x, int y) {
-  const auto distance = [&](const Envelope::Entry& entry) {
+  const auto distance = [&](const envelope::Entry& entry) {
     return std::max({entry.box.left - x, x - entry.box.right, entry.box.top - y, y - entry.box.bottom});
   };
   const auto nearest =
@@ -79,14 +79,37 @@ std::optional<BillboardId> nearest_on_screen(const Envelope& envelope, int x, in
   return nearest == envelope.entries().end() ? std::nullopt : std::optional(nearest->id);
 }
 
+/// The colour that marks a pixel which is this many levels outside the profile. The report's legend agrees.
+Color mark_of(float excess) {
+  return excess <= 2    ? Color{255, 200, 0, 255}
+         : excess <= 8  ? Color{255, 120, 0, 255}
+         : excess <= 32 ? Color{225, 0, 40, 255}
+                        : Color{110, 0, 160, 255};
+}
+
+/// The middle of the allowed range that is nearest to a colour.
+Color nearest_allowed(const Outcomes& outcomes, Color color, bool ignores_alpha) {
+  const auto nearest = std::min_element(
+      outcomes.allowed().begin(), outcomes.allowed().end(), [&](const auto& a, const auto& b) {
+        return envelope::excess(a, color, ignores_alpha) < envelope::excess(b, color, ignores_alpha);
+      });
+  const envelope::Rgba middle = nearest->middle();
+  const float alpha = ignores_alpha ? 255 : std::clamp(std::round(middle[3]), 0.0F, 255.0F);
+  envelope::Rgba straight = middle * (255 / std::max(alpha, 1.0F));
+  straight[3] = alpha;
+  return envelope::color_of(straight);
+}
+
 class Judge {
  public:
   Judge(const Scene& scene, const Image& picture, const CompareOptions& options)
       : picture_(picture),
         options_(options),
         subject_(scene, options, {0, 0, scene.width, scene.height}),
+        judged_(golden::judged_pixels(scene, options)),
         in_doubt_(scene.width, scene.height),
-        offending_(scene.width, scene.height) {}
+        offending_(scene.width, scene.height),
+        marks_(scene.width, scene.height) {}
 
   Verdict judge() {
     Verdict verdict{.profile = options_.profile.name, .differing = find_doubt()};
@@ -104,34 +127,33 @@ class Judge {
       if (findings.blame.empty() && nearest) findings.blame[*nearest] = 0;
       verdict.worst = findings.worst;
       verdict.suspects = main_suspects(findings.blame);
-      verdict.offenders = Image(picture_.width(), picture_.height());
-      offending_.for_each([&](int x, int y) { verdict.offenders.at(x, y) = {255, 0, 64, 255}; });
-      if (options_.on_progress) options_.on_progress("looking for the cause", 1);
-      if (options_.diagnose)
-        verdict.likely_cause = diagnosis::likely_cause(
-            {subject_, envelope, options_.profile.precision, picture_, offending_, findings.blame});
+      verdict.offenders = std::move(marks_);
     }
     verdict.expected = std::move(subject_.expected);
     return verdict;
   }
 
  private:
-  [[nodiscard]] bool ignores_alpha() const { return options_.profile.conventions.ignore_alpha; }
+  [[nodiscard]] bool ignores_alpha() const { return subject_.model.state.ignore_alpha; }
 
-  /// Returns how many pixels differ from Placard's. The rest are right, unless the engine's conventions are
-  /// not ours.
+  /// Whether the render state allows all that Placard's own does.
+  [[nodiscard]] bool allows_placards_picture() const {
+    const golden::RenderState& state = subject_.model.state;
+    return state == golden::RenderState(
+                        *subject_.model.scene,
+                        {.reversed_depth = state.reversed_depth, .ignore_alpha = state.ignore_alpha},
+                        {.anisotropy = state.anisotropy, .mips = state.mips, .dither = state.dither});
+  }
+
+  /// Returns how many pixels differ from Placard's.
   std::uint64_t find_doubt() {
-    const Conventions& conventions = options_.profile.conventions;
+    const bool trusts_placard = allows_placards_picture();
     std::uint64_t differing = 0;
-    for (int y = 0; y < picture_.height(); ++y) {
-      for (int x = 0; x < picture_.width(); ++x) {
-        Color actual = picture_.at(x, y);
-        if (ignores_alpha()) actual.a = 255;
-        const bool differs = actual != subject_.expected.at(x, y);
-        differing += differs ? 1 : 0;
-        if (differs || conventions.later_wins_ties || conventions.linear_color) in_doubt_.add(x, y);
-      }
-    }
+    judged_.for_each([&](int x, int y) {
+      const bool differs = subject_.model.state.background_of(picture_.at(x, y)) != subject_.expected.at(x, y);
+      differing += differs ? 1 : 0;
+      if (differs || !trusts_placard) in_doubt_.add(x, y);
+    });
     return differing;
   }
 
@@ -139,8 +161,11 @@ class Judge {
     const int row_step = picture_.width() * picture_.height() / kTightnessPixels | 1;
     PixelSet wanted = in_doubt_;
     for (int y = 0; y < picture_.height(); y += row_step) {
-      for (int x = 0; x < picture_.width(); ++x) wanted.add(x, y);
+      for (int x = 0; x < picture_.width(); ++x) {
+        if (judged_.has(x, y)) wanted.add(x, y);
+      }
     }
+    const bool trusts_placard = allows_placards_picture();
     std::vector<Findings> found(subject_.workers.count());
     const auto total = static_cast<double>(wanted.size());
     std::atomic<std::uint64_t> reports = 0;
@@ -149,15 +174,18 @@ class Judge {
       if (++findings.examined % kPixelsPerReport == 0 && options_.on_progress)
         options_.on_progress("judging", static_cast<double>(++reports * kPixelsPerReport) / total);
       if (y % row_step == 0) findings.measure(outcomes);
+      Color& expected = subject_.expected.at(x, y);
+      if (!trusts_placard && envelope::excess(outcomes, expected, ignores_alpha()) > 0)
+        expected = nearest_allowed(outcomes, expected, ignores_alpha());
       const float excess =
           in_doubt_.has(x, y) ? envelope::excess(outcomes, picture_.at(x, y), ignores_alpha()) : 0;
       if (excess <= 0) return true;
       offending_.add(x, y);
+      marks_.at(x, y) = mark_of(excess);
       if (outcomes.suspect()) ++findings.blame[*outcomes.suspect()];
       if (findings.is_milder_than(excess, x, y)) {
         findings.worst_excess = excess;
-        findings.worst = {x, y, subject_.expected.at(x, y), picture_.at(x, y),
-                          golden::allowed_ranges(outcomes)};
+        findings.worst = {x, y, expected, picture_.at(x, y), golden::allowed_ranges(outcomes)};
       }
       return true;
     });
@@ -186,7 +214,8 @@ class Judge {
   const Image& picture_;
   const CompareOptions& options_;
   golden::Subject subject_;
-  PixelSet in_doubt_, offending_;
+  PixelSet judged_, in_doubt_, offending_;
+  Image marks_;
 };
 
 }  // namespace
@@ -198,9 +227,29 @@ void check_picture_size(const Scene& scene, const Image& picture) {
   }
 }
 
+void check_mask(const Scene& scene, const Image& mask) {
+  if (mask.width() != scene.width || mask.height() != scene.height) {
+    throw InputError(fmt::format("the mask is {}x{}, but the scene's size is {}x{}", mask.width(), mask.height(),
+                                 scene.width, scene.height));
+  }
+  if (std::all_of(mask.pixels().begin(), mask.pixels().end(), golden::is_masked_out))
+    throw InputError("the mask is black all over, which leaves nothing to judge");
+}
+
 Verdict compare(const Scene& scene, const Image& picture, const CompareOptions& options) {
   check_picture_size(scene, picture);
-  return Judge(scene, picture, options).judge();
+  if (options.mask) check_mask(scene, *options.mask);
+  Verdict verdict = Judge(scene, picture, options).judge();
+  if (verdict.passed) return verdict;
+  if (const auto from_files = golden::with_textures_from_files(scene, options.profile)) {
+    Verdict other = Judge(*from_files, picture, golden::with_generated_mips(options)).judge();
+    other.textures_from_files = true;
+    if (other.offending < verdict.offending) verdict = std::move(other);
+  }
+  if (verdict.passed || !options.diagnose) return verdict;
+  if (options.on_progress) options.on_progress("looking for the cause", 1);
+  diagnosis::diagnose({scene, picture, verdict}, options);
+  return verdict;
 }
 
 }  // namespace placard

@@ -2,42 +2,43 @@
 
 #include "base/checks.h"
 #include "golden/judge/judging.h"
-#include "golden/shared/srgb.h"
 
 namespace placard {
 namespace {
 
 using envelope::Chance;
 
-Candidate candidate_of(envelope::BillboardId id, const envelope::IntervalCard& card,
-                       const envelope::Fragment& fragment, const envelope::Model& model) {
-  const envelope::ModelLayer& layer = model.layers[id.layer];
+Candidate candidate_of(const envelope::Entry& entry, const envelope::IntervalCard* card,
+                       const envelope::Fragment& fragment, const envelope::Tolerances& tolerances) {
+  const envelope::Model& model = tolerances.model;
+  const envelope::ModelLayer& layer = model.layers[entry.id.layer];
+  const raster::Material& fill = card != nullptr ? layer.fill : model.parts[entry.part].fill;
   const auto pair = [](const envelope::Range& range) { return std::array{range.low, range.high}; };
   const auto depth_at = [&](double nearness) {
     return model.view.projection.perspective ? 1 / std::max(nearness, 0.0) : -nearness;
   };
-  envelope::ColorRange color = fragment.color;
-  for (std::size_t k = 0; k < 3 && model.conventions.linear_color; ++k) {
-    color.low[k] = golden::linear_to_srgb(color.low[k]);
-    color.high[k] = golden::linear_to_srgb(color.high[k]);
-  }
-  const Chance shows = std::min(fragment.shows, fragment.covers);
-  Candidate candidate{.layer = id.layer,
-                      .instance = id.instance,
-                      .mode = layer.fill.alpha,
-                      .cutoff = layer.fill.cutoff,
-                      .on_an_edge = fragment.covers != Chance::kCertain,
+  const envelope::ColorRange color = fragment.is_unknown        ? envelope::ColorRange::any()
+                                     : model.state.blends_light() ? fragment.color.through(envelope::encoded)
+                                                                  : fragment.color;
+  const bool on_an_edge = fragment.must_cover != tolerances.pattern.all;
+  const Chance shows = std::min(fragment.shows, on_an_edge ? Chance::kMaybe : Chance::kCertain);
+  Candidate candidate{.layer = entry.id.layer,
+                      .instance = entry.id.instance,
+                      .mode = fill.alpha,
+                      .cutoff = fill.cutoff,
+                      .on_an_edge = on_an_edge,
                       .fate = shows == Chance::kCertain ? Candidate::Fate::kShows
                               : shows == Chance::kMaybe ? Candidate::Fate::kMayShow
                                                         : Candidate::Fate::kDiscarded,
-                      .u = pair(fragment.u),
-                      .v = pair(fragment.v),
                       .lod = pair(fragment.lod),
                       .alpha = {color.low[3] / 255, color.high[3] / 255},
                       .depth = {depth_at(fragment.nearness.high), depth_at(fragment.nearness.low)},
                       .color = golden::whole_levels(color.widened(envelope::Rgba::Constant(0.5F)))};
-  for (int k = 0; k < card.image_count; ++k)
-    candidate.images.push_back((card.first_image + k) % layer.shape.image_count);
+  if (card == nullptr) return candidate;
+  candidate.u = pair(card->place()[0]);
+  candidate.v = pair(card->place()[1]);
+  for (int k = 0; k < card->image_count; ++k)
+    candidate.images.push_back((card->first_image + k) % layer.shape.image_count);
   return candidate;
 }
 
@@ -52,23 +53,34 @@ Explanation explain(const Scene& scene, int x, int y, const CompareOptions& opti
   pixel.add(x, y);
 
   Explanation explanation{x, y, subject.expected.at(0, 0), options.profile.name};
-  std::vector<std::pair<double, Candidate>> met;
-  envelope::Envelope(subject.model, options.profile.precision, subject.workers)
-      .visit(
-          pixel,
-          [&](int /*x*/, int /*y*/, const envelope::Outcomes& outcomes, int /*worker*/) {
-            explanation.allowed = golden::allowed_ranges(outcomes);
-            for (const auto& [nearest, candidate] : met) {
-              if (nearest >= outcomes.occluder()) explanation.candidates.push_back(candidate);
-            }
-            return true;
-          },
-          [&](envelope::BillboardId id, const envelope::IntervalCard& card,
-              const envelope::Fragment& fragment) {
-            met.emplace_back(fragment.nearness.high, candidate_of(id, card, fragment, subject.model));
-          });
-  std::stable_sort(explanation.candidates.begin(), explanation.candidates.end(),
-                   [](const Candidate& a, const Candidate& b) { return a.depth[0] < b.depth[0]; });
+  struct Met {
+    bool on_top;
+    double nearest;
+    Candidate candidate;
+  };
+  std::vector<Met> met;
+  double occluder = 0;
+  const envelope::Envelope envelope(subject.model, options.profile.precision, subject.workers);
+  envelope.visit(
+      pixel,
+      [&](int /*x*/, int /*y*/, const envelope::Outcomes& outcomes, int /*worker*/) {
+        explanation.allowed = golden::allowed_ranges(outcomes);
+        occluder = outcomes.occluder();
+        return true;
+      },
+      [&](const envelope::Entry& entry, const envelope::IntervalCard* card, const envelope::Fragment& fragment) {
+        met.push_back({scene.layers[entry.id.layer].on_top, fragment.nearness.high,
+                       candidate_of(entry, card, fragment, envelope.tolerances())});
+      });
+  std::stable_sort(met.begin(), met.end(), [](const Met& a, const Met& b) {
+    return std::pair(a.on_top, a.nearest) > std::pair(b.on_top, b.nearest);
+  });
+  for (const Met& each : met) {
+    const Candidate& candidate = each.candidate;
+    // The occluder is of the last depth buffer, and whatever hides all on top hides all below.
+    const bool is_below = !each.on_top && met[0].on_top;
+    if (is_below ? std::isinf(occluder) : each.nearest >= occluder) explanation.candidates.push_back(candidate);
+  }
   return explanation;
 }
 

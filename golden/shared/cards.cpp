@@ -9,6 +9,12 @@ std::array<Vec3, 4> Card::corners() const {
   return {corner, corner + across, corner + across + upward, corner + upward};
 }
 
+Vec3 Card::centre() const { return corner + (across + upward) / 2; }
+
+Vec3 in_view(const Vec3& offset, const billboard::View& view) {
+  return {dot(offset, view.right), dot(offset, view.up), -dot(offset, view.back)};
+}
+
 void for_each_card(std::span<const Instance> instances, const billboard::Shape& shape,
                    const billboard::View& view, const std::function<void(std::size_t, const Card&)>& visit) {
   static const billboard::Place place = billboard::place_for(supported_isas().front());
@@ -26,6 +32,12 @@ void for_each_card(std::span<const Instance> instances, const billboard::Shape& 
             {vector(cards.corner), vector(cards.across), vector(cards.upward), cards.paint.image[lane]});
     }
   }
+}
+
+Card card_of(const Instance& instance, const billboard::Shape& shape, const billboard::View& view) {
+  Card placed{};
+  for_each_card({&instance, 1}, shape, view, [&](std::size_t /*index*/, const Card& card) { placed = card; });
+  return placed;
 }
 
 Vec3 to_clip(const Vec3& in_view, double w, const raster::Projection& projection) {

@@ -46,9 +46,9 @@ void serialize(Archive& archive, CutoutMesh& value) {
 template <class Archive>
 void serialize(Archive& archive, Asset& value) {
   auto& [texture, mips, normals, images, frames, width, height, bottom, vertices, indices, meshes, lossless,
-         cutoff, prepare, color, hue, pivots] = value;
+         cutoff, prepare, color, hue, pivots, prepare_is_required] = value;
   archive(texture, mips, normals, images, frames, width, height, bottom, vertices, indices, meshes, lossless,
-          cutoff, prepare, color, hue, pivots);
+          cutoff, prepare, color, hue, pivots, prepare_is_required);
 }
 
 template <class Archive>

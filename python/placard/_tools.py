@@ -8,8 +8,12 @@ from typing import Any, Literal
 from numpy.typing import ArrayLike
 
 from . import _native
-from ._arrays import Path, rgba
+from ._arrays import Path, Picture, rgba
 from ._scenes import Asset, Scene, as_scene, warn
+
+
+def _pixels_of(picture: ArrayLike | Path) -> Picture:
+    return _native.load_image(picture, True) if isinstance(picture, str | os.PathLike) else rgba(picture)
 
 
 def compare(
@@ -19,10 +23,11 @@ def compare(
     profile: Path = "desktop",
     frame: int = 0,
     threads: int | None = None,
+    mask: ArrayLike | Path | None = None,
 ) -> _native.Verdict:
-    """Judges whether a correct GPU may draw this picture of the scene."""
-    pixels = _native.load_image(picture, True) if isinstance(picture, str | os.PathLike) else rgba(picture)
-    return _native.compare(as_scene(scene)._native, pixels, os.fspath(profile), frame, threads)
+    """Judges whether a correct GPU may draw this picture of the scene, wherever `mask` is not black."""
+    kept = None if mask is None else _pixels_of(mask)
+    return _native.compare(as_scene(scene)._native, _pixels_of(picture), os.fspath(profile), frame, threads, kept)
 
 
 def cutout(

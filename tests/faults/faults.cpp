@@ -79,11 +79,11 @@ Inject culled_by(const std::string& low, const std::string& high, bool rolls) {
 
 Inject lod_bias(float bias) {
   return both(shader("BIASED == 1", "true"),
-              uniforms([=](gpu::Uniforms& block) { block.lod_offset_cutoff[0] += bias; }));
+              uniforms([=](gpu::Uniforms& block) { block.lod_offset_cutoff_anchor[0] += bias; }));
 }
 
 Inject cutoff_off_by(float error) {
-  return uniforms([=](gpu::Uniforms& block) { block.lod_offset_cutoff[1] += error; });
+  return uniforms([=](gpu::Uniforms& block) { block.lod_offset_cutoff_anchor[1] += error; });
 }
 
 void use_eye_as_translation(Victim& victim) {
@@ -257,7 +257,7 @@ std::vector<Fault> texture_faults() {
            asset->prepare = Prepare::kRaw;
            layer.asset = asset;
          }
-         victim.setup = gpu::setup_of(raw, {});
+         victim.setup = gpu::setup_of(raw, victim.setup.options);
          victim.frame = gpu::frame_of(raw, victim.setup, raw.cameras[0]); }}};
 }
 
@@ -269,14 +269,14 @@ std::vector<Fault> fill_faults() {
       {"cutoff +0.1", "cutoff_default", "cutoff: it is about 0.6", cutoff_off_by(0.1F)},
       {"tint after the test", "tint_before_test", "tint", shader("color *= tint;", "color *= vec4(tint.rgb, TESTED == 1 ? 1.0 : tint.a);")},
       {"discarded fragments write depth", "discard_keeps_depth", "", both(
-          shader("if (color.a < cutoff) discard;\n    color.a = 1.0;", "color.a = step(cutoff, color.a);"),
+          shader("if (TESTED == 1 && color.a < cutoff) discard;", "if (TESTED == 1) { color.a = step(cutoff, color.a); return; }"),
           passes([](gpu::Pass& pass) { if (pass.writes_depth) pass.blending = AlphaMode::kBlend; }))},
       {"depth tie reversed", "depth_tie", "later billboard wins", passes([](gpu::Pass& pass) { pass.wins_ties = !pass.wins_ties; })},
       {"cutout triangle missing", "cutout_convex", "", [](Victim& victim) {
          for (gpu::Draw& draw : victim.frame.draws) draw.index_count -= draw.index_count > 6 ? 3 : 0; }},
       {"shared edge drawn twice", "shared_edge", "", overlap_the_diagonal},
       {"blend sorted by distance", "blend_by_depth", "", sort_blending_by_distance},
-      {"alpha premultiplied twice", "blend_over", "", before("if (TESTED == 1)", "if (TESTED == 0) color.rgb *= color.a;")}};
+      {"alpha premultiplied twice", "blend_over", "", before("if (TESTED == 1 &&", "if (TESTED == 0) color.rgb *= color.a;")}};
 }
 
 std::vector<Fault> shading_faults() {
@@ -315,8 +315,8 @@ const Fault& fault_named(std::string_view name) {
       faults().begin());
 }
 
-Image draw_with_fault(gpu::Device& device, const Scene& scene, const Fault& fault) {
-  const gpu::Job honest = gpu::job_of(scene, {});
+Image draw_with_fault(gpu::Device& device, const Scene& scene, const Fault& fault, const Pipeline& pipeline) {
+  const gpu::Job honest = gpu::job_of(scene, {.pipeline = pipeline});
   Victim victim{scene, *honest.setup, honest.frame};
   fault.inject(victim);
   const gpu::Job job{std::make_shared<gpu::Setup>(std::move(victim.setup)), std::move(victim.frame)};

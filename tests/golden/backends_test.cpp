@@ -38,13 +38,36 @@ Scene drawable_scene(std::uint64_t seed) {
   return scene;
 }
 
+Pipeline random_pipeline(Dice& dice) {
+  const auto space = [&] { return dice.pick({ColorSpace::kEncoded, ColorSpace::kLinear}); };
+  return {dice.pick({1, 4}), dice.one_in(3), dice.pick({1, 1, 2, 4, 16}), dice.pick({MipSource::kGiven, MipSource::kGenerated}),
+          space(), space(), dice.one_in(3), dice.one_in(3), dice.one_in(3),
+          dice.pick({SortKey::kDepth, SortKey::kDistance, SortKey::kNone}), dice.one_in(4),
+          dice.pick({SortPoint::kPosition, SortPoint::kPosition, SortPoint::kCentre})};
+}
+
+/// Now and then adds meshes, anchors, layers on top and a background image.
+Scene as_a_whole_frame(Scene scene, bool may_have_meshes, Dice& dice) {
+  if (may_have_meshes && dice.one_in(4)) scene = with_meshes(scene, dice);
+  scene.supersample = 1;
+  for (Layer& layer : scene.layers) {
+    layer.on_top = dice.one_in(8);
+    if (!layer.mesh && dice.one_in(6)) layer.anchor = {dice.pick({0.0, 0.25, 1.5}), dice.pick({-0.5, 0.5, 1.0})};
+  }
+  if (!dice.one_in(8)) return scene;
+  scene.background_image = std::make_shared<Image>(painted(scene.width, scene.height, [](int x, int y) {
+    return Color{static_cast<std::uint8_t>(7 * x), static_cast<std::uint8_t>(11 * y), 90, static_cast<std::uint8_t>(255 - x % 2 * 100)};
+  }));
+  return scene;
+}
+
 struct Driver {
   std::string name;
   Backend backend;
   std::string profile;
   int random_scenes;
   LodFormula lod_formula = LodFormula::kDriver;
-};
+  };
 
 void PrintTo(const Driver& driver, std::ostream* out) { *out << driver.name; }  // NOLINT(*-identifier-naming)
 
@@ -65,21 +88,65 @@ TEST_P(HonestDriver, PassesTheSuite) {
   EXPECT_TRUE(results.ok()) << describe(results);
   for (const SceneResult& scene : results.scenes) {
     EXPECT_FALSE(scene.needs_attention()) << describe(scene);
-    EXPECT_TRUE(profile.features || scene.status == SceneResult::Status::kPassed) << describe(scene);
+    EXPECT_TRUE(profile.features || scene.status == SceneResult::Status::kPassed || scene.remark == "needs mesh") << describe(scene);
+  }
+}
+
+void expect_legal(const std::vector<Scene>& scenes, std::size_t first_seed, const BackendOptions& options, const Profile& profile) {
+  const BackendPictures drawn = draw_on_backend(scenes, options);
+  for (std::size_t k = 0; k < scenes.size(); ++k) {
+    const Verdict verdict = compare(scenes[k], drawn.pictures[k], {.profile = profile, .diagnose = false});
+    EXPECT_TRUE(verdict.passed) << "seed " << first_seed + k << " on " << drawn.device << "\n"
+                                << json_text(profile) << describe(verdict)
+                                << describe(explain(scenes[k], verdict.worst->x, verdict.worst->y, {profile}));
   }
 }
 
 TEST_P(HonestDriver, PassesRandomScenes) {
   std::vector<Scene> scenes(scaled(GetParam().random_scenes));
   for (std::size_t seed = 0; seed < scenes.size(); ++seed) scenes[seed] = drawable_scene(seed);
-  const BackendPictures drawn = draw_on_backend(scenes, options);
-  for (std::size_t seed = 0; seed < scenes.size(); ++seed) {
-    const Verdict verdict =
-        compare(scenes[seed], drawn.pictures[seed], {.profile = profile, .diagnose = false});
-    EXPECT_TRUE(verdict.passed) << "seed " << seed << " on " << drawn.device << "\n"
-                                << describe(verdict)
-                                << describe(
-                                       explain(scenes[seed], verdict.worst->x, verdict.worst->y, {profile}));
+  expect_legal(scenes, 0, options, profile);
+}
+
+class HonestPipeline : public HonestDriver {
+ protected:
+  /// Before version 25, Mesa's anisotropic filter blurs even a square footprint.
+  [[nodiscard]] bool filters_anisotropically() const {
+    const std::string device = draw_on_backend({}, {options.backend == Backend::kWebGl ? Backend::kWebGl : Backend::kGl}).device;
+    const std::size_t version = device.find("Mesa ");
+    return version == std::string::npos || std::stoi(device.substr(version + 5)) >= 25;
+  }
+};
+
+TEST_P(HonestPipeline, PassesTheSuiteWithEverySettingOn) {
+  const int anisotropy = filters_anisotropically() ? 16 : 1;
+  // Between them these have every setting, and each pair that interacts.
+  for (const Pipeline& pipeline : std::initializer_list<Pipeline>{
+           {.samples = 4, .mips = MipSource::kGenerated, .filter_space = ColorSpace::kLinear, .tested_also_blends = true,
+            .blended_writes_depth = true, .sort = SortKey::kNone},
+           {.samples = 4, .alpha_to_coverage = true, .anisotropy = anisotropy, .blend_space = ColorSpace::kLinear,
+            .premultiplied_textures = true, .sort = SortKey::kDistance, .dither = true, .sort_point = SortPoint::kCentre}}) {
+    Profile own = profile;
+    own.pipeline = pipeline;
+    const Results results = conform(load_suite(), options, {.profile = own, .diagnose = false});
+    EXPECT_TRUE(results.ok()) << describe_problems(results) << describe(results);
+  }
+}
+
+TEST_P(HonestPipeline, PassesRandomScenesWithRandomSettings) {
+  const bool is_anisotropic = filters_anisotropically();
+  // A browser takes a second to start, so there several scenes share their settings.
+  const int batch = traits_of(options.backend).runs_in_browser ? 5 : 1;
+  for (int seed = 0; seed < scaled(GetParam().random_scenes); seed += batch) {
+    Dice dice(seed + 77777);
+    Profile own = profile;
+    own.pipeline = random_pipeline(dice);
+    own.conventions.later_wins_ties = dice.one_in(2);
+    if (!is_anisotropic) own.pipeline.anisotropy = 1;
+    std::vector<Scene> scenes(batch);
+    for (int k = 0; k < batch; ++k)
+      scenes[k] = as_a_whole_frame(drawable_scene(seed + k), traits_of(options.backend).draws_meshes, dice);
+    expect_legal(scenes, seed, {.backend = options.backend, .conventions = own.conventions, .pipeline = own.pipeline}, own);
   }
 }
 
@@ -98,6 +165,14 @@ const std::vector<Driver> kDrivers {
 };
 
 INSTANTIATE_TEST_SUITE_P(, HonestDriver, testing::ValuesIn(kDrivers), testing::PrintToStringParamName());
+
+std::vector<Driver> drivers_with_pipelines() {
+  std::vector<Driver> drivers = kDrivers;
+  std::erase_if(drivers, [](const Driver& driver) { return driver.name != traits_of(driver.backend).word; });
+  return drivers;
+}
+
+INSTANTIATE_TEST_SUITE_P(, HonestPipeline, testing::ValuesIn(drivers_with_pipelines()), testing::PrintToStringParamName());
 
 TEST(Timestamps, WrapAtTheirValidBits) {
   EXPECT_EQ(gpu::ticks_between((std::uint64_t{1} << 36) - 2, 3, 36), 5U);
@@ -123,7 +198,7 @@ TEST(GlRenderer, DrawsLegalPicturesInstancedOrBatched) {
   }
 }
 
-/// The envelope has no meshes, so this counts the pixels that are far apart. Noise would magnify every
+/// The envelope allows any colour where a mesh blends, so this counts the pixels that are far apart. Noise would magnify every
 /// rounding, so textures are made smooth.
 TEST(GlRenderer, DrawsMeshesAsPlacardDoes) {
   int drawn = 0;
@@ -179,8 +254,9 @@ TEST(GlRenderer, SwapsMeshesForBillboardsWherePlacardDoes) {
   layer.mesh_within = 8;
   const Scene scene = lens_scene({0, 0, 5}, {}, {layer});
   EXPECT_TRUE(same_pixels(draw_on_backend({&scene, 1}, {}).pictures[0], render(scene)));
-  EXPECT_TRUE(
-      mentions(refusal([&] { compare(scene, render(scene)); }), {"layers[0].mesh", "only billboards"}));
+  Scene billboards = scene;
+  billboards.layers[0].mesh.reset();
+  EXPECT_FALSE(compare(scene, render(billboards)).passed);
 }
 #endif
 

@@ -121,6 +121,9 @@ TEST(Envelope, HoldsPlacardsOwnPicture) {
   for_random_scenes(40, [](const Scene& plain, Dice& dice) {
     Scene scene = dice.one_in(3) ? with_colors_and_frames(plain, dice) : plain;
     if (dice.one_in(2)) scene = with_shading(scene, dice);
+    if (dice.one_in(3)) scene = with_meshes(scene, dice);
+    scene.supersample = 1;
+    for (Layer& layer : scene.layers) layer.on_top = dice.one_in(6);
     const CompareOptions options{.threads = 1};
     const golden::Subject subject(scene, options, {0, 0, scene.width, scene.height});
     envelope::PixelSet all(scene.width, scene.height);

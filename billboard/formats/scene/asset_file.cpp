@@ -230,6 +230,7 @@ Asset AssetReader::read_object(const JsonNode& node, const std::filesystem::path
   node.read("bottom", asset.bottom);
   node.read("cutoff", asset.cutoff);
   node.read("prepare", asset.prepare, kPreparations);
+  if (node.find("prepare")) asset.prepare_is_required = true;
   if (const auto color = node.find("color")) asset.color = read_fine_color(*color);
   if (const auto color = node.find("hue_variation")) asset.hue_variation = read_fine_color(*color);
   read_images(node, asset);

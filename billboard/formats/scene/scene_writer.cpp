@@ -40,29 +40,39 @@ Json instance_to_json(const Instance& instance) {
           {"tint", instance.tint}};
 }
 
-Json layer_to_json(const Layer& layer, const ImageNamer& name) {
+Json sized_asset_to_json(const Layer& layer, const ImageNamer& name) {
   const auto shape = billboard::Shape::of(layer);
   Asset sized = *layer.asset;
+  sized.prepare_is_required = true;
   if (shape.frame_sizes.empty()) {
     sized.width = shape.width;
     sized.height = shape.height;
   }
-  Json instances = Json::array();
-  for (const Instance& instance : layer.instances) instances.push_back(instance_to_json(instance));
-  return {{"asset", asset_to_json(sized, name)},
-          {"facing", name_in(kFacings, layer.facing)},
-          {"axis", layer.axis},
-          {"units", name_in(kUnits, layer.units)},
-          {"geometry", name_in(kGeometries, layer.geometry)},
-          {"filter", name_in(kFilters, layer.filter)},
-          {"lod", or_null(layer.lod)},
-          {"lod_bias", layer.lod_bias},
-          {"alpha", name_in(kAlphaModes, layer.alpha)},
-          {"cutoff", billboard::cutoff_of(layer)},
-          {"cross_fade", layer.cross_fade},
-          {"lit", layer.lit},
-          {"fogged", layer.fogged},
-          {"instances", std::move(instances)}};
+  return asset_to_json(sized, name);
+}
+
+Json layer_to_json(const Layer& layer, const ImageNamer& name, const MeshNamer& name_mesh) {
+  Json out{{"filter", name_in(kFilters, layer.filter)},
+           {"lod", or_null(layer.lod)},
+           {"lod_bias", layer.lod_bias},
+           {"lit", layer.lit},
+           {"fogged", layer.fogged},
+           {"on_top", layer.on_top}};
+  if (layer.asset) {
+    out.update({{"asset", sized_asset_to_json(layer, name)},
+                {"facing", name_in(kFacings, layer.facing)},
+                {"axis", layer.axis},
+                {"units", name_in(kUnits, layer.units)},
+                {"geometry", name_in(kGeometries, layer.geometry)},
+                {"anchor", layer.anchors_at_pivots ? Json("pivot") : or_null(layer.anchor)},
+                {"alpha", name_in(kAlphaModes, layer.alpha)},
+                {"cutoff", billboard::cutoff_of(layer)},
+                {"cross_fade", layer.cross_fade}});
+  }
+  if (layer.mesh) out["mesh"] = name_mesh(layer);
+  out["instances"] = Json::array();
+  for (const Instance& instance : layer.instances) out["instances"].push_back(instance_to_json(instance));
+  return out;
 }
 
 }  // namespace
@@ -75,7 +85,8 @@ Json asset_to_json(const Asset& asset, const ImageNamer& name) {
   if (asset.height) out["height"] = *asset.height;
   out["bottom"] = asset.bottom;
   out["cutoff"] = asset.cutoff;
-  out["prepare"] = name_in(kPreparations, asset.prepare);
+  if (asset.prepare_is_required || asset.prepare != Asset().prepare)
+    out["prepare"] = name_in(kPreparations, asset.prepare);
   for (const auto& [x, y, z, w] : asset.images) out["images"].push_back({x, y, z, w});
   if (!asset.frames.empty()) out["frames"] = asset.frames;
   if (!asset.pivots.empty()) out["pivots"] = asset.pivots;
@@ -101,16 +112,17 @@ Json asset_to_json(const Asset& asset, const ImageNamer& name) {
   return out;
 }
 
-Json scene_to_json(const Scene& scene, const ImageNamer& name) {
+Json scene_to_json(const Scene& scene, const ImageNamer& name, const MeshNamer& name_mesh) {
   Json cameras = Json::array();
   for (const Camera& camera : scene.cameras) cameras.push_back(camera_to_json(camera));
   Json layers = Json::array();
-  for (const Layer& layer : scene.layers) layers.push_back(layer_to_json(layer, name));
+  for (const Layer& layer : scene.layers) layers.push_back(layer_to_json(layer, name, name_mesh));
   const auto& light = scene.light;
   const auto& fog = scene.fog;
   return {{"version", kFormatVersion},
           {"size", {scene.width, scene.height}},
-          {"background", scene.background},
+          scene.background_image ? Json{"background_image", name(*scene.background_image)}
+                                 : Json{"background", scene.background},
           {"handedness", "right"},
           {"camera", cameras.size() == 1 ? cameras[0] : cameras},
           {"light", light ? Json{{"from", light->from},

@@ -81,6 +81,8 @@ struct Asset {
   std::optional<std::array<double, 4>> hue_variation;
   /// For each of the `frames`, the point (u, v) that a layer may anchor it at. It may be empty.
   std::vector<std::array<double, 2>> pivots;
+  /// Whether `prepare` was asked for. If not, an engine that is judged may load the texture file as it is.
+  bool prepare_is_required = false;
 
   [[nodiscard]] bool recolors() const {
     return hue_variation || color[0] != 1 || color[1] != 1 || color[2] != 1;

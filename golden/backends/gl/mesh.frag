@@ -21,7 +21,7 @@ void main() {
   color.rgb = lit(color.rgb, gl_FrontFacing ? lambert : -lambert);
   vec3 glow = EMISSION_TEXTURED == 1 ? filtered(normals).rgb : vec3(1.0);
   if (EMITS == 1) color.rgb = min(color.rgb + asset_color * (LINEAR_COLOR == 1 ? srgb_to_linear(glow) : glow), 1.0);
-  color.rgb = fogged(color.rgb, view_depth);
+  color.rgb = for_target(fogged(color.rgb, view_depth), gl_FragCoord.xy);
   if (MASKED == 1 && color.a < cutoff) discard;
   if (TESTED == 1) color.a = 1.0;
 }

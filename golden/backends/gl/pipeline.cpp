@@ -1,8 +1,11 @@
 #include "golden/backends/gl/pipeline.h"
 
+#include <fmt/core.h>
+
 #include <bit>
 
 #include "embedded/shaders.h"
+#include "placard/error.h"
 
 namespace placard::gl {
 namespace {
@@ -40,6 +43,8 @@ Object make_texture(const gpu::Pass& pass, const gpu::Texture& source, GLint for
   glTexParameteri(target, GL_TEXTURE_MAG_FILTER, within_level);
   glTexParameteri(target, GL_TEXTURE_MIN_FILTER, levels > 1 ? across_levels : within_level);
   glTexParameteri(target, GL_TEXTURE_MAX_LEVEL, std::max(levels - 1, 0));
+  if (source.generates_mips && levels > 1) glGenerateMipmap(target);
+  if (pass.anisotropy > 1) glTexParameteri(target, GL_TEXTURE_MAX_ANISOTROPY, pass.anisotropy);
   constexpr std::array<GLint, 3> kWraps{GL_CLAMP_TO_EDGE, GL_REPEAT, GL_MIRRORED_REPEAT};
   glTexParameteri(target, GL_TEXTURE_WRAP_S, kWraps[static_cast<std::size_t>(pass.wrap[0])]);
   glTexParameteri(target, GL_TEXTURE_WRAP_T, kWraps[static_cast<std::size_t>(pass.wrap[1])]);
@@ -83,17 +88,35 @@ void point_at_mesh_vertices() {
 
 }  // namespace
 
-Pipeline::Pipeline(std::shared_ptr<const gpu::Setup> setup) : setup_(std::move(setup)) {
-  const GLint bytes = setup_->options.conventions.linear_color ? GL_SRGB8_ALPHA8 : GL_RGBA8;
+Pipeline::Target Pipeline::make_target(int samples) const {
+  const GLint bytes = setup_->state.blends_light() ? GL_SRGB8_ALPHA8 : GL_RGBA8;
   const auto attach = [&](GLuint renderbuffer, GLenum format, GLenum attachment) {
     glBindRenderbuffer(GL_RENDERBUFFER, renderbuffer);
-    glRenderbufferStorage(GL_RENDERBUFFER, format, setup_->width, setup_->height);
+    glRenderbufferStorageMultisample(GL_RENDERBUFFER, samples > 1 ? samples : 0, format, setup_->width,
+                                     setup_->height);
     glFramebufferRenderbuffer(GL_FRAMEBUFFER, attachment, GL_RENDERBUFFER, renderbuffer);
   };
-  glBindFramebuffer(GL_FRAMEBUFFER, framebuffer_);
-  attach(color_, setup_->float_target ? GL_RGBA32F : bytes, GL_COLOR_ATTACHMENT0);
-  attach(depth_, GL_DEPTH_COMPONENT32F, GL_DEPTH_ATTACHMENT);
+  Target target;
+  glBindFramebuffer(GL_FRAMEBUFFER, target.framebuffer);
+  attach(target.color, setup_->float_target ? GL_RGBA32F : bytes, GL_COLOR_ATTACHMENT0);
+  attach(target.depth, GL_DEPTH_COMPONENT32F, GL_DEPTH_ATTACHMENT);
+  // A driver may give more samples than it is asked for.
+  GLint given = 0;
+  glGetRenderbufferParameteriv(GL_RENDERBUFFER, GL_RENDERBUFFER_SAMPLES, &given);
+  if (std::max(given, 1) != samples) {
+    glGetError();
+    throw MachineError(fmt::format("this OpenGL driver cannot draw with {} samples", samples));
+  }
   check_errors("making the frame");
+  return target;
+}
+
+Pipeline::Pipeline(std::shared_ptr<const gpu::Setup> setup)
+    : setup_(std::move(setup)),
+      target_(make_target(setup_->state.samples)),
+      resolved_(setup_->state.samples > 1 ? make_target(1) : target_) {
+  if (setup_->state.anisotropy > 1 && !epoxy_has_gl_extension("GL_EXT_texture_filter_anisotropic"))
+    throw MachineError("this OpenGL driver has no anisotropic filtering");
   for (const gpu::Pass& pass : setup_->passes) {
     passes_.push_back({make_program(*setup_, pass),
                        make_texture(pass, pass.texture, pass.srgb_texture ? GL_SRGB8_ALPHA8 : GL_RGBA8),
@@ -139,12 +162,13 @@ void Pipeline::use(std::size_t pass) const {
   glDepthFunc(state.wins_ties ? GL_GEQUAL : GL_GREATER);
   glDepthMask(state.writes_depth ? GL_TRUE : GL_FALSE);
   (state.blending == AlphaMode::kTest ? glDisable : glEnable)(GL_BLEND);
-  glBlendFuncSeparate(GL_SRC_ALPHA, state.blending == AlphaMode::kAdd ? GL_ONE : GL_ONE_MINUS_SRC_ALPHA,
+  (state.alpha_to_coverage ? glEnable : glDisable)(GL_SAMPLE_ALPHA_TO_COVERAGE);
+  glBlendFuncSeparate(state.premultiplied ? GL_ONE : GL_SRC_ALPHA, state.blending == AlphaMode::kAdd ? GL_ONE : GL_ONE_MINUS_SRC_ALPHA,
                       GL_ONE, GL_ONE_MINUS_SRC_ALPHA);
 }
 
 void Pipeline::submit() const {
-  glBindFramebuffer(GL_FRAMEBUFFER, framebuffer_);
+  glBindFramebuffer(GL_FRAMEBUFFER, target_.framebuffer);
   glViewport(0, 0, setup_->width, setup_->height);
   glClipControl(GL_LOWER_LEFT, GL_ZERO_TO_ONE);
   glDisable(GL_DITHER);
@@ -156,6 +180,10 @@ void Pipeline::submit() const {
   glClearDepth(0);
   glClear(GL_COLOR_BUFFER_BIT | GL_DEPTH_BUFFER_BIT);
   for (const gpu::Draw& draw : draws_) {
+    if (draw.clears_depth) {
+      glDepthMask(GL_TRUE);
+      glClear(GL_DEPTH_BUFFER_BIT);
+    }
     use(draw.pass);
     // Clip y points down, which turns every triangle over.
     glFrontFace(draw.mirrored ? GL_CCW : GL_CW);
@@ -164,6 +192,10 @@ void Pipeline::submit() const {
                             byte_offset(draw.first_index * sizeof(GLuint)),
                             static_cast<GLsizei>(draw.instance_count));
   }
+  if (setup_->state.samples == 1) return;
+  glBindFramebuffer(GL_DRAW_FRAMEBUFFER, resolved_.framebuffer);
+  glBlitFramebuffer(0, 0, setup_->width, setup_->height, 0, 0, setup_->width, setup_->height,
+                    GL_COLOR_BUFFER_BIT, GL_NEAREST);
 }
 
 void Pipeline::draw() const {
@@ -186,7 +218,7 @@ std::uint64_t Pipeline::draw_measuring(GLenum quantity) const {
 
 Image Pipeline::read() const {
   std::vector<std::byte> target(gpu::target_bytes(*setup_));
-  glBindFramebuffer(GL_FRAMEBUFFER, framebuffer_);
+  glBindFramebuffer(GL_FRAMEBUFFER, resolved_.framebuffer);
   glReadPixels(0, 0, setup_->width, setup_->height, GL_RGBA,
                setup_->float_target ? GL_FLOAT : GL_UNSIGNED_BYTE, target.data());
   check_errors("reading the frame");

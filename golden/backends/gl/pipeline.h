@@ -23,15 +23,21 @@ class Pipeline {
     Object uniforms{glGenBuffers, glDeleteBuffers};
   };
 
+  struct Target {
+    Object framebuffer{glGenFramebuffers, glDeleteFramebuffers};
+    Object color{glGenRenderbuffers, glDeleteRenderbuffers};
+    Object depth{glGenRenderbuffers, glDeleteRenderbuffers};
+  };
+
+  [[nodiscard]] Target make_target(int samples) const;
   void use(std::size_t pass) const;
   void submit() const;
 
   std::shared_ptr<const gpu::Setup> setup_;
   std::vector<Pass> passes_;
   std::vector<gpu::Draw> draws_;
-  Object framebuffer_{glGenFramebuffers, glDeleteFramebuffers};
-  Object color_{glGenRenderbuffers, glDeleteRenderbuffers};
-  Object depth_{glGenRenderbuffers, glDeleteRenderbuffers};
+  Target target_;
+  Target resolved_;  ///< With one sample, it is `target_`.
   Object vertex_array_{glGenVertexArrays, glDeleteVertexArrays};
   Object vertices_{glGenBuffers, glDeleteBuffers};
   Object indices_{glGenBuffers, glDeleteBuffers};

@@ -57,6 +57,8 @@ vec4 faded(SAMPLER from) {
 
 void main() {
   color = faded(atlas);
+  float texel_alpha = color.a;
+  if (PREMULTIPLIED == 1) color.rgb /= max(texel_alpha, 1e-6);
   if (RECOLORED == 1) {
     vec3 shifted = mix(color.rgb, hue, hue_share);
     shifted *= 0.5 + 0.5 * brightest(color.rgb) / max(brightest(shifted), 1e-6);
@@ -65,8 +67,9 @@ void main() {
   if (TINTED == 1) color *= tint;
   vec2 lean = MAPPED == 1 ? 2.0 * faded(normals).xy - 1.0 : vec2(0.0);
   color.rgb = fogged(lit(color.rgb, dot(vec3(lean, sqrt(max(1.0 - dot(lean, lean), 0.0))), light)), view_depth);
-  if (TESTED == 1) {
-    if (color.a < cutoff) discard;
-    color.a = 1.0;
-  }
+  if (PREMULTIPLIED == 1) color.rgb *= texel_alpha;
+  color.rgb = for_target(color.rgb, gl_FragCoord.xy);
+  if (TESTED == 1 && color.a < cutoff) discard;
+  if (PREMULTIPLIED == 1 && BLENDS == 1) color.rgb *= tint.a;
+  if (BLENDS == 0 && TO_COVERAGE == 0) color.a = 1.0;
 }

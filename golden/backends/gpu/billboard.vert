@@ -56,7 +56,7 @@ void main() {
   vec4 to_t = images[2 * image + 1];
 
   vec2 scale = yaw_roll_scale.zw;
-  vec2 corner = vec2((mesh_uv.x - 0.5) * size.x, mesh_uv.y * size.y * to_t.w + size.z) * scale;
+  vec2 corner = vec2((mesh_uv.x - anchor.x) * size.x, (mesh_uv.y - anchor.y) * size.y * to_t.w + size.z) * scale;
   if (ROLLS == 1) {
     vec2 roll = cos_sin(yaw_roll_scale.y);
     corner = mat2(roll.x, roll.y, -roll.y, roll.x) * corner;
@@ -70,6 +70,7 @@ void main() {
   vec3 uv = vec3(mesh_uv, 1.0);
   st = vec2(dot(to_s.xyz, uv), dot(to_t.xyz, uv));
   slice = to_s.w;
+  if (BACKDROP == 1) gl_Position = vec4(2.0 * mesh_uv.x - 1.0, 1.0 - 2.0 * mesh_uv.y, 0.5, 1.0);
   if (slice < 0.0) gl_Position = vec4(2.0, 2.0, 2.0, 1.0);
 
   other_st = vec2(dot(images[2 * other_image].xyz, uv), dot(images[2 * other_image + 1].xyz, uv));

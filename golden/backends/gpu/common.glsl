@@ -25,6 +25,12 @@ layout(constant_id = 11) const int MAPPED = 0;
 layout(constant_id = 12) const int FOGGED = 0;
 layout(constant_id = 13) const int CROSS_FADES = 0;
 layout(constant_id = 14) const int LOD_FORMULA = 0;
+layout(constant_id = 15) const int LINEAR_TARGET = 0;
+layout(constant_id = 16) const int PREMULTIPLIED = 0;
+layout(constant_id = 17) const int BLENDS = 0;
+layout(constant_id = 18) const int DITHERS = 0;
+layout(constant_id = 19) const int BACKDROP = 0;
+layout(constant_id = 20) const int TO_COVERAGE = 0;
 #define ARRAY_TEXTURE 1
 #define LOCATION(n) layout(location = n)
 #define BINDING(n) layout(binding = n)
@@ -47,6 +53,7 @@ uniform Layer {
   float perspective;
   float lod_offset;
   float cutoff;
+  vec2 anchor;
   vec3 asset_color;
   vec3 hue;
   vec3 toward_light;
@@ -62,6 +69,18 @@ uniform Layer {
 
 vec3 srgb_to_linear(vec3 c) {
   return mix(c / 12.92, pow((c + 0.055) / 1.055, vec3(2.4)), greaterThan(c, vec3(0.04045)));
+}
+
+vec3 linear_to_srgb(vec3 c) {
+  return mix(c * 12.92, 1.055 * pow(c, vec3(1.0 / 2.4)) - 0.055, greaterThan(c, vec3(0.0031308)));
+}
+
+// Takes a shaded colour to the space in which the target blends.
+vec3 for_target(vec3 color, vec2 pixel) {
+  if (DITHERS == 0 && LINEAR_COLOR == LINEAR_TARGET) return color;
+  if (LINEAR_COLOR == 1) color = linear_to_srgb(color);
+  if (DITHERS == 1) color = max(color + (mod(dot(floor(pixel), vec2(1.0, 2.0)), 4.0) - 1.5) / 510.0, 0.0);
+  return LINEAR_TARGET == 1 ? srgb_to_linear(color) : color;
 }
 
 // Large angles lose precision in a GPU's sine, so they are brought within half a turn first.

@@ -10,6 +10,7 @@
 #include "golden/shared/clip.h"
 #include "golden/shared/srgb.h"
 #include "raster/setup/cards.h"
+#include "golden/shared/cards.h"
 
 namespace placard::gpu {
 namespace {
@@ -21,6 +22,7 @@ constexpr std::size_t kSlabs = 32;
 
 struct Seen {
   float depth;
+  float key;  ///< Blended billboards are drawn from the greatest to the least.
   std::uint32_t layer, index;
   std::uint32_t mesh;  ///< The index into its layer's meshes.
   int image;           ///< The instance's image, or the one that the host selected in order to choose a mesh.
@@ -39,18 +41,20 @@ std::array<float, 4> floats(const Vec3& vector, double last) {
 
 double radius_of(const placard::Instance& instance, const billboard::Shape& shape, double depth,
                  const raster::Projection& projection) {
-  const double tallest = std::max(std::abs(shape.bottom), std::abs(shape.bottom + shape.height));
-  const double radius = length({shape.width / 2 * instance.scale_x, tallest * instance.scale_y, 0});
+  const auto [u, v] = shape.anchor;
+  const double tallest = std::abs(shape.bottom) + shape.height * std::max(std::abs(v), std::abs(1 - v));
+  const double radius =
+      length({shape.width * std::max(std::abs(u), std::abs(1 - u)) * instance.scale_x, tallest * instance.scale_y, 0});
   if (shape.units == Units::kWorld) return radius;
   return radius * (projection.perspective ? std::abs(depth) : 1) / projection.focal_y;
 }
 
-InView cull(const Scene& scene, const Setup& setup, const View& view) {
+InView cull(const Scene& scene, const Setup& setup, const View& view, bool on_top) {
   const golden::Frustum frustum(view);
   InView seen{{}, {}, view.projection.near_depth};
   for (std::uint32_t k = 0; k < scene.layers.size(); ++k) {
     const Layer& layer = scene.layers[k];
-    for (std::uint32_t i = 0; i < layer.instances.size() && layer.asset; ++i) {
+    for (std::uint32_t i = 0; i < layer.instances.size() && layer.asset && layer.on_top == on_top; ++i) {
       const Vec3 offset = layer.instances[i].position - view.eye;
       const double depth = -dot(offset, view.back);
       const double radius = radius_of(layer.instances[i], setup.layers[k].shape, depth, view.projection);
@@ -58,8 +62,11 @@ InView cull(const Scene& scene, const Setup& setup, const View& view) {
           setup.layers[k].shape.draws_as_mesh(layer.instances[i], offset, view.projection))
         continue;
       seen.deepest = std::max(seen.deepest, depth + radius);
-      (layer.alpha == AlphaMode::kTest ? seen.tested : seen.blended)
-          .push_back({static_cast<float>(depth), k, i, setup.layers[k].fill.cutout ? 1U : 0U,
+      const double key = setup.state.sort_key(setup.state.sort_point == SortPoint::kCentre
+                                                  ? golden::card_of(layer.instances[i], setup.layers[k].shape, view).centre()
+                                                  : golden::in_view(offset, view));
+      (setup.state.blends(layer.alpha) ? seen.blended : seen.tested)
+          .push_back({static_cast<float>(depth), static_cast<float>(key), k, i, setup.layers[k].fill.cutout ? 1U : 0U,
                       layer.instances[i].image, 0});
     }
   }
@@ -108,7 +115,7 @@ void sort(InView& seen) {
     });
   }
   std::stable_sort(seen.blended.begin(), seen.blended.end(),
-                   [](const Seen& a, const Seen& b) { return a.depth > b.depth; });
+                   [](const Seen& a, const Seen& b) { return a.key > b.key; });
 }
 
 void add_uniforms(const Scene& scene, const Setup& setup, const View& view, double deepest, Frame& frame) {
@@ -123,9 +130,9 @@ void add_uniforms(const Scene& scene, const Setup& setup, const View& view, doub
     if (layer.pass_count == 0) continue;
     const billboard::Shape& shape = layer.shape;
     const Asset& asset = *scene.layers[&layer - setup.layers.data()].asset;
-    uniforms.asset_color = golden::working_color(asset.color, setup.options.conventions.linear_color);
-    uniforms.hue = golden::working_color(asset.hue_variation.value_or(asset.color),
-                                         setup.options.conventions.linear_color);
+    uniforms.asset_color = golden::working_color(asset.color, setup.state.filters_light());
+    uniforms.hue = golden::working_color(asset.hue_variation.value_or(asset.color), setup.state.filters_light());
+    uniforms.lod_offset_cutoff_anchor = {0, 0, static_cast<float>(shape.anchor[0]), static_cast<float>(shape.anchor[1])};
     uniforms.axis_pixel_size = floats(shape.axis, 1 / view.projection.focal_y);
     uniforms.size_perspective =
         floats({shape.width, shape.height, shape.bottom}, view.projection.perspective ? 1 : 0);
@@ -136,7 +143,8 @@ void add_uniforms(const Scene& scene, const Setup& setup, const View& view, doub
     const auto with = [](const std::array<float, 3>& color, float last) {
       return std::array{color[0], color[1], color[2], last};
     };
-    frame.uniforms[k].lod_offset_cutoff = {setup.passes[k].lod_offset, setup.passes[k].cutoff};
+    frame.uniforms[k].lod_offset_cutoff_anchor[0] = setup.passes[k].lod_offset;
+    frame.uniforms[k].lod_offset_cutoff_anchor[1] = setup.passes[k].cutoff;
     frame.uniforms[k].ambient_fog_start = with(shading.ambient, shading.fog_start);
     frame.uniforms[k].direct_fog_per_depth = with(shading.direct, shading.fog_per_depth);
     if (shading.emission) frame.uniforms[k].asset_color = with(*shading.emission, 0);
@@ -165,26 +173,19 @@ void add_draw(const Draw& draw, bool instanced, Frame& frame) {
   }
 }
 
-}  // namespace
-
-Instance instance_of(const placard::Instance& instance, const Asset& asset, const billboard::Shape& shape,
-                     const Vec3& eye) {
-  const int image = shape.selects_by_view() ? instance.image : std::max(instance.image, 0);
-  const auto scale_x = static_cast<float>(instance.scale_x * (shape.size_of(image)[0] / shape.width));
-  return {floats(instance.position - eye, image + billboard::hue_share(asset, instance.position) / 2.0),
-          {instance.yaw, instance.roll, scale_x, instance.scale_y},
-          instance.tint};
+void add_backdrop(const Setup& setup, Frame& frame) {
+  const auto first_instance = static_cast<std::uint32_t>(setup.options.instanced ? frame.instances.size() : 0);
+  frame.draws.push_back(
+      {static_cast<std::uint32_t>(*setup.backdrop_pass), add_mesh(Asset().mesh_of(0), frame), 6, first_instance, 1});
+  frame.instances.resize(setup.options.instanced ? 1 : frame.vertices.size());
 }
 
-Frame frame_of(const Scene& scene, const Setup& setup, const Camera& camera) {
-  const View view = billboard::view_of(camera, setup.width, setup.height);
-  InView seen = cull(scene, setup, view);
+/// Draws the layers that share a depth buffer.
+void add_draws(const Scene& scene, const Setup& setup, const View& view, InView seen, MeshDraws meshes,
+               Frame& frame) {
   choose_meshes(scene, setup, view, seen.tested);
   choose_meshes(scene, setup, view, seen.blended);
   sort(seen);
-  Frame frame;
-  MeshDraws meshes(scene, setup, view);
-  add_uniforms(scene, setup, view, std::max(seen.deepest, meshes.deepest()), frame);
   meshes.add_tested(frame);
 
   const bool instanced = setup.options.instanced;
@@ -198,7 +199,8 @@ Frame frame_of(const Scene& scene, const Setup& setup, const Camera& camera) {
   const Seen* last = nullptr;
   for (const Seen& billboard : seen.tested) {
     const LayerSetup& layer = setup.layers[billboard.layer];
-    if (layer.fill.blended()) meshes.add_blended_behind(billboard.depth, billboard.layer, frame);
+    const bool blends = setup.state.blends(layer.fill.alpha);
+    if (blends) meshes.add_blended_behind(billboard.depth, billboard.layer, frame);
     const CutoutMesh& mesh = layer.meshes[billboard.mesh];
     placard::Instance instance = scene.layers[billboard.layer].instances[billboard.index];
     instance.image = billboard.image;
@@ -209,7 +211,7 @@ Frame frame_of(const Scene& scene, const Setup& setup, const Camera& camera) {
         instanced ? frame.instances.size() + 1 : frame.vertices.size(),
         instance_of(instance, *scene.layers[billboard.layer].asset, layer.shape, view.eye));
     // Tested billboards at different depths may be drawn in any order, so each pass can take a run of them.
-    const bool joins_run = instanced && layer.pass_count > 1 && !layer.fill.blended() && last != nullptr &&
+    const bool joins_run = instanced && layer.pass_count > 1 && !blends && last != nullptr &&
                            last->layer == billboard.layer && last->mesh == billboard.mesh &&
                            last->depth != billboard.depth;
     last = &billboard;
@@ -221,6 +223,34 @@ Frame frame_of(const Scene& scene, const Setup& setup, const Camera& camera) {
       add_draw(draw, instanced, frame);
   }
   meshes.add_blended_behind(-std::numeric_limits<float>::infinity(), 0, frame);
+}
+
+}  // namespace
+
+Instance instance_of(const placard::Instance& instance, const Asset& asset, const billboard::Shape& shape,
+                     const Vec3& eye) {
+  const int image = shape.selects_by_view() ? instance.image : std::max(instance.image, 0);
+  const auto scale_x = static_cast<float>(instance.scale_x * (shape.size_of(image)[0] / shape.width));
+  return {floats(instance.position - eye, image + billboard::hue_share(asset, instance.position) / 2.0),
+          {instance.yaw, instance.roll, scale_x, instance.scale_y},
+          instance.tint};
+}
+
+Frame frame_of(const Scene& scene, const Setup& setup, const Camera& camera) {
+  const View view = billboard::view_of(camera, setup.width, setup.height);
+  InView below = cull(scene, setup, view, false);
+  InView on_top = cull(scene, setup, view, true);
+  MeshDraws meshes_below(scene, setup, view, false);
+  MeshDraws meshes_on_top(scene, setup, view, true);
+  Frame frame;
+  add_uniforms(scene, setup, view,
+               std::max({below.deepest, on_top.deepest, meshes_below.deepest(), meshes_on_top.deepest()}), frame);
+  if (setup.backdrop_pass) add_backdrop(setup, frame);
+  add_draws(scene, setup, view, std::move(below), std::move(meshes_below), frame);
+  if (std::none_of(scene.layers.begin(), scene.layers.end(), std::mem_fn(&Layer::on_top))) return frame;
+  const std::size_t first_on_top = frame.draws.size();
+  add_draws(scene, setup, view, std::move(on_top), std::move(meshes_on_top), frame);
+  if (first_on_top < frame.draws.size()) frame.draws[first_on_top].clears_depth = true;
   return frame;
 }
 

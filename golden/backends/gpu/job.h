@@ -13,6 +13,7 @@
 #include "billboard/scene/view.h"
 #include "placard/backend.h"
 #include "raster/texture/material.h"
+#include "golden/shared/render_state.h"
 
 // A scene as the textures, state, buffers and draws of any graphics API. A back end only hands these over.
 // Clip y points down, so that rows are read back from the top.
@@ -25,6 +26,7 @@ struct Texture {
   int height = 1;
   int slices = 1;
   std::vector<std::vector<Color>> levels{};
+  bool generates_mips = false;  ///< Whether the device replaces the levels below the first with its own.
 };
 
 /// One program, texture and state. A layer needs one for each size of its textures.
@@ -40,6 +42,9 @@ struct Pass {
   bool wins_ties = false;  ///< Whether the depth test passes at equal depth.
   bool writes_depth = true;
   AlphaMode blending = AlphaMode::kTest;
+  bool premultiplied = false;  ///< Whether the shader's colour is blended without being multiplied by alpha.
+  bool alpha_to_coverage = false;
+  int anisotropy = 1;
   float lod_offset = 0;
   float cutoff = 0;
   std::vector<std::array<float, 4>> images{};  ///< The shaders' `images`.
@@ -78,13 +83,15 @@ struct Options {
   bool depth_from_minus_one =
       false;  ///< Set it for an API whose depth runs only from -1 to 1, and so cannot be reversed.
   LodFormula lod_formula = LodFormula::kDriver;
+  Pipeline pipeline{};
 };
 
 /// What does not depend on the camera.
 struct Setup {
-  int width, height;  ///< In samples.
-  int samples;
+  int width, height;  ///< The target's, which is the picture's times `supersample`.
+  int supersample;
   Options options;
+  golden::RenderState state;
   Color background;
   bool float_target;  ///< RGBA32F with premultiplied colour, in place of RGBA8.
   std::array<float, 4> clear_color;
@@ -93,6 +100,7 @@ struct Setup {
   std::vector<Pass> passes{};
   std::vector<MeshSetup> meshes{};
   std::vector<MeshVertex> mesh_vertices{};
+  std::optional<std::size_t> backdrop_pass{};  ///< It draws the background image.
 };
 
 struct Instance {
@@ -106,13 +114,14 @@ struct Instance {
 struct Uniforms {
   std::array<std::array<float, 4>, 4> view_projection;  ///< Columns.
   std::array<std::array<float, 4>, 3> camera;
-  std::array<float, 4> axis_pixel_size, size_perspective, lod_offset_cutoff, asset_color, hue;
+  std::array<float, 4> axis_pixel_size, size_perspective, lod_offset_cutoff_anchor, asset_color, hue;
   std::array<float, 4> toward_light, ambient_fog_start, direct_fog_per_depth, fog_color;
 };
 
 struct Draw {
   std::uint32_t pass, first_index, index_count, first_instance, instance_count;
   bool mirrored = false;  ///< Whether a mesh's fronts are clockwise.
+  bool clears_depth = false;  ///< Whether the depth buffer is cleared first, for the layers on top.
 };
 
 struct Frame {
@@ -149,13 +158,14 @@ void draw_timed(std::optional<double> seconds, const std::function<std::optional
                 Drawn& drawn);
 
 /// The sampler, state and switches that billboards and meshes have alike.
-Pass pass_of(const Layer& layer, const raster::Material& settings, const raster::Shading& shading);
+Pass pass_of(const Layer& layer, const raster::Material& settings, const raster::Shading& shading,
+             const golden::RenderState& state);
 void add_slice(const raster::MipChain& chain, Texture& texture);
 
 Setup setup_of(const Scene& scene, Options options);
 Instance instance_of(const placard::Instance& instance, const Asset& asset, const billboard::Shape& shape,
                      const Vec3& eye);
-/// Culls and sorts: tested billboards from near to far, and then blended ones from far to near.
+/// Culls and sorts: tested billboards from near to far, and then blended ones as the pipeline sorts them.
 Frame frame_of(const Scene& scene, const Setup& setup, const Camera& camera);
 
 std::vector<std::byte> uniform_block(const Uniforms& uniforms, const Pass& pass);

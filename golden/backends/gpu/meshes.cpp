@@ -56,7 +56,7 @@ bool has_blended_part(const Scene& scene) {
 }
 
 void add_meshes(const Scene& scene, Setup& setup) {
-  const bool srgb = setup.options.conventions.linear_color;
+  const bool srgb = setup.state.filters_light();
   for (std::size_t k = 0; k < scene.layers.size(); ++k) {
     const Layer& layer = scene.layers[k];
     if (!layer.mesh) continue;
@@ -69,7 +69,7 @@ void add_meshes(const Scene& scene, Setup& setup) {
     for (const MeshPart& part : layer.mesh->parts) {
       const raster::Material settings = billboard::part_settings_of(scene, layer, part);
       Pass& pass = setup.passes.emplace_back(
-          pass_of(layer, settings, billboard::part_shading_of(scene, layer, part, settings.alpha, srgb)));
+          pass_of(layer, settings, billboard::part_shading_of(scene, layer, part, settings.alpha, srgb), setup.state));
       pass.switches.insert(pass.switches.end(), {{"TEXTURED", part.texture != nullptr},
                                                  {"MASKED", !settings.blended() && settings.cutoff > 0},
                                                  {"EMITS", pass.shading.emission.has_value()},
@@ -78,6 +78,7 @@ void add_meshes(const Scene& scene, Setup& setup) {
       pass.texture = pass.normals = {set.textures[0][0].width(), set.textures[0][0].height(), 0};
       add_slice(set.textures[0], pass.texture);
       if (part.emission_texture) add_slice(set.normals[0], pass.normals);
+      pass.texture.generates_mips = setup.state.mips == MipSource::kGenerated;
       pass.images.resize(2);
       pass.wrap = part.wrap;
       pass.mesh = true;
@@ -88,10 +89,11 @@ void add_meshes(const Scene& scene, Setup& setup) {
   }
 }
 
-MeshDraws::MeshDraws(const Scene& scene, const Setup& setup, const billboard::View& view)
+MeshDraws::MeshDraws(const Scene& scene, const Setup& setup, const billboard::View& view, bool on_top)
     : setup_(setup), view_(view) {
   const golden::Frustum frustum(view);
   for (const MeshSetup& mesh : setup.meshes) {
+    if (scene.layers[mesh.layer].on_top != on_top) continue;
     for (const placard::Instance& instance : scene.layers[mesh.layer].instances) {
       const auto model = billboard::ModelTransform::of(
           instance, {0, mesh.shape.bottom + mesh.shape.height / 2, 0}, mesh.shape, view);

@@ -10,7 +10,7 @@ void add_meshes(const Scene& scene, Setup& setup);
 /// Adds the draws of the meshes in one view to a frame.
 class MeshDraws {
  public:
-  MeshDraws(const Scene& scene, const Setup& setup, const billboard::View& view);
+  MeshDraws(const Scene& scene, const Setup& setup, const billboard::View& view, bool on_top);
 
   /// No point of a mesh in view lies deeper.
   [[nodiscard]] double deepest() const { return deepest_; }

@@ -19,9 +19,10 @@ Image samples_of(const Setup& setup, std::span<const std::byte> target) {
   for (std::size_t i = 0; i < image.pixels().size(); ++i) {
     std::array<float, 4> pixel{};
     std::memcpy(pixel.data(), &target[i * sizeof(pixel)], sizeof(pixel));
+    if (setup.state.ignore_alpha) pixel[3] = 1;
     const auto straight = [&](std::size_t channel) {
       const float level = 255 * pixel[channel] / pixel[3];
-      return byte_of(setup.options.conventions.linear_color ? golden::linear_to_srgb(level) : level);
+      return byte_of(setup.state.blends_light() ? golden::linear_to_srgb(level) : level);
     };
     if (pixel[3] > 0) image.pixels()[i] = {straight(0), straight(1), straight(2), byte_of(255 * pixel[3])};
   }
@@ -32,9 +33,11 @@ Image samples_of(const Setup& setup, std::span<const std::byte> target) {
 
 Image picture_of(const Setup& setup, std::span<const std::byte> target) {
   Image samples = samples_of(setup, target);
-  const int side = setup.samples;
+  // Alpha-to-coverage leaves each fragment's alpha in its samples.
+  for (Color& pixel : samples.pixels()) pixel = setup.state.background_of(pixel);
+  const int side = setup.supersample;
   if (side == 1) return samples;
-  const bool linear = setup.options.conventions.linear_color;
+  const bool linear = setup.state.blends_light();
   Image picture(setup.width / side, setup.height / side, setup.background);
   for (int y = 0; y < picture.height(); ++y) {
     for (int x = 0; x < picture.width(); ++x) {

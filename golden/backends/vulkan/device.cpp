@@ -34,15 +34,18 @@ class Recording {
 
   Drawn draw(const Job& job) {
     const Setup& setup = *job.setup;
-    const vk::Format bytes =
-        setup.options.conventions.linear_color ? vk::Format::eR8G8B8A8Srgb : vk::Format::eR8G8B8A8Unorm;
+    const vk::Format bytes = setup.state.blends_light() ? vk::Format::eR8G8B8A8Srgb : vk::Format::eR8G8B8A8Unorm;
     const vk::Format format = setup.float_target ? vk::Format::eR32G32B32A32Sfloat : bytes;
+    const auto samples = static_cast<vk::SampleCountFlagBits>(setup.state.samples);
     const Texture frame{setup.width, setup.height, 1, {{}}};
-    const auto [color, color_view] =
-        image(frame, format, vk::ImageUsageFlagBits::eColorAttachment | vk::ImageUsageFlagBits::eTransferSrc);
-    const std::array targets{
-        color_view, image(frame, kDepthFormat, vk::ImageUsageFlagBits::eDepthStencilAttachment).second};
-    const raii::RenderPass render_pass = make_render_pass(format);
+    using Usage = vk::ImageUsageFlagBits;
+    const auto [color, color_view] = image(frame, format, Usage::eColorAttachment | Usage::eTransferSrc);
+    std::vector targets{color_view, image(frame, kDepthFormat, Usage::eDepthStencilAttachment, samples).second};
+    if (setup.state.samples > 1) {
+      targets[0] = image(frame, format, Usage::eColorAttachment, samples).second;
+      targets.push_back(color_view);
+    }
+    const raii::RenderPass render_pass = make_render_pass(format, samples);
     const vk::Extent2D extent(setup.width, setup.height);
     const raii::Framebuffer framebuffer(device_, {{}, *render_pass, targets, extent.width, extent.height, 1});
 
@@ -70,6 +73,10 @@ class Recording {
     commands_.beginRenderPass({*render_pass, *framebuffer, {{}, extent}, clears},
                               vk::SubpassContents::eInline);
     for (const Draw& draw : job.frame.draws) {
+      if (draw.clears_depth) {
+        commands_.clearAttachments(vk::ClearAttachment(vk::ImageAspectFlagBits::eDepth, 0, clears[1]),
+                                   vk::ClearRect({{}, extent}, 0, 1));
+      }
       commands_.bindPipeline(vk::PipelineBindPoint::eGraphics, *pipelines[draw.pass]);
       commands_.bindDescriptorSets(vk::PipelineBindPoint::eGraphics, *pipeline_layout_, 0,
                                    bindings[draw.pass], {});
@@ -163,16 +170,19 @@ class Recording {
   }
 
   std::pair<vk::Image, vk::ImageView> image(const Texture& shape, vk::Format format,
-                                            vk::ImageUsageFlags usage) {
+                                            vk::ImageUsageFlags usage,
+      vk::SampleCountFlagBits samples = vk::SampleCountFlagBits::e1) {
     const vk::ImageFormatProperties most =
         physical_.getImageFormatProperties(format, vk::ImageType::e2D, vk::ImageTiling::eOptimal, usage, {});
     if (std::cmp_greater(std::max(shape.width, shape.height), most.maxExtent.width) ||
         std::cmp_greater(shape.slices, most.maxArrayLayers))
       throw MachineError("a texture or the frame is too large for this Vulkan device");
+    if (!(most.sampleCounts & samples))
+      throw MachineError(fmt::format("this Vulkan device cannot draw with {} samples", static_cast<int>(samples)));
     const raii::Image& made = images_.emplace_back(
         device_,
         vk::ImageCreateInfo({}, vk::ImageType::e2D, format, vk::Extent3D(shape.width, shape.height, 1),
-                            shape.levels.size(), shape.slices, vk::SampleCountFlagBits::e1,
+                            shape.levels.size(), shape.slices, samples,
                             vk::ImageTiling::eOptimal, usage));
     give_memory(made, vk::MemoryPropertyFlagBits::eDeviceLocal);
     return {*made,
@@ -200,29 +210,46 @@ class Recording {
     run();
   }
 
+  void generate_level(vk::Image image, const Texture& shape, std::uint32_t level) const {
+    const auto corners = [&](std::uint32_t of) {
+      return std::array{vk::Offset3D(), vk::Offset3D(level_side(shape.width, of), level_side(shape.height, of), 1)};
+    };
+    barrier();
+    commands_.blitImage(image, Layout::eGeneral, image, Layout::eGeneral,
+                        vk::ImageBlit(level_copy(shape, level - 1).imageSubresource, corners(level - 1),
+                                      level_copy(shape, level).imageSubresource, corners(level)),
+                        vk::Filter::eLinear);
+  }
+
   vk::DescriptorImageInfo texture(const Pass& pass, const Texture& source, bool srgb) {
     const vk::Format format = srgb ? vk::Format::eR8G8B8A8Srgb : vk::Format::eR8G8B8A8Unorm;
     const auto [made, view] =
-        image(source, format, vk::ImageUsageFlagBits::eSampled | vk::ImageUsageFlagBits::eTransferDst);
+        image(source, format, vk::ImageUsageFlagBits::eSampled | vk::ImageUsageFlagBits::eTransferSrc | vk::ImageUsageFlagBits::eTransferDst);
     const auto change_layout = [&, made = made](Layout from, Layout to) {
       barrier(vk::ImageMemoryBarrier(vk::AccessFlagBits::eMemoryWrite,
                                      vk::AccessFlagBits::eMemoryRead | vk::AccessFlagBits::eMemoryWrite, from,
                                      to, VK_QUEUE_FAMILY_IGNORED, VK_QUEUE_FAMILY_IGNORED, made,
                                      whole(format)));
     };
-    change_layout(Layout::eUndefined, Layout::eTransferDstOptimal);
+    change_layout(Layout::eUndefined, Layout::eGeneral);
     for (std::uint32_t level = 0; level < source.levels.size(); ++level) {
-      commands_.copyBufferToImage(stage(std::as_bytes(std::span(source.levels[level]))), made,
-                                  Layout::eTransferDstOptimal, level_copy(source, level));
+      if (level > 0 && source.generates_mips) {
+        generate_level(made, source, level);
+      } else {
+        commands_.copyBufferToImage(stage(std::as_bytes(std::span(source.levels[level]))), made,
+                                    Layout::eGeneral, level_copy(source, level));
+      }
     }
-    change_layout(Layout::eTransferDstOptimal, Layout::eShaderReadOnlyOptimal);
+    change_layout(Layout::eGeneral, Layout::eShaderReadOnlyOptimal);
+    if (pass.anisotropy > 1 && physical_.getFeatures().samplerAnisotropy == VK_FALSE)
+      throw MachineError("this Vulkan device has no anisotropic filtering");
 
     const vk::Filter filter = pass.linear_texels ? vk::Filter::eLinear : vk::Filter::eNearest;
     const auto levels = pass.linear_levels ? vk::SamplerMipmapMode::eLinear : vk::SamplerMipmapMode::eNearest;
     const auto edge = vk::SamplerAddressMode::eClampToEdge;
     samplers_.emplace_back(
         device_,
-        vk::SamplerCreateInfo({}, filter, filter, levels, edge, edge, edge).setMaxLod(VK_LOD_CLAMP_NONE));
+        vk::SamplerCreateInfo({}, filter, filter, levels, edge, edge, edge).setMaxLod(VK_LOD_CLAMP_NONE).setAnisotropyEnable(pass.anisotropy > 1 ? VK_TRUE : VK_FALSE).setMaxAnisotropy(static_cast<float>(pass.anisotropy)));
     return {*samplers_.back(), view, Layout::eShaderReadOnlyOptimal};
   }
 
@@ -248,9 +275,9 @@ class Recording {
     return set;
   }
 
-  [[nodiscard]] raii::RenderPass make_render_pass(vk::Format format) const {
-    const auto attachment = [](vk::Format of, vk::AttachmentStoreOp store, Layout last) {
-      return vk::AttachmentDescription({}, of)
+  [[nodiscard]] raii::RenderPass make_render_pass(vk::Format format, vk::SampleCountFlagBits samples) const {
+    const auto attachment = [&](vk::Format of, vk::AttachmentStoreOp store, Layout last) {
+      return vk::AttachmentDescription({}, of, samples)
           .setLoadOp(vk::AttachmentLoadOp::eClear)
           .setStoreOp(store)
           .setStencilLoadOp(vk::AttachmentLoadOp::eDontCare)
@@ -258,9 +285,16 @@ class Recording {
     };
     const vk::AttachmentReference color(0, Layout::eGeneral);
     const vk::AttachmentReference depth(1, Layout::eDepthStencilAttachmentOptimal);
-    const std::array attachments{attachment(format, vk::AttachmentStoreOp::eStore, color.layout),
+    std::vector attachments{attachment(format, vk::AttachmentStoreOp::eStore, color.layout),
                                  attachment(kDepthFormat, vk::AttachmentStoreOp::eDontCare, depth.layout)};
-    const vk::SubpassDescription subpass({}, vk::PipelineBindPoint::eGraphics, {}, color, {}, &depth);
+    vk::SubpassDescription subpass({}, vk::PipelineBindPoint::eGraphics, {}, color, {}, &depth);
+    const vk::AttachmentReference resolved(2, Layout::eGeneral);
+    if (samples != vk::SampleCountFlagBits::e1) {
+      attachments.push_back(vk::AttachmentDescription(attachments[0])
+                                .setSamples(vk::SampleCountFlagBits::e1)
+                                .setLoadOp(vk::AttachmentLoadOp::eDontCare));
+      subpass.setPResolveAttachments(&resolved);
+    }
     return {device_, vk::RenderPassCreateInfo({}, attachments, subpass)};
   }
 
@@ -295,19 +329,21 @@ class Recording {
     const vk::Rect2D scissor({}, vk::Extent2D(setup.width, setup.height));
     const vk::PipelineViewportStateCreateInfo viewports({}, viewport, scissor);
     const auto both_faces = vk::PipelineRasterizationStateCreateInfo().setLineWidth(1);
-    const vk::PipelineMultisampleStateCreateInfo one_sample;
+    const auto sampling =
+        vk::PipelineMultisampleStateCreateInfo({}, static_cast<vk::SampleCountFlagBits>(setup.state.samples))
+            .setAlphaToCoverageEnable(pass.alpha_to_coverage ? VK_TRUE : VK_FALSE);
     const vk::PipelineDepthStencilStateCreateInfo depth(
         {}, VK_TRUE, pass.writes_depth ? VK_TRUE : VK_FALSE,
         pass.wins_ties ? vk::CompareOp::eGreaterOrEqual : vk::CompareOp::eGreater);
     using Factor = vk::BlendFactor;
     const vk::PipelineColorBlendAttachmentState blend(
-        pass.blending == AlphaMode::kTest ? VK_FALSE : VK_TRUE, Factor::eSrcAlpha,
+        pass.blending == AlphaMode::kTest ? VK_FALSE : VK_TRUE, pass.premultiplied ? Factor::eOne : Factor::eSrcAlpha,
         pass.blending == AlphaMode::kAdd ? Factor::eOne : Factor::eOneMinusSrcAlpha, vk::BlendOp::eAdd,
         Factor::eOne, Factor::eOneMinusSrcAlpha, vk::BlendOp::eAdd, ~vk::ColorComponentFlags());
     const auto blending = vk::PipelineColorBlendStateCreateInfo().setAttachments(blend);
     return {device_, nullptr,
             vk::GraphicsPipelineCreateInfo({}, stages, &input, &triangles, nullptr, &viewports, &both_faces,
-                                           &one_sample, &depth, &blending, nullptr, *pipeline_layout_,
+                                           &sampling, &depth, &blending, nullptr, *pipeline_layout_,
                                            render_pass)};
   }
 
@@ -386,7 +422,9 @@ class VulkanDevice final : public Device {
 
   raii::PhysicalDevice physical_;
   vk::DeviceQueueCreateInfo queue_{{}, graphics_family(physical_), 1, &kPriority};
-  raii::Device device_{physical_, vk::DeviceCreateInfo({}, queue_)};
+  vk::PhysicalDeviceFeatures features_ =
+      vk::PhysicalDeviceFeatures().setSamplerAnisotropy(physical_.getFeatures().samplerAnisotropy);
+  raii::Device device_{physical_, vk::DeviceCreateInfo({}, queue_, {}, {}, &features_)};
 };
 
 }  // namespace

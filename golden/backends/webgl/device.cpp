@@ -39,6 +39,10 @@ Json pass_to_json(const Setup& setup, const Pass& pass) {
           {"srgb_texture", pass.srgb_texture},
           {"linear_texels", pass.linear_texels},
           {"linear_levels", pass.linear_levels},
+          {"generates_mips", pass.texture.generates_mips},
+          {"anisotropy", pass.anisotropy},
+          {"premultiplied", pass.premultiplied},
+          {"alpha_to_coverage", pass.alpha_to_coverage},
           {"wins_ties", pass.wins_ties},
           {"writes_depth", pass.writes_depth},
           {"blending", name_in(kAlphaModes, pass.blending)}};
@@ -50,7 +54,8 @@ Json setup_to_json(const Setup& setup) {
   return {{"width", setup.width},
           {"height", setup.height},
           {"float_target", setup.float_target},
-          {"linear_color", setup.options.conventions.linear_color},
+          {"srgb_target", setup.state.blends_light()},
+          {"samples", setup.state.samples},
           {"instanced", setup.options.instanced},
           {"instance_layout",
            {{"size", sizeof(Instance)},
@@ -69,7 +74,7 @@ Json job_to_json(const Job& job, bool with_setup) {
   Json draws = Json::array();
   for (const Draw& draw : job.frame.draws)
     draws.push_back(
-        {draw.pass, draw.first_index, draw.index_count, draw.first_instance, draw.instance_count});
+        {draw.pass, draw.first_index, draw.index_count, draw.first_instance, draw.instance_count, draw.clears_depth});
   return {{"setup", with_setup ? setup_to_json(*job.setup) : Json()},
           {"timing", job.timed_seconds ? Json{{"seconds", *job.timed_seconds},
                                               {"least", kLeastSamples},

@@ -19,6 +19,7 @@
 #include "golden/shared/digest.h"
 #include "placard/files.h"
 #include "placard/writers.h"
+#include "billboard/draw/model_transform.h"
 
 namespace placard {
 namespace {
@@ -44,6 +45,56 @@ class TextureStore {
   std::shared_ptr<std::set<std::string>> stored_ =
       std::make_shared<std::set<std::string>>();  ///< Copies share it.
 };
+
+void check_mesh_is_plain(const Scene& scene, const Layer& layer) {
+  const auto is_plain = [&](const MeshPart& part) {
+    const auto is_white = [](const MeshVertex& vertex) { return vertex.color == MeshVertex().color; };
+    return !part.texture && part.alpha == MeshAlpha::kOpaque && part.double_sided && part.emission == MeshPart().emission &&
+           !(scene.light && layer.lit) && std::all_of(part.vertices.begin(), part.vertices.end(), is_white);
+  };
+  if (layer.asset || layer.alpha != AlphaMode::kTest || layer.on_top ||
+      !std::all_of(layer.mesh->parts.begin(), layer.mesh->parts.end(), is_plain))
+    throw InputError("a pack holds only meshes of plain colours: opaque, unlit, two-sided, and with no billboard");
+}
+
+/// Writes an OBJ file and its materials, and returns the path by which a scene refers to it.
+std::string store_mesh(const TriangleMesh& mesh, const std::string& name, const fs::path& folder, Outputs& outputs) {
+  std::string triangles = fmt::format("mtllib {}.mtl\n", name);
+  std::string materials;
+  std::size_t first = 1;
+  for (const MeshPart& part : mesh.parts) {
+    const auto [r, g, b] = billboard::working_color(part.color, true);
+    materials += fmt::format("newmtl from_{}\nKd {} {} {}\n", first, r, g, b);
+    triangles += fmt::format("usemtl from_{}\n", first);
+    for (const MeshVertex& vertex : part.vertices)
+      triangles += fmt::format("v {} {} {}\n", vertex.position.x, vertex.position.y, vertex.position.z);
+    for (std::size_t k = 0; k < part.indices.size(); k += 3)
+      triangles += fmt::format("f {} {} {}\n", first + part.indices[k], first + part.indices[k + 1], first + part.indices[k + 2]);
+    first += part.vertices.size();
+  }
+  outputs.write(folder / "meshes" / (name + ".obj"), any_kind(), triangles);
+  outputs.write(folder / "meshes" / (name + ".mtl"), any_kind(), materials);
+  return fmt::format("../meshes/{}.obj", name);
+}
+
+/// Adds each part of each instance, in world space.
+void add_meshes(const Layer& layer, Json& meshes) {
+  for (const Instance& instance : layer.instances) {
+    const auto model = billboard::ModelTransform::at(instance.position, instance, {});
+    for (const MeshPart& part : layer.mesh->parts) {
+      Json positions = Json::array();
+      for (const MeshVertex& vertex : part.vertices) {
+        const auto [x, y, z] = vertex.position;
+        positions.push_back(model.offset + model.axis(0) * x + model.axis(1) * y + model.axis(2) * z);
+      }
+      const auto tinted = [&](std::uint8_t Color::*channel) { return std::lround(part.color.*channel * instance.tint.*channel / 255.0); };
+      meshes.push_back({{"positions", std::move(positions)},
+                        {"indices", part.indices},
+                        {"color", {tinted(&Color::r), tinted(&Color::g), tinted(&Color::b), 255}},
+                        {"double_sided", part.double_sided}});
+    }
+  }
+}
 
 Json camera_to_json(const View& view, double deepest) {
   const auto row = [](const Eigen::RowVector4d& entries) {
@@ -103,6 +154,7 @@ void add_textures(const Scene& scene, const Layer& layer, const TextureStore& st
     const Image& base = set.textures[image.texture][0];
     out["images"].push_back({{"width", width},
                              {"height", height},
+                             {"anchor", shape.anchor_of(static_cast<int>(out["images"].size()))},
                              {"texture", image.texture},
                              {"s", image.row(image.s, base.width())},
                              {"t", image.row(image.t, base.height())},
@@ -114,17 +166,30 @@ void add_textures(const Scene& scene, const Layer& layer, const TextureStore& st
 /// `spelled_out` is the scene as JSON.
 Json frame_to_json(const Scene& scene, const Json& spelled_out, const TextureStore& store) {
   const View view = billboard::view_of(scene.cameras[0], scene.width, scene.height);
-  Json layers = spelled_out["layers"];
-  std::vector<std::array<std::size_t, 2>> order;
-  std::multimap<float, std::array<std::size_t, 2>, std::greater<>> blended;
+  Json layers = Json::array();
+  Json meshes = Json::array();
+  // Billboards go by whether they are on top, then by whether they blend, and then from far to near if they do.
+  std::multimap<std::tuple<bool, bool, float>, std::array<std::size_t, 2>> sorted;
   double deepest = view.projection.near_depth;
   for (std::size_t k = 0; k < scene.layers.size(); ++k) {
     const Layer& layer = scene.layers[k];
-    Json& out = layers[k];
+    if (layer.mesh) {
+      add_meshes(layer, meshes);
+      const billboard::Shape extent = billboard::Shape::around_mesh(layer);
+      for (const Instance& instance : layer.instances) {
+        const double size = std::max(std::abs(instance.scale_x), std::abs(instance.scale_y)) *
+                            (extent.width + extent.height + std::abs(extent.bottom));
+        deepest = std::max(deepest, length(instance.position - view.eye) + size);
+      }
+      continue;
+    }
+    Json& out = layers.emplace_back(spelled_out["layers"][k]);
     const Json asset = out["asset"];
     Json instances = std::move(out["instances"]);
-    for (const char* key : {"asset", "geometry", "instances"}) out.erase(key);
-    for (const char* key : {"bottom", "color", "hue_variation"}) out[key] = asset.value(key, Json());
+    for (const char* key : {"asset", "geometry", "instances", "anchor"}) out.erase(key);
+    out["own_mips"] = !layer.asset->mips.empty() || layer.asset->prepare == Prepare::kClean;
+    for (const char* key : {"color", "hue_variation"}) out[key] = asset.value(key, Json());
+    out["bottom"] = billboard::Shape::of(layer).bottom;
     add_textures(scene, layer, store, out);
     golden::for_each_card(layer.instances, billboard::Shape::of(layer), view,
                           [&](std::size_t i, const golden::Card& card) {
@@ -135,23 +200,23 @@ Json frame_to_json(const Scene& scene, const Json& spelled_out, const TextureSto
                                   billboard::hue_share(*layer.asset, layer.instances[i].position);
                             if (!layer.asset->frames.empty()) instances[i]["image"] = card.image;
                             for (const Vec3& corner : card.corners()) deepest = std::max(deepest, corner.z);
-                            if (layer.alpha == AlphaMode::kTest) {
-                              order.push_back({k, i});
-                            } else {
-                              blended.emplace(depth, std::array{k, i});
-                            }
+                            const bool blends = layer.alpha != AlphaMode::kTest;
+                            sorted.emplace(std::tuple(layer.on_top, blends, blends ? -depth : 0), std::array{layers.size() - 1, i});
                           });
     out["instances"] = std::move(instances);
   }
-  for (const auto& [depth, billboard] : blended) order.push_back(billboard);
+  Json order = Json::array();
+  for (const auto& [key, billboard] : sorted) order.push_back(billboard);
   return {{"version", io::kFormatVersion},
           {"size", spelled_out["size"]},
           {"background", scene.background},
+          {"background_image", spelled_out.value("background_image", Json())},
           {"camera", camera_to_json(view, deepest)},
           {"light", spelled_out["light"]},
           {"fog", spelled_out["fog"]},
           {"srgb", scene.srgb},
           {"layers", std::move(layers)},
+          {"meshes", std::move(meshes)},
           {"draw_order", order}};
 }
 
@@ -177,7 +242,10 @@ void export_pack(const Suite& suite, const fs::path& folder) {
   const TextureStore store(outputs, folder / "textures");
   for (const SuiteScene& entry : suite.scenes) {
     write("goldens/" + entry.name + ".png", encode_png(golden::checked_golden(suite, entry).view()));
-    const Json scene = io::scene_to_json(entry.scene, store);
+    const Json scene = io::scene_to_json(entry.scene, store, [&](const Layer& layer) {
+      in_file(suite.folder / "scenes" / (entry.name + ".json"), [&] { check_mesh_is_plain(entry.scene, layer); });
+      return store_mesh(*layer.mesh, fmt::format("{}-{}", entry.name, &layer - entry.scene.layers.data()), folder, outputs);
+    });
     write("scenes/" + entry.name + ".json", to_text(scene));
     write("frames/" + entry.name + ".json", to_text(frame_to_json(entry.scene, scene, store)));
   }

@@ -3,6 +3,7 @@
 #include <fmt/format.h>
 
 #include <map>
+#include <sstream>
 
 #include "base/text.h"
 #include "golden/conform/report/status.h"
@@ -37,6 +38,57 @@ std::string text_of(const std::array<double, 2>& range, int decimals) {
   const std::string low = fmt::format("{:.{}f}", range[0], decimals);
   const std::string high = fmt::format("{:.{}f}", range[1], decimals);
   return low == high ? low : low + ".." + high;
+}
+
+std::string words_of(const std::vector<Cause>& causes, std::string_view separator) {
+  std::string text;
+  for (const Cause& cause : causes) text.append(text.empty() ? "" : separator).append(cause.text);
+  return text;
+}
+
+/// Names each cause once, with the number of failures that it has a part in.
+std::string causes_of(const Results& results) {
+  std::vector<std::pair<Cause, std::size_t>> counts;
+  std::size_t unexplained = 0;
+  for (const FailureGroup& group : results.failure_groups()) {
+    if (group.causes.empty()) unexplained = group.scenes.size();
+    for (const Cause& cause : group.causes) {
+      auto found = std::find_if(counts.begin(), counts.end(), [&](const auto& each) { return each.first == cause; });
+      if (found == counts.end()) found = counts.insert(found, {cause, 0});
+      found->second += group.scenes.size();
+    }
+  }
+  std::stable_sort(counts.begin(), counts.end(), [](const auto& a, const auto& b) { return a.second > b.second; });
+  std::string text;
+  for (const auto& [cause, count] : counts) text += fmt::format("Likely cause, in {} of the failures: {}.\n", count, cause.text);
+  return unexplained == 0 ? text : text + fmt::format("No known cause fits {} of the failures.\n", unexplained);
+}
+
+std::string claims_of(const Results& results) {
+  constexpr std::string_view kStart = "needs ";
+  std::map<std::string, int> needs;
+  for (const SceneResult& result : results.scenes) {
+    if (result.status != SceneResult::Status::kNotClaimed || !result.remark.starts_with(kStart)) continue;
+    std::istringstream list(result.remark.substr(kStart.size()));
+    for (std::string need; std::getline(list >> std::ws, need, ',');) ++needs[need];
+  }
+  std::vector<std::string> counts;
+  for (const auto& [need, count] : needs) counts.push_back(fmt::format("{} ({})", need, count));
+  return counts.empty() ? "" : fmt::format("Not claimed: {}.\n", fmt::join(counts, ", "));
+}
+
+std::string tightness_of(const Results& results) {
+  Tightness sum;
+  for (const SceneResult& result : results.scenes) {
+    if (!result.verdict) continue;
+    const Tightness& own = result.verdict->tightness;
+    sum = {sum.covered + own.covered, sum.undecided + own.undecided * static_cast<double>(own.covered),
+           sum.mean_range + own.mean_range * static_cast<double>(own.covered)};
+  }
+  const auto covered = static_cast<double>(sum.covered);
+  return sum.covered == 0 ? ""
+                          : fmt::format("Tightness: {:.1f}% of covered pixels are undecided, and the mean range is {:.1f} levels.\n",
+                                        100 * sum.undecided / covered, sum.mean_range / covered);
 }
 
 std::string fate_of(const Candidate& candidate) {
@@ -74,9 +126,12 @@ std::string describe(const Verdict& verdict) {
       "{}: {} under the profile {}. {} of {} pixels differ from Placard's, and {} are outside the profile.\n",
       describe_grade(verdict), verdict.passed ? "passed" : "FAILED", verdict.profile, verdict.differing,
       verdict.expected.pixels().size(), verdict.offending);
+  if (verdict.textures_from_files)
+    text += "It was judged with each texture as an engine gets it from its file, which fits better than `clean`.\n";
   if (const auto& worst = verdict.worst) {
     text += verdict.likely_cause.empty() ? "No known cause fits.\n"
                                          : fmt::format("Likely cause: {}.\n", verdict.likely_cause);
+    if (!verdict.alternatives.empty()) text += fmt::format("These fit as well: {}.\n", words_of(verdict.alternatives, "; or "));
     std::vector<std::string> suspects;
     for (const Suspect& suspect : verdict.suspects) {
       suspects.push_back(
@@ -85,7 +140,7 @@ std::string describe(const Verdict& verdict) {
     }
     if (!suspects.empty()) text += fmt::format("Billboards involved: {}.\n", fmt::join(suspects, ", "));
     text +=
-        fmt::format("Worst pixel: ({}, {}) is {}. Placard draws {}, and the profile allows {}.\n", worst->x,
+        fmt::format("Worst pixel: ({}, {}) is {}. Expected is {}, and the profile allows {}.\n", worst->x,
                     worst->y, text_of(worst->actual), text_of(worst->expected), text_of(worst->allowed));
   }
   const Tightness& tightness = verdict.tightness;
@@ -132,6 +187,7 @@ std::string describe(const Results& results) {
   std::string text =
       fmt::format("{} under the profile {}, on {}.\nScenes: {}.\n", results.ok() ? "Passed" : "FAILED",
                   results.profile, io::without_controls(results.device), fmt::join(counts, ", "));
+  text += causes_of(results) + claims_of(results);
   if (golden::count_of(results, SceneResult::Status::kPassed) == 0)
     text += "A run needs at least one scene that passes.\n";
   const auto unpinned =
@@ -144,7 +200,24 @@ std::string describe(const Results& results) {
         unpinned);
   counts.clear();
   for (const auto& [grade, count] : grades) counts.push_back(fmt::format("{} {}", count, grade.second));
-  return counts.empty() ? text : text + fmt::format("Grades: {}.\n", fmt::join(counts, ", "));
+  return counts.empty() ? text : text + fmt::format("Grades: {}.\n", fmt::join(counts, ", ")) + tightness_of(results);
+}
+
+std::string describe_problems(const Results& results) {
+  std::string text;
+  for (const SceneResult& result : results.scenes) {
+    const bool is_plain_failure = result.status == SceneResult::Status::kFailed && result.remark.empty();
+    if (result.needs_attention() && !is_plain_failure) text += describe(result);
+  }
+  for (const FailureGroup& group : results.failure_groups()) {
+    const auto first = std::find_if(results.scenes.begin(), results.scenes.end(),
+                                    [&](const SceneResult& result) { return result.name == group.scenes[0]; });
+    if (first->remark.empty()) text += describe(*first);
+    if (group.scenes.size() == 1) continue;
+    text += fmt::format("    {}: {}.\n", group.causes.empty() ? "Others with no known cause" : "Others with this cause",
+                        fmt::join(std::span(group.scenes).subspan(1), ", "));
+  }
+  return text;
 }
 
 std::string describe(const Explanation& explanation) {
@@ -154,11 +227,12 @@ std::string describe(const Explanation& explanation) {
   text += explanation.candidates.empty() ? "No billboard covers it: it shows the background.\n"
                                          : "From near to far:\n";
   for (const Candidate& candidate : explanation.candidates) {
-    text += fmt::format(
-        "  layers[{}].instances[{}], image {}: {}\n    u {}  v {}  LOD {}  alpha {}  depth {}  colour {}\n",
-        candidate.layer, candidate.instance, fmt::join(candidate.images, " or "), fate_of(candidate),
-        text_of(candidate.u, 4), text_of(candidate.v, 4), text_of(candidate.lod, 2),
-        text_of(candidate.alpha, 3), text_of(candidate.depth, 3), text_of(candidate.color));
+    const bool is_mesh = candidate.images.empty();
+    text += fmt::format("  layers[{}].instances[{}], {}: {}\n    {}LOD {}  alpha {}  depth {}  colour {}\n",
+                        candidate.layer, candidate.instance,
+                        is_mesh ? "a triangle" : fmt::format("image {}", fmt::join(candidate.images, " or ")), fate_of(candidate),
+                        is_mesh ? "" : fmt::format("u {}  v {}  ", text_of(candidate.u, 4), text_of(candidate.v, 4)),
+                        text_of(candidate.lod, 2), text_of(candidate.alpha, 3), text_of(candidate.depth, 3), text_of(candidate.color));
   }
   return text;
 }

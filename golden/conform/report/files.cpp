@@ -30,12 +30,19 @@ Json json_of(const std::vector<AllowedRange>& ranges) {
   return list;
 }
 
+Json json_of(const std::vector<Cause>& causes) {
+  Json list = Json::array();
+  for (const Cause& cause : causes) list.push_back({{"id", cause.id}, {"text", cause.text}});
+  return list;
+}
+
 Json json_of(const Verdict& verdict) {
   Json out{{"passed", verdict.passed},
            {"grade", describe_grade(verdict)},
            {"profile", verdict.profile},
            {"differing_pixels", verdict.differing},
            {"offending_pixels", verdict.offending},
+           {"textures_from_files", verdict.textures_from_files},
            {"tightness",
             {{"covered", verdict.tightness.covered},
              {"undecided", verdict.tightness.undecided},
@@ -43,6 +50,9 @@ Json json_of(const Verdict& verdict) {
              {"proves_little", verdict.tightness.proves_little()}}}};
   if (const auto& worst = verdict.worst) {
     out["likely_cause"] = verdict.likely_cause.empty() ? Json() : Json(verdict.likely_cause);
+    out["likely_cause_id"] = verdict.causes.empty() ? Json() : Json(verdict.causes[0].id);
+    out["causes"] = json_of(verdict.causes);
+    out["alternatives"] = json_of(verdict.alternatives);
     out["billboards"] = Json::array();
     for (const Suspect& suspect : verdict.suspects)
       out["billboards"].push_back(
@@ -60,6 +70,9 @@ Json json_of(const Results& results) {
   Json out{{"passed", results.ok()}, {"device", results.device}, {"profile", results.profile}};
   for (const auto& [name, status] : golden::kStatuses)
     out["counts"][std::string(name)] = golden::count_of(results, status);
+  out["failures"] = Json::array();
+  for (const FailureGroup& group : results.failure_groups())
+    out["failures"].push_back({{"causes", json_of(group.causes)}, {"scenes", group.scenes}});
   for (const SceneResult& result : results.scenes) {
     out["scenes"].push_back({{"name", result.name},
                              {"rule", result.rule},

@@ -58,6 +58,7 @@ struct BackendOptions {
   std::string device{};  ///< Part of a Vulkan device's name. By default, a GPU before a software driver.
   Conventions conventions{};
   LodFormula lod_formula = LodFormula::kDriver;
+  Pipeline pipeline{};
 };
 
 struct BackendPictures {
@@ -66,7 +67,7 @@ struct BackendPictures {
 };
 
 /// Draws each scene's first frame with a real graphics API, whose shaders do the facing, image selection and
-/// alpha test. Throws MachineError, saying what to install, if there is no driver.
+/// alpha test. Throws MachineError, saying what to install, if there is no driver or it lacks a setting.
 BackendPictures draw_on_backend(std::span<const Scene> scenes, const BackendOptions& options);
 
 }  // namespace placard

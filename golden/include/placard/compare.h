@@ -45,6 +45,14 @@ struct Tightness {
   [[nodiscard]] bool proves_little() const { return covered == 0 || undecided > 0.5 || mean_range > 64; }
 };
 
+/// A fault or a legal setting that would give a picture.
+struct Cause {
+  std::string id;  ///< It stays the same from release to release. A setting's is its key in a profile.
+  std::string text;
+
+  bool operator==(const Cause&) const = default;
+};
+
 struct Verdict {
   bool passed = false;  ///< Whether every pixel is within the profile.
   Grade grade = Grade::kWrong;
@@ -52,13 +60,19 @@ struct Verdict {
   std::uint64_t differing = 0;  ///< Pixels that differ from Placard's.
   std::uint64_t offending = 0;  ///< Pixels outside the profile.
   Tightness tightness{};
-  Image expected{};
+  Image expected{};  ///< Placard's picture, with each pixel that the profile does not allow moved to one that it does.
 
   // These describe a failure.
   std::optional<OffendingPixel> worst{};
   std::vector<Suspect> suspects{};  ///< The few billboards with the most offending pixels.
-  std::string likely_cause{};       ///< Empty if none fits.
-  Image offenders{};                ///< Opaque at each offending pixel, and clear elsewhere.
+  std::string likely_cause{};  ///< The words of `causes`. Empty if none fits.
+  /// Opaque at each offending pixel, and clear elsewhere. It runs from yellow to purple with the error.
+  Image offenders{};
+  std::vector<Cause> causes{};        ///< Together they explain the picture.
+  std::vector<Cause> alternatives{};  ///< Each of these would explain it too.
+
+  /// Whether it was judged with the textures as their files have them, where the scene left `prepare` open.
+  bool textures_from_files = false;
 };
 
 struct CompareOptions {
@@ -67,10 +81,15 @@ struct CompareOptions {
   std::optional<int> threads{};
   bool diagnose = true;
   Progress on_progress{};
+  /// If given, only the pixels that are not black in it are judged. It has the scene's size.
+  std::shared_ptr<const Image> mask{};
 };
 
 /// Throws InputError unless the picture has the scene's size.
 void check_picture_size(const Scene& scene, const Image& picture);
+
+/// Throws InputError unless the mask has the scene's size, and some pixel that is not black.
+void check_mask(const Scene& scene, const Image& mask);
 
 /// Is `picture` something that a device within the profile may draw for the scene? Throws InputError if its
 /// size is not the scene's.

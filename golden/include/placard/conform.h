@@ -43,10 +43,19 @@ struct SceneResult {
   }
 };
 
+/// The scenes that fail for one reason.
+struct FailureGroup {
+  std::vector<Cause> causes;  ///< Empty for the scenes that no known cause explains.
+  std::vector<std::string> scenes;
+};
+
 struct Results {
   std::string device;
   std::string profile;
   std::vector<SceneResult> scenes{};
+
+  /// The scenes that failed, by cause, starting with the cause that explains most.
+  [[nodiscard]] std::vector<FailureGroup> failure_groups() const;
 
   /// Whether some scene passed, and none needs attention.
   [[nodiscard]] bool ok() const;
@@ -56,9 +65,10 @@ struct ConformOptions {
   Profile profile = load_profile();
   std::vector<KnownFailure> known_failures{};
   std::optional<int> threads{};
-  std::function<void(const SceneResult&)> on_result{};  ///< Called as each scene is judged.
+  std::function<void(const SceneResult&)> on_result{};  ///< Called as each scene is judged, before causes are sought.
   bool repins = false;  ///< Whether the caller will save each known failure's picture as its pin, in place of
                         ///< any other.
+  bool diagnose = true;
 };
 
 /// Judges what `draw` gives for each scene that the profile claims. An InputError from it is that scene's
@@ -66,7 +76,7 @@ struct ConformOptions {
 Results conform(const Suite& suite, const std::string& device,
                 const std::function<Image(const SuiteScene&)>& draw, const ConformOptions& options = {});
 
-/// Judges one of Placard's own back ends, which draws with the profile's conventions.
+/// Judges one of Placard's own back ends, which draws with the profile's conventions and pipeline. It claims every edition.
 Results conform(const Suite& suite, BackendOptions backend, const ConformOptions& options = {});
 
 }  // namespace placard

@@ -6,13 +6,13 @@
 
 namespace placard {
 
-/// A billboard that may cover a pixel. Each pair is the least and the most that the profile allows.
+/// A billboard or a mesh that may cover a pixel. Each pair is the least and the most that the profile allows.
 struct Candidate {
   enum class Fate { kShows, kMayShow, kDiscarded };
 
   std::size_t layer = 0;
   std::size_t instance = 0;
-  std::vector<int> images{};  ///< More than one only at the angle where they switch.
+  std::vector<int> images{};  ///< More than one only at the angle where they switch, and none for a mesh.
   AlphaMode mode = AlphaMode::kTest;
   double cutoff = 0;
   bool on_an_edge = false;  ///< Whether the pixel is at an edge of its geometry, or at the near or far plane.

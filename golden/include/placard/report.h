@@ -8,8 +8,10 @@ namespace placard {
 
 /// One line; for a failure, followed by the verdict.
 std::string describe(const SceneResult& result);
-/// The totals.
+/// The totals, and the causes of failures.
 std::string describe(const Results& results);
+/// The scenes that need attention. Of those that share a cause, one is described and the rest are named.
+std::string describe_problems(const Results& results);
 
 std::string json_text(const Verdict& verdict);
 std::string json_text(const Explanation& explanation);

@@ -14,6 +14,7 @@ struct SuiteScene {
   std::string rule;        ///< What the scene is aimed at.
   std::string pixel_hash;  ///< The SHA-256 of its golden's RGBA bytes.
   Scene scene;
+  int edition = 1;  ///< The edition of the suite that added it.
 };
 
 /// A folder with suite.json, scenes/NAME.json and goldens/NAME.png. An exported pack is one too.

@@ -2,203 +2,159 @@
 
 #include <fmt/core.h>
 
-#include <atomic>
+#include <deque>
 
-#include "golden/judge/diagnosis/causes.h"
+#include "golden/judge/diagnosis/search.h"
+#include "placard/process.h"
 
 namespace placard::diagnosis {
 namespace {
 
-using envelope::kTileSide;
-using envelope::PixelSet;
-using raster::Box;
+/// In each round, hypotheses are sought in at most this many of the failures that are left.
+constexpr std::size_t kSearchedCases = 10;
+/// The search ends after this many rounds in a row have found nothing.
+constexpr int kMostIdleRounds = 2;
 
-constexpr std::size_t kOffendingTiles = 12;
-constexpr std::size_t kTiles = 18;
-/// Fewer offending pixels than this fit too many causes by chance.
-constexpr std::uint64_t kLeastEvidence = 8;
-/// A cause is tried on all of the tiles only if it mends a third of this many offending pixels.
-constexpr std::uint64_t kProbes = 96;
-/// A cause fits if it leaves no more than this share of the offending pixels, counting those that it adds.
-constexpr double kFit = 0.15;
-/// From this many instances on, only those near the tiles are tried.
-constexpr std::size_t kCrowd = 500;
-
-/// Tiles spread evenly among those with offending pixels, and a few among the others that show billboards.
-std::vector<Box> choose_tiles(const Failure& failure) {
-  const Image& expected = failure.subject.expected;
-  std::vector<Box> offending;
-  std::vector<Box> others;
-  for (int top = 0; top < expected.height(); top += kTileSide) {
-    for (int left = 0; left < expected.width(); left += kTileSide) {
-      const Box tile = raster::intersection({left, top, left + kTileSide, top + kTileSide},
-                                            {0, 0, expected.width(), expected.height()});
-      std::uint32_t any = 0;
-      bool is_bare = true;
-      for (int y = tile.top; y < tile.bottom; ++y) {
-        any |= failure.offending.word(left, y);
-        const std::span row(&expected.at(left, y), tile.width());
-        is_bare =
-            is_bare && std::count(row.begin(), row.end(), failure.subject.model.background) == tile.width();
-      }
-      if (any != 0 || !is_bare) (any != 0 ? offending : others).push_back(tile);
-    }
-  }
-  std::vector<Box> chosen;
-  for (const auto& [tiles, most] : {std::pair(&offending, kOffendingTiles),
-                                    {&others, kTiles - std::min(offending.size(), kOffendingTiles)}}) {
-    const std::size_t count = std::min(most, tiles->size());
-    for (std::size_t k = 0; k < count; ++k)
-      chosen.push_back((*tiles)[(2 * k + 1) * tiles->size() / (2 * count)]);
-  }
-  return chosen;
+Cause cause_of(const Supposition& supposition) {
+  const std::string text = fmt::format(fmt::runtime(supposition.cause->text), supposition.amount);
+  return {supposition.cause->id, supposition.layer ? fmt::format("in layer {}, {}", *supposition.layer, text) : text};
 }
 
-class Inquiry {
+void name_causes(const Hypothesis& hypothesis, Verdict& verdict) {
+  for (const Supposition& each : hypothesis) {
+    verdict.causes.push_back(cause_of(each));
+    verdict.likely_cause += (verdict.likely_cause.empty() ? "" : "; and ") + verdict.causes.back().text;
+  }
+}
+
+/// What one engine's pictures say of a hypothesis.
+struct Evidence {
+  Hypothesis hypothesis;
+  std::vector<std::size_t> explained{};  ///< Failures that had no cause so far.
+  std::size_t against = 0;               ///< Pictures in which it would show, and does not.
+
+  [[nodiscard]] bool holds() const { return explained.size() > against; }
+  [[nodiscard]] std::size_t weight() const { return holds() ? explained.size() - against : 0; }
+};
+
+class JointInquiry {
  public:
-  explicit Inquiry(const Failure& failure)
-      : failure_(failure),
-        model_(failure.subject.model),
-        sample_(failure.picture.width(), failure.picture.height()),
-        probes_(sample_) {
-    const std::vector<Box> tiles = choose_tiles(failure);
-    for (const Box& tile : tiles) {
-      for (int y = tile.top; y < tile.bottom; ++y) {
-        for (int x = tile.left; x < tile.right; ++x) sample_.add(x, y);
-      }
-    }
-    std::vector<std::array<int, 2>> offenders;
-    sample_.for_each([&](int x, int y) {
-      if (!failure.offending.has(x, y)) return;
-      offenders.push_back({x, y});
-      if (failure.subject.expected.at(x, y) == model_.background)
-        clues_.background = failure.picture.at(x, y);
-    });
-    offenders_ = offenders.size();
-    for (std::size_t k = 0; k < offenders_; k += offenders_ / kProbes + 1)
-      probes_.add(offenders[k][0], offenders[k][1]);
-    keep_instances_near(tiles);
+  JointInquiry(std::span<const Case> cases, const CompareOptions& options)
+      : cases_(cases), workers_(options.threads.value_or(default_thread_count())), is_searched_(cases.size()) {
+    for (const Case& each : cases) inquiries_.emplace_back(each, options);
   }
 
-  /// Tries each cause on one layer, or on all of them.
-  std::string best_cause(std::optional<std::size_t> layer) {
-    layer_ = layer;
-    std::uint64_t best = static_cast<std::uint64_t>(kFit * static_cast<double>(offenders_)) + 1;
-    std::string text;
-    for (const Cause& cause : known_causes(clues_)) {
-      const auto [amount, left] = best_amount(cause, cause.step > 0 ? offenders_ : best);
-      if (left >= best || (cause.must_mend_all && left > 0)) continue;
-      best = left;
-      text = fmt::format(fmt::runtime(cause.text), amount);
-      if (best == 0) break;
+  void run() {
+    for (int idle = 0; idle < kMostIdleRounds;) {
+      search_some();
+      idle = accept_best() ? 0 : idle + 1;
     }
-    return text;
   }
 
  private:
-  void keep_instances_near(const std::vector<Box>& tiles) {
-    std::vector<std::vector<std::uint32_t>> kept(model_.layers.size());
-    for (const envelope::Envelope::Entry& entry : failure_.envelope.entries()) {
-      const int margin = std::max(entry.box.width(), entry.box.height()) / 2 + 2;
-      const Box reach{entry.box.left - margin, entry.box.top - margin, entry.box.right + margin,
-                      entry.box.bottom + margin};
-      if (std::any_of(tiles.begin(), tiles.end(),
-                      [&](const Box& tile) { return !intersection(tile, reach).empty(); }))
-        kept[entry.id.layer].push_back(entry.id.instance);
-    }
-    for (std::uint32_t k = 0; k < kept.size(); ++k) {
-      envelope::ModelLayer& layer = model_.layers[k];
-      clues_.most_images = std::max(clues_.most_images, layer.shape.image_count);
-      if (layer.instances->size() < kCrowd) {
-        kept[k].resize(layer.instances->size());
-        std::iota(kept[k].begin(), kept[k].end(), 0);
-      }
-      std::sort(kept[k].begin(), kept[k].end());
-      auto instances = std::make_shared<std::vector<Instance>>();
-      for (const std::uint32_t index : kept[k]) {
-        if (failure_.blame.contains({k, index}))
-          clues_.blamed.insert({k, static_cast<std::uint32_t>(instances->size())});
-        instances->push_back((*layer.instances)[index]);
-      }
-      layer.instances = instances;
-    }
+  [[nodiscard]] bool is_open(std::size_t k) const { return !cases_[k].verdict.passed && cases_[k].verdict.causes.empty(); }
+
+  void propose(Hypothesis hypothesis) {
+    const bool is_for_one_layer = std::any_of(hypothesis.begin(), hypothesis.end(), [](const Supposition& each) { return each.layer; });
+    if (!is_for_one_layer && std::find(proposed_.begin(), proposed_.end(), hypothesis) == proposed_.end())
+      proposed_.push_back(std::move(hypothesis));
   }
 
-  [[nodiscard]] bool allows(const Trial& trial, int x, int y, const envelope::Outcomes& outcomes) const {
-    const Image& picture = failure_.picture;
-    Color actual = picture.at(trial.mirrored ? picture.width() - 1 - x : x,
-                              trial.flipped ? picture.height() - 1 - y : y);
-    // A fault in colour may lie in the textures, and leave the background alone.
-    const bool shows_background = actual == trial.model.background;
-    const Color as_found = actual;
-    if (trial.red_and_blue_swapped) std::swap(actual.r, actual.b);
-    return std::any_of(outcomes.allowed().begin(), outcomes.allowed().end(), [&](envelope::ColorRange range) {
-      if (shows_background && envelope::excess(range, as_found, false) <= 0) return true;
-      for (std::size_t k = 0; k < 3 && trial.curve != nullptr; ++k) {
-        range.low[k] = trial.curve(range.low[k]) - 1;
-        range.high[k] = trial.curve(range.high[k]) + 1;
-      }
-      return envelope::excess(range, actual, trial.model.conventions.ignore_alpha) <= 0;
+  void search_some() {
+    std::vector<std::size_t> open;
+    for (std::size_t k = 0; k < cases_.size(); ++k) {
+      if (is_open(k) && !is_searched_[k]) open.push_back(k);
+    }
+    const std::size_t count = std::min(open.size(), kSearchedCases);
+    for (std::size_t n = 0; n < count; ++n) {
+      const std::size_t k = open[(2 * n + 1) * open.size() / (2 * count)];
+      is_searched_[k] = true;
+      std::vector<Hypothesis> found = explanations(inquiries_[k], accepted_, workers_);
+      if (found.empty() && !accepted_.empty()) found = explanations(inquiries_[k], {}, workers_);
+      for (Hypothesis& hypothesis : found) propose(std::move(hypothesis));
+    }
+    // Each scene shows only some of an engine's settings.
+    Hypothesis settings;
+    for (const Hypothesis& hypothesis : proposed_) {
+      const auto is_fault = [](const Supposition& each) { return each.cause->kind == KnownCause::Kind::kFault; };
+      if (std::none_of(hypothesis.begin(), hypothesis.end(), is_fault)) settings = joined(settings, hypothesis);
+    }
+    if (!settings.empty()) propose(settings);
+  }
+
+  static Hypothesis joined(Hypothesis first, const Hypothesis& second) {
+    for (const Supposition& added : second) {
+      if (std::none_of(first.begin(), first.end(), [&](const Supposition& each) { return each.cause->id == added.cause->id; }))
+        first.push_back(added);
+    }
+    return first;
+  }
+
+  [[nodiscard]] Evidence weigh(const Hypothesis& hypothesis) const {
+    Hypothesis added = hypothesis;
+    std::erase_if(added, [&](const Supposition& each) { return joined(accepted_, {each}).size() == accepted_.size(); });
+    Evidence evidence{joined(accepted_, added)};
+    if (added.empty()) return evidence;
+    std::vector<std::size_t> unexplained;
+    for (std::size_t k = 0; k < cases_.size(); ++k) {
+      const bool fits = is_open(k) && (inquiries_[k].is_explained_by(evidence.hypothesis) ||
+                                       (!accepted_.empty() && inquiries_[k].is_explained_by(added)));
+      (fits ? evidence.explained : unexplained).push_back(k);
+    }
+    for (std::size_t n = 0; n < unexplained.size() && evidence.holds(); ++n) {
+      const Inquiry& inquiry = inquiries_[unexplained[n]];
+      // A passed picture that it allows is no evidence either way, and nor is a failure that it leaves alone.
+      const bool is_passed = cases_[unexplained[n]].verdict.passed;
+      if (is_passed ? !inquiry.is_explained_by(added)
+                    : inquiry.would_show(added) && !inquiry.is_explained_by(evidence.hypothesis))
+        ++evidence.against;
+    }
+    return evidence;
+  }
+
+  bool accept_best() {
+    std::vector<Evidence> weighed(proposed_.size());
+    workers_.for_each(proposed_.size(), [&](std::size_t k, int /*worker*/) { weighed[k] = weigh(proposed_[k]); });
+    const auto best = std::max_element(weighed.begin(), weighed.end(), [](const Evidence& a, const Evidence& b) {
+      return std::tuple(a.weight(), b.hypothesis.size(), b.hypothesis.back().cause) <
+             std::tuple(b.weight(), a.hypothesis.size(), a.hypothesis.back().cause);
     });
-  }
-
-  /// How many of the sample's pixels offend under a cause, or `limit` if no fewer than that.
-  [[nodiscard]] std::uint64_t offenders_under(const Cause& cause, double amount, std::uint64_t limit) const {
-    Trial trial{model_};
-    trial.faulty_layers = layer_ ? std::span(trial.model.layers).subspan(*layer_, 1) : trial.model.layers;
-    cause.apply(trial, amount);
-    const envelope::Envelope envelope(trial.model, failure_.precision, failure_.subject.workers);
-    const auto count = [&](const PixelSet& pixels, std::uint64_t most) {
-      std::atomic<std::uint64_t> found = 0;
-      envelope.visit(pixels, [&](int x, int y, const envelope::Outcomes& outcomes, int /*worker*/) {
-        return allows(trial, x, y, outcomes) || ++found < most;
-      });
-      return std::min(found.load(), most);
-    };
-    const std::uint64_t too_many = probes_.size() * 2 / 3 + 1;
-    return count(probes_, too_many) == too_many ? limit : count(sample_, limit);
-  }
-
-  [[nodiscard]] std::pair<double, std::uint64_t> best_amount(const Cause& cause, std::uint64_t limit) const {
-    std::pair<double, std::uint64_t> best{0, limit};
-    const auto consider = [&](double amount) {
-      const std::uint64_t left = best.second == 0 ? 0 : offenders_under(cause, amount, best.second);
-      if (left < best.second) best = {amount, left};
-    };
-    std::for_each(cause.amounts.begin(), cause.amounts.end(), consider);
-    for (int halvings = 0; halvings < 3 && cause.step > 0 && best.second < limit; ++halvings) {
-      const double middle = best.first;
-      for (const double sign : {-1, 1}) consider(middle + sign * std::ldexp(cause.step, -halvings));
+    if (best == weighed.end() || !best->holds()) return false;
+    for (const std::size_t k : best->explained) {
+      const Inquiry& inquiry = inquiries_[k];
+      const Hypothesis added(best->hypothesis.begin() + static_cast<std::ptrdiff_t>(accepted_.size()), best->hypothesis.end());
+      name_causes(needed_part(inquiry, inquiry.is_explained_by(added) ? added : best->hypothesis), cases_[k].verdict);
     }
-    return best;
+    accepted_ = best->hypothesis;
+    return true;
   }
 
-  const Failure& failure_;
-  envelope::Model model_;
-  PixelSet sample_, probes_;
-  std::uint64_t offenders_ = 0;
-  Clues clues_{1, {}, {}};
-  std::optional<std::size_t> layer_;
+  std::span<const Case> cases_;
+  base::Workers workers_;
+  std::deque<Inquiry> inquiries_;
+  std::vector<bool> is_searched_;
+  std::vector<Hypothesis> proposed_;
+  Hypothesis accepted_;
 };
 
 }  // namespace
 
-std::string likely_cause(const Failure& failure) {
-  const auto pixels = failure.picture.pixels();
-  if (std::all_of(pixels.begin(), pixels.end(), [&](Color color) { return color == pixels[0]; }) &&
-      failure.offending.size() > 0 && !failure.blame.empty())
-    return "the picture is blank: nothing was drawn, or it was read back too early";
+void diagnose(const Case& failure, const CompareOptions& options) {
+  const std::vector<Hypothesis> found =
+      explanations(Inquiry(failure, options), {}, base::Workers(options.threads.value_or(default_thread_count())));
+  if (found.empty()) return;
+  name_causes(found[0], failure.verdict);
+  std::set<std::string> ids{found[0].back().cause->id};
+  for (const Hypothesis& other : found) {
+    const bool only_widens = other.back().cause->kind == KnownCause::Kind::kWideningSetting;
+    if (!only_widens && ids.insert(other.back().cause->id).second)
+      failure.verdict.alternatives.push_back(cause_of(other.back()));
+  }
+}
 
-  if (failure.offending.size() < kLeastEvidence) return "";
-  Inquiry inquiry(failure);
-  std::string cause = inquiry.best_cause(std::nullopt);
-  if (!cause.empty() || failure.subject.model.layers.size() == 1 || failure.blame.empty()) return cause;
-  const std::size_t layer =
-      std::max_element(failure.blame.begin(), failure.blame.end(), [](const auto& a, const auto& b) {
-        return a.second < b.second;
-      })->first.layer;
-  cause = inquiry.best_cause(layer);
-  return cause.empty() ? cause : fmt::format("in layer {}, {}", layer, cause);
+void diagnose_together(std::span<const Case> cases, const CompareOptions& options) {
+  if (std::any_of(cases.begin(), cases.end(), [](const Case& each) { return !each.verdict.passed; }))
+    JointInquiry(cases, options).run();
 }
 
 }  // namespace placard::diagnosis

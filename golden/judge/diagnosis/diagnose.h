@@ -1,22 +1,23 @@
 #pragma once
 
-#include <map>
+#include <span>
 
-#include "golden/judge/judging.h"
+#include "placard/compare.h"
 
 namespace placard::diagnosis {
 
-struct Failure {
-  const golden::Subject& subject;
-  const envelope::Envelope& envelope;
-  const Precision& precision;
+/// A picture that has been judged.
+struct Case {
+  const Scene& scene;
   const Image& picture;
-  const envelope::PixelSet& offending;
-  const std::map<envelope::BillboardId, std::uint64_t>& blame;
+  Verdict& verdict;
 };
 
-/// Judges part of the picture again as if each known fault were meant, and describes the fault that leaves
-/// the fewest offending pixels. Empty if none leaves few.
-std::string likely_cause(const Failure& failure);
+/// Gives a failure its causes: what leaves no offending pixel when the picture is judged as if it were meant.
+void diagnose(const Case& failure, const CompareOptions& options);
+
+/// The same for one engine's pictures, passed or not. A cause must then hold for most scenes in which it would
+/// show, and the one that explains most failures is preferred.
+void diagnose_together(std::span<const Case> cases, const CompareOptions& options);
 
 }  // namespace placard::diagnosis

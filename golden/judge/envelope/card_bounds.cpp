@@ -24,15 +24,23 @@ double direction_error_across(double direction_error, double across_length) {
 }
 
 CardBounds::CardBounds(const golden::Card& card, const Instance& instance, const ModelLayer& layer,
-                       const billboard::View& view, const Precision& precision)
+                       const Tolerances& tolerances)
     : card(card) {
   // Corners that coincide stay together however they are rounded. A mesh's, on one line, can be rounded
   // apart.
   const int flat_sides = static_cast<int>(card.across == Vec3{}) + static_cast<int>(card.upward == Vec3{});
   if (flat_sides > (layer.fill.cutout ? 1 : 0)) return;
-  find_errors(instance, layer, view, precision);
-  find_planes(view.projection);
-  find_box(view.projection, precision);
+  find_errors(instance, layer, tolerances.model.view, tolerances.precision);
+  find_planes(tolerances.model.view.projection);
+  find_box(tolerances);
+}
+
+CardBounds::CardBounds(const golden::Card& card, double rounding_error, double turning_error,
+                       const Tolerances& tolerances)
+    : card(card), is_triangle(true), corner_error(rounding_error + turning_error), rounding_error_(rounding_error) {
+  if (card.across == Vec3{} || card.upward == Vec3{} || card.across == card.upward) return;
+  find_planes(tolerances.model.view.projection);
+  find_box(tolerances);
 }
 
 void CardBounds::find_errors(const Instance& instance, const ModelLayer& layer, const billboard::View& view,
@@ -48,7 +56,7 @@ void CardBounds::find_errors(const Instance& instance, const ModelLayer& layer, 
   toward_viewer = faces_eye ? offset / -distance : view.back;
   viewer_error = faces_eye ? position_error / distance : precision.float_error;
 
-  const Vec3 position{dot(offset, view.right), dot(offset, view.up), -dot(offset, view.back)};
+  const Vec3 position = golden::in_view(offset, view);
   double squared_radius = 0;
   for (const Vec3& corner : card.corners())
     squared_radius = std::max(squared_radius, dot(corner - position, corner - position));
@@ -83,7 +91,9 @@ void CardBounds::find_planes(const raster::Projection& projection) {
                                      : (u * card.across.z + v * card.upward.z + q * card.corner.z) / -scale};
 }
 
-void CardBounds::find_box(const raster::Projection& projection, const Precision& precision) {
+void CardBounds::find_box(const Tolerances& tolerances) {
+  const raster::Projection& projection = tolerances.model.view.projection;
+  const Precision& precision = tolerances.precision;
   const bool reaches_eye = projection.perspective && corner_error > projection.near_depth / 2;
   const double cut = reaches_eye ? projection.near_depth / 2 : projection.near_depth - corner_error;
   Range x{kInfinity, -kInfinity};
@@ -95,7 +105,8 @@ void CardBounds::find_box(const raster::Projection& projection, const Precision&
     y = y.hull(Range::around(clip.y / clip.z, 0));
     depth = depth.hull({point.z, point.z});
   };
-  const std::array<Vec3, 4> corners = card.corners();
+  std::array<Vec3, 4> corners = card.corners();
+  if (is_triangle) corners[2] = corners[3];
   for (std::size_t k = 0; k < 4; ++k) {
     const Vec3& from = corners[k];
     const Vec3& to = corners[(k + 1) % 4];
@@ -129,17 +140,18 @@ void CardBounds::find_box(const raster::Projection& projection, const Precision&
   jitter = on_the_grid + rounding_error_ * pixels_per_unit;
   pixel_error = on_the_grid + (leverage - 1) * precision.snap_error + corner_error * pixels_per_unit;
 
+  const double reach = pixel_error + tolerances.pattern.reach;
   const auto first = [&](const Range& range) {
-    return static_cast<int>(std::ceil(range.widened(pixel_error).clamped(-kFarOff, kFarOff).low));
+    return static_cast<int>(std::ceil(range.widened(reach).clamped(-kFarOff, kFarOff).low));
   };
   const auto end = [&](const Range& range) {
-    return static_cast<int>(std::floor(range.widened(pixel_error).clamped(-kFarOff, kFarOff).high)) + 1;
+    return static_cast<int>(std::floor(range.widened(reach).clamped(-kFarOff, kFarOff).high)) + 1;
   };
   box =
       raster::intersection({first(x), first(y), end(x), end(y)}, {0, 0, projection.width, projection.height});
   // A device may carry the depth plane a little past the card's edge.
   if (scale > 0 && depth.low - corner_error > cut)
-    nearest = nearness_at(depth.low - corner_error, projection) + 2 * pixel_error * nearness.slope();
+    nearest = nearness_at(depth.low - corner_error, projection) + 2 * reach * nearness.slope();
 }
 
 }  // namespace placard::envelope

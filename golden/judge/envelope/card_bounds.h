@@ -1,25 +1,29 @@
 #pragma once
 
-#include "golden/judge/envelope/model.h"
-#include "golden/judge/envelope/ranges.h"
 #include "golden/shared/cards.h"
 #include "raster/setup/box.h"
+#include "golden/judge/envelope/tolerances.h"
 
 namespace placard::envelope {
 
 /// A linear function of a pixel's position, as (per x, per y, constant).
 struct Plane : Vec3 {
-  [[nodiscard]] double at(int column, int row) const { return x * column + y * row + z; }
+  [[nodiscard]] double at(double column, double row) const { return x * column + y * row + z; }
   /// The most that it changes when both coordinates change by 1.
   [[nodiscard]] double slope() const { return std::abs(x) + std::abs(y); }
 };
 
-/// A card on the screen, and how far from there a device may put it.
+/// A card or a triangle on the screen, and how far from there a device may put it.
 struct CardBounds {
   CardBounds(const golden::Card& card, const Instance& instance, const ModelLayer& layer,
-             const billboard::View& view, const Precision& precision);
+             const Tolerances& tolerances);
+  /// For the half of the card at its first corner. The errors are in world units: the first differs from corner
+  /// to corner, and the second turns the whole.
+  CardBounds(const golden::Card& card, double rounding_error, double turning_error,
+             const Tolerances& tolerances);
 
   golden::Card card;
+  bool is_triangle = false;
   /// A pixel sees the card's point (u / q, v / q), at which 1 / w is q / scale.
   Plane u{}, v{}, q{};
   double scale = 0;
@@ -43,7 +47,7 @@ struct CardBounds {
   void find_errors(const Instance& instance, const ModelLayer& layer, const billboard::View& view,
                    const Precision& precision);
   void find_planes(const raster::Projection& projection);
-  void find_box(const raster::Projection& projection, const Precision& precision);
+  void find_box(const Tolerances& tolerances);
 
   double rounding_error_ = 0;
 };

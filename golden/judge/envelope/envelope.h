@@ -2,6 +2,8 @@
 
 #include <functional>
 
+#include "golden/judge/envelope/entries.h"
+#include "golden/judge/envelope/interval_card.h"
 #include "golden/judge/envelope/outcomes.h"
 #include "golden/judge/envelope/pixel_set.h"
 
@@ -10,18 +12,10 @@ namespace placard::envelope {
 /// What a device of some precision may draw at each pixel of a frame.
 class Envelope {
  public:
-  /// A billboard that may be in view.
-  struct Entry {
-    raster::Box box;
-    BillboardId id;
-    double nearest;
-    double depth;  ///< The view depth of its position.
-    BlendOrder blend_order;
-  };
-
   /// Returns false to stop early. Calls for one row of tiles come from one worker.
   using Visit = std::function<bool(int x, int y, const Outcomes& outcomes, int worker)>;
-  using Trace = std::function<void(BillboardId id, const IntervalCard& card, const Fragment& fragment)>;
+  /// `card` is null for a mesh's triangle.
+  using Trace = std::function<void(const Entry& entry, const IntervalCard* card, const Fragment& fragment)>;
 
   /// The model and the workers must outlive it.
   Envelope(const Model& model, const Precision& precision, const base::Workers& workers);
@@ -32,15 +26,12 @@ class Envelope {
   bool visit(const PixelSet& pixels, const Visit& visit, const Trace& trace = {}) const;
 
   [[nodiscard]] const std::vector<Entry>& entries() const { return entries_; }
+  [[nodiscard]] const Tolerances& tolerances() const { return tolerances_; }
 
  private:
-  class Tile;
-
-  const Model& model_;
   const base::Workers& workers_;
-  /// Tested ones from near to far, and then blended ones from far to near.
+  Tolerances tolerances_;
   std::vector<Entry> entries_;
-  std::optional<Tolerances> tolerances_;
 };
 
 }  // namespace placard::envelope

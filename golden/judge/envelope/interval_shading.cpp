@@ -16,7 +16,7 @@ Range product(const Range& a, const Range& b) {
 
 Range square_of(const Range& a) { return product(a, a).clamped(0, kInfinity); }
 
-Rgba rgba_of(const std::array<float, 3>& color, float alpha) { return {color[0], color[1], color[2], alpha}; }
+Rgba rgba_from(const std::array<float, 3>& color, float alpha) { return {color[0], color[1], color[2], alpha}; }
 
 }  // namespace
 
@@ -24,14 +24,13 @@ IntervalShading::IntervalShading(const CardBounds& bounds, const ModelLayer& lay
                                  const Precision& precision)
     : layer_(layer),
       shading_(billboard::shading_of(*model.scene, *layer.source, layer.fill.alpha,
-                                     model.conventions.linear_color)),
+                                     model.state.filters_light())),
       perspective_(model.view.projection.perspective) {
   if (!shading_.lit) return;
   const golden::Card& card = bounds.card;
   light_.fill({-1, 1});
   if (card.across == Vec3{} || card.upward == Vec3{}) return;
-  const Vec3 from = unit(model.scene->light->from);
-  const Vec3 light{dot(from, model.view.right), dot(from, model.view.up), -dot(from, model.view.back)};
+  const Vec3 light = golden::in_view(unit(model.scene->light->from), model.view);
   const Vec3 right = unit(card.across);
   const Vec3 up = unit(card.upward);
   const Vec3 ray = perspective_ ? card.corner : Vec3{0, 0, 1};
@@ -49,7 +48,7 @@ Range IntervalShading::lambert(const ColorRange& normal) const {
   if (layer_.textures->normals.empty()) return light_[2];
   const auto component = [&](std::size_t k) {
     return product({normal.low[k] / 127.5 - 1, normal.high[k] / 127.5 - 1},
-                   Range::around(layer_.normal_signs[k], 0));
+                   Range::around(layer_.mistakes.normal_signs[k], 0));
   };
   const Range x = component(0);
   const Range y = component(1);
@@ -59,35 +58,45 @@ Range IntervalShading::lambert(const ColorRange& normal) const {
   Range sum;
   for (const Range& term : {product(x, light_[0]), product(y, light_[1]),
                             product({std::sqrt(rest.low), std::sqrt(rest.high)}, light_[2])})
-    sum = {sum.low + term.low, sum.high + term.high};
+    sum += term;
   return sum;
 }
 
-ColorRange IntervalShading::operator()(ColorRange color, const ColorRange& normal,
+ColorRange IntervalShading::operator()(const ColorRange& color, const ColorRange& normal,
                                        const Range& nearness) const {
-  if (shading_.lit) {
-    const Range facing = lambert(normal).clamped(0, kInfinity);
-    const auto lit = [&](const Rgba& levels, double share) -> Rgba {
-      return (levels *
-              (rgba_of(shading_.ambient, 1) + rgba_of(shading_.direct, 0) * static_cast<float>(share)))
-          .min(255);
-    };
-    color = {lit(color.low, facing.low), lit(color.high, facing.high)};
-  }
-  if (shading_.most_fog == 0) return color;
-  const Range depth = perspective_ ? Range{1 / nearness.high, nearness.low > 0 ? 1 / nearness.low : kInfinity}
-                                   : Range{-nearness.high, -nearness.low};
-  ColorRange fogged;
+  return fogged(shading_.lit ? lit(color, lambert(normal), shading_) : color, nearness, perspective_, shading_);
+}
+
+ColorRange lit(const ColorRange& color, const Range& lambert, const raster::Shading& shading) {
+  if (!shading.lit) return color;
+  const auto under = [&](const Rgba& levels, double share) -> Rgba {
+    return (levels * (rgba_from(shading.ambient, 1) +
+                      rgba_from(shading.direct, 0) * static_cast<float>(std::max(share, 0.0))))
+        .min(255);
+  };
+  return {under(color.low, lambert.low), under(color.high, lambert.high)};
+}
+
+ColorRange fogged(const ColorRange& color, const Range& nearness, bool perspective,
+                  const raster::Shading& shading) {
+  if (shading.most_fog == 0) return color;
+  const Range depth = perspective ? Range{1 / nearness.high, nearness.low > 0 ? 1 / nearness.low : kInfinity}
+                                  : Range{-nearness.high, -nearness.low};
+  const Rgba fog = rgba_from(shading.fog, 0) * 255;
+  ColorRange range;
   for (const double end : {depth.low, depth.high}) {
-    const auto share =
-        static_cast<float>(std::clamp((end - shading_.fog_start) * shading_.fog_per_depth, 0.0, 1.0)) *
-        shading_.most_fog;
-    fogged.include(ColorRange{mix(color.low, rgba_of(shading_.fog, 0) * 255, share),
-                              mix(color.high, rgba_of(shading_.fog, 0) * 255, share)});
+    const double share = std::clamp((end - shading.fog_start) * shading.fog_per_depth, 0.0, 1.0);
+    range.include(mix(color, {fog, fog}, static_cast<float>(share) * shading.most_fog));
   }
-  fogged.low[3] = color.low[3];
-  fogged.high[3] = color.high[3];
-  return fogged;
+  range.low[3] = color.low[3];
+  range.high[3] = color.high[3];
+  return range;
+}
+
+ColorRange in_blend_space(const ColorRange& color, const golden::RenderState& state) {
+  if (state.filter_space == state.blend_space) return color;
+  if (state.blends_light()) return color.through(decoded);
+  return color.through(encoded).widened({kSrgbError, kSrgbError, kSrgbError, 0});
 }
 
 }  // namespace placard::envelope

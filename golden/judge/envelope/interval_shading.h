@@ -4,6 +4,12 @@
 
 namespace placard::envelope {
 
+ColorRange lit(const ColorRange& color, const Range& lambert, const raster::Shading& shading);
+ColorRange fogged(const ColorRange& color, const Range& nearness, bool perspective,
+                  const raster::Shading& shading);
+/// Takes a shaded colour from the space in which it was filtered.
+ColorRange in_blend_space(const ColorRange& color, const golden::RenderState& state);
+
 /// Light and fog on one billboard, over ranges of colours, normals and depths.
 class IntervalShading {
  public:
@@ -11,7 +17,7 @@ class IntervalShading {
                   const Precision& precision);
 
   /// `normal` is a sample of the normal texture, and is read only if the layer has one.
-  [[nodiscard]] ColorRange operator()(ColorRange color, const ColorRange& normal,
+  [[nodiscard]] ColorRange operator()(const ColorRange& color, const ColorRange& normal,
                                       const Range& nearness) const;
 
  private:

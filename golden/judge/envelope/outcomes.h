@@ -1,39 +1,21 @@
 #pragma once
 
-#include <optional>
-#include <vector>
-
-#include "golden/judge/envelope/interval_card.h"
+#include "golden/judge/envelope/resolve.h"
 
 namespace placard::envelope {
 
-struct BillboardId {
-  std::uint32_t layer, instance;
-
-  bool operator<(const BillboardId& other) const {
-    return std::pair(layer, instance) < std::pair(other.layer, other.instance);
-  }
-};
-
-/// Where a blended billboard comes in the order of drawing.
-struct BlendOrder {
-  Range depth;  ///< The view depth of its position.
-  bool exact;   ///< Whether it ties exactly with every billboard that rounding could swap it with.
-};
-
-/// The colours that one pixel may have: a range for each fragment that may win, since one range around them
-/// all would accept any mix of leaf and sky. Give it tested fragments, then `end_tested`, then blended
-/// fragments from far to near, and then `finish`.
+/// The colours that one pixel may have. Samples that have met the same fragments share their outcomes, so
+/// most pixels work them out once. It is used as SampleOutcomes is, and then given `finish`.
 class Outcomes {
  public:
-  void clear();
+  void clear(const Rgba& background, const SamplePattern& pattern);
+  void clear_depth();
 
-  /// A fragment farther than this is hidden.
+  /// A fragment farther than this is hidden at every sample.
   [[nodiscard]] double occluder() const { return occluder_; }
-  void add_tested(const Fragment& fragment, BillboardId id);
-  void end_tested(const Rgba& background);
-  void add_blended(const Fragment& fragment, BillboardId id, AlphaMode mode, const BlendOrder& blend_order,
-                   const Tolerances& tolerances);
+  void add_tested(const Fragment& fragment, BillboardId id, const Model& model);
+  void end_tested();
+  void add_blended(const Fragment& fragment, const Blend& blend, const Tolerances& tolerances);
   void finish(const Tolerances& tolerances);
   /// Notes a fragment that cannot show, so that its billboard can be blamed.
   void note_discarded(BillboardId id);
@@ -41,30 +23,21 @@ class Outcomes {
   /// After `finish`, the allowed colours in the picture's levels, premultiplied.
   [[nodiscard]] const std::vector<ColorRange>& allowed() const { return allowed_; }
   [[nodiscard]] bool covered() const { return covered_; }
-  [[nodiscard]] bool undecided() const { return undecided_ || allowed_.size() > 1; }
+  [[nodiscard]] bool undecided() const;
   /// The billboard that has most to do with the pixel.
   [[nodiscard]] std::optional<BillboardId> suspect() const { return suspect_; }
-  /// The first that certainly shows, unless something hides it.
-  [[nodiscard]] std::optional<BillboardId> certain() const { return certain_; }
 
  private:
-  struct Outcome {
-    ColorRange color;
-    Range nearness;
-    float rounding = 0;  ///< What blending in eight bits may have lost.
-    // The blended fragments whose order is still in doubt let through at least the first, and add at most the
-    // second.
-    Rgba group_clarity = Rgba::Constant(1);
-    Rgba group_light = Rgba::Constant(0);
-  };
+  /// Divides the classes so that the fragment treats all the samples of each alike.
+  void split(const Fragment& fragment);
+  [[nodiscard]] std::span<SampleClass> classes() { return {classes_.data(), class_count_}; }
 
-  std::vector<Outcome> outcomes_;
+  std::vector<SampleClass> classes_;  ///< Those past the count are kept for their memory.
+  std::size_t class_count_ = 0;
   std::vector<ColorRange> allowed_;
   double occluder_ = -kInfinity;
-  double group_depth_ = kInfinity;
-  std::optional<BillboardId> suspect_, certain_;
+  std::optional<BillboardId> suspect_;
   bool covered_ = false;
-  bool undecided_ = false;
 };
 
 /// By how many levels a pixel lies outside a range. It is allowed if this is not above 0.

@@ -6,15 +6,17 @@
 
 #include <cmath>
 
-#include "golden/shared/srgb.h"
-
 namespace placard::envelope {
 namespace {
 
 /// A box over more texels than this may give any colour.
-constexpr int kMostTexels = 400;
+constexpr std::int64_t kMostTexels = 400;
 /// Equal texels filter to within this of themselves, and those of 0 and 255 to just that.
 constexpr float kUniformError = 1.0F / 64;
+/// The line of an anisotropic filter's taps is cut into pieces of about this many texels, but no more of them
+/// than the next.
+constexpr double kTapPiece = 1.0 / 16;
+constexpr double kMostTapPieces = 6;
 
 /// Rounds up a value that is not negative. Without SSE4, std::ceil is a call.
 int ceiling(double value) {
@@ -26,11 +28,20 @@ int ceiling(double value) {
 struct Reach {
   float low, high;
   int first, last;
+  int side;
+  Wrap wrap;
 
-  Reach(const Range& position, int side, int base_side, bool nearest, double error) {
+  Reach(const Range& position, int side, int base_side, Wrap wrap, bool nearest, double error)
+      : side(side), wrap(wrap) {
     const double scale = 1.0 * side / base_side;
-    const Range range =
-        Range{position.low * scale - 0.5, position.high * scale - 0.5}.widened(error).clamped(0, side - 1);
+    Range range = Range{position.low * scale - 0.5, position.high * scale - 0.5}.widened(error);
+    if (wrap == Wrap::kClamp) {
+      range = range.clamped(0, side - 1);
+    } else {
+      const double period = 2.0 * side;
+      const double start = range.low - period * std::floor(range.low / period);
+      range = {start, start + std::min(range.high - range.low, period)};
+    }
     low = static_cast<float>(range.low);
     high = static_cast<float>(range.high);
     const Range read = nearest ? Range{range.low + 0.5, range.high + 0.5} : range;
@@ -42,35 +53,42 @@ struct Reach {
   [[nodiscard]] std::array<float, 2> shares(int cell) const {
     return {std::max(low - static_cast<float>(cell), 0.0F), std::min(high - static_cast<float>(cell), 1.0F)};
   }
+
+  [[nodiscard]] int wrapped(int index) const {
+    if (index < side) return index;
+    return wrap == Wrap::kRepeat || index / side % 2 == 0 ? index % side : side - 1 - index % side;
+  }
 };
 
 struct LevelBox {
-  const Image& level;
+  const Image &low, &high;
   Reach x, y;
 
   LevelBox(const Lookup& lookup, int index, const Precision& precision)
-      : level((*lookup.levels)[index]),
-        x(lookup.s, level.width(), lookup.levels->front().width(), lookup.nearest, precision.sub_texel_error),
-        y(lookup.t, level.height(), lookup.levels->front().height(), lookup.nearest,
+      : low((*lookup.low)[index]),
+        high((*lookup.high)[index]),
+        x(lookup.s, low.width(), lookup.low->front().width(), lookup.wrap[0], lookup.nearest,
+          precision.sub_texel_error),
+        y(lookup.t, low.height(), lookup.low->front().height(), lookup.wrap[1], lookup.nearest,
           precision.sub_texel_error) {}
 
-  [[nodiscard]] bool vast() const { return (x.last - x.first + 1) * (y.last - y.first + 1) > kMostTexels; }
-  [[nodiscard]] Color texel(int column, int row) const { return level.at(column, level.height() - 1 - row); }
+  [[nodiscard]] bool vast() const {
+    return std::int64_t{x.last - x.first + 1} * (y.last - y.first + 1) > kMostTexels;
+  }
+  [[nodiscard]] Color texel(const Image& level, int column, int row) const {
+    return level.at(x.wrapped(column), y.side - 1 - y.wrapped(row));
+  }
 };
 
 /// Also adds every texel read to `texels`.
-ColorRange level_range(const LevelBox& box, bool nearest, bool linear_color, ColorRange& texels) {
+ColorRange bilinear_range(const LevelBox& box, const Image& level, bool filters_light, ColorRange& texels) {
   ColorRange range;
-  if (box.vast()) {
-    range = {Rgba::Constant(0), Rgba::Constant(255)};
-    texels.include(range);
-    return range;
-  }
   for (int row = box.y.first; row < std::max(box.y.last, box.y.first + 1); ++row) {
     for (int column = box.x.first; column < std::max(box.x.last, box.x.first + 1); ++column) {
       const auto read = [&](int right, int up) {
         Rgba texel = levels_of(
-            box.texel(std::min(column + right, box.x.last), std::min(row + up, box.y.last)), linear_color);
+            box.texel(level, std::min(column + right, box.x.last), std::min(row + up, box.y.last)),
+            filters_light);
         texels.include(texel);
         return texel;
       };
@@ -82,24 +100,46 @@ ColorRange level_range(const LevelBox& box, bool nearest, bool linear_color, Col
       }
     }
   }
+  return range;
+}
+
+ColorRange level_range(const LevelBox& box, bool nearest, bool filters_light, ColorRange& texels) {
+  if (box.vast()) return texels = ColorRange::any();
+  ColorRange range = bilinear_range(box, box.low, filters_light, texels);
+  if (&box.high != &box.low) range.include(bilinear_range(box, box.high, filters_light, texels));
   return nearest ? texels : range;
+}
+
+/// The lookup moved by each share of `axis` in a range.
+Lookup moved(Lookup lookup, const Eigen::Vector2d& axis, const Range& shares) {
+  const double half_length = (shares.high - shares.low) / 2;
+  lookup.s = lookup.s.shifted(axis.x() * shares.middle()).widened(std::abs(axis.x()) * half_length);
+  lookup.t = lookup.t.shifted(axis.y() * shares.middle()).widened(std::abs(axis.y()) * half_length);
+  return lookup;
+}
+
+/// Taps come in pairs about the pixel's centre, so their mean lies among the means of such pairs. That is far
+/// tighter than the range of the taps, since a slope cancels within a pair.
+ColorRange anisotropic_range(const Lookup& lookup, int level, const Precision& precision, bool filters_light,
+                             ColorRange& texels) {
+  ColorRange range;
+  for (int k = 0; k < lookup.tap_axis_count; ++k) {
+    const Eigen::Vector2d& axis = lookup.tap_axes[k];
+    const int pieces = ceiling(std::clamp(std::ldexp(axis.norm(), -level) / kTapPiece, 1.0, kMostTapPieces));
+    for (int piece = 0; piece < pieces; ++piece) {
+      const auto side = [&](double sign) {
+        const Lookup tap = moved(lookup, axis * sign / pieces, {1.0 * piece, piece + 1.0});
+        return level_range(LevelBox(tap, level, precision), false, filters_light, texels);
+      };
+      range.include(mix(side(1), side(-1), 0.5F));
+    }
+  }
+  return range;
 }
 
 int last_level(const Lookup& lookup) { return ceiling(lookup.lod.high); }
 
-}  // namespace
-
-Rgba light_of(Color color) {
-  static const auto light = [] {
-    std::array<float, 256> table{};
-    for (int level = 0; level < 256; ++level)
-      table[level] = golden::srgb_to_linear(static_cast<float>(level));
-    return table;
-  }();
-  return {light[color.r], light[color.g], light[color.b], 1.0F * color.a};
-}
-
-bool may_reach_alpha(const Lookup& lookup, const Precision& precision, double enough) {
+bool box_reaches_alpha(const Lookup& lookup, const Precision& precision, double enough) {
   int alpha = 0;
   for (auto level = static_cast<int>(lookup.lod.low); level <= last_level(lookup) && alpha < enough;
        ++level) {
@@ -107,31 +147,43 @@ bool may_reach_alpha(const Lookup& lookup, const Precision& precision, double en
     if (box.vast()) return true;
     for (int row = box.y.first; row <= box.y.last; ++row) {
       for (int column = box.x.first; column <= box.x.last; ++column)
-        alpha = std::max<int>(alpha, box.texel(column, row).a);
+        alpha = std::max<int>(alpha, box.texel(box.high, column, row).a);
     }
   }
   return alpha >= enough;
 }
 
-ColorRange sample_range(const Lookup& lookup, const Precision& precision, bool linear_color) {
+}  // namespace
+
+bool may_reach_alpha(const Lookup& lookup, const Precision& precision, double enough) {
+  if (lookup.tap_axis_count == 0) return box_reaches_alpha(lookup, precision, enough);
+  return std::any_of(lookup.tap_axes.begin(), lookup.tap_axes.begin() + lookup.tap_axis_count,
+                     [&](const Eigen::Vector2d& axis) {
+                       return box_reaches_alpha(moved(lookup, axis, {-1, 1}), precision, enough);
+                     });
+}
+
+ColorRange sample_range(const Lookup& lookup, const Precision& precision, bool filters_light) {
   ColorRange texels;
   const auto range_at = [&](int level) {
-    return level_range(LevelBox(lookup, level, precision), lookup.nearest, linear_color, texels);
+    return lookup.tap_axis_count > 0
+               ? anisotropic_range(lookup, level, precision, filters_light, texels)
+               : level_range(LevelBox(lookup, level, precision), lookup.nearest, filters_light, texels);
   };
   const auto first = static_cast<int>(lookup.lod.low);
   ColorRange finer = range_at(first);
   ColorRange range = first == last_level(lookup) ? finer : ColorRange();
   for (int level = first; level < last_level(lookup); ++level) {
     const ColorRange coarser = range_at(level + 1);
-    const Range shares = Range{lookup.lod.low - level, lookup.lod.high - level}.clamped(0, 1);
+    const Range shares = lookup.lod.shifted(-level).clamped(0, 1);
     for (const auto share : {static_cast<float>(shares.low), static_cast<float>(shares.high)})
-      range.include(ColorRange{mix(finer.low, coarser.low, share), mix(finer.high, coarser.high, share)});
+      range.include(mix(finer, coarser, share));
     finer = coarser;
   }
 
   // Light is filtered with more bits, of which the darkest sRGB levels need them all.
   const auto error = static_cast<float>(precision.filter_error);
-  const float color_error = linear_color ? error / 13 : error;
+  const float color_error = filters_light ? error / 13 : error;
   range = range.widened({color_error, color_error, color_error, error});
   texels = texels.widened((texels.high == 0 || texels.low == 255).select(0, Rgba::Constant(kUniformError)));
   return {range.low.max(texels.low).max(0), range.high.min(texels.high).min(255)};
