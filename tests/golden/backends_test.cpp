@@ -19,14 +19,14 @@ Scene shaded_for_a_back_end(const Scene& plain, Dice& dice) {
 }
 
 /// A GPU blends twice where a mesh overlaps itself, so such a mesh is cut down to two triangles that cannot.
-Scene drawable_scene(std::uint64_t seed) {
+Scene drawable_scene(std::uint64_t seed, bool tested_also_blends = false) {
   Scene scene = random_scene(seed);
   Dice dice(seed);
   if (seed % 4 == 1) scene = with_colors_and_frames(scene, dice);
   if (seed % 3 == 2) scene = shaded_for_a_back_end(scene, dice);
   if (seed % 5 == 4) return with_a_mesh_for_each_image(scene, dice);
   for (Layer& layer : scene.layers) {
-    if (layer.alpha == AlphaMode::kTest || layer.asset->indices.empty()) continue;
+    if ((layer.alpha == AlphaMode::kTest && !tested_also_blends) || layer.asset->indices.empty()) continue;
     Asset asset = *layer.asset;
     asset.vertices = {{0, 0.25},
                       {1, 0.5},
@@ -145,7 +145,7 @@ TEST_P(HonestPipeline, PassesRandomScenesWithRandomSettings) {
     if (!is_anisotropic) own.pipeline.anisotropy = 1;
     std::vector<Scene> scenes(batch);
     for (int k = 0; k < batch; ++k)
-      scenes[k] = as_a_whole_frame(drawable_scene(seed + k), traits_of(options.backend).draws_meshes, dice);
+      scenes[k] = as_a_whole_frame(drawable_scene(seed + k, own.pipeline.tested_also_blends), traits_of(options.backend).draws_meshes, dice);
     expect_legal(scenes, seed, {.backend = options.backend, .conventions = own.conventions, .pipeline = own.pipeline}, own);
   }
 }

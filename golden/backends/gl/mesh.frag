@@ -16,12 +16,13 @@ vec4 filtered(sampler2D from) {
 }
 
 void main() {
-  color = tint;
+  // Under multisampling a vertex colour is carried past its triangle, where it can leave the range from 0 to 1.
+  color = clamp(tint, 0.0, 1.0);
   if (TEXTURED == 1) color *= filtered(atlas);
   color.rgb = lit(color.rgb, gl_FrontFacing ? lambert : -lambert);
   vec3 glow = EMISSION_TEXTURED == 1 ? filtered(normals).rgb : vec3(1.0);
   if (EMITS == 1) color.rgb = min(color.rgb + asset_color * (LINEAR_COLOR == 1 ? srgb_to_linear(glow) : glow), 1.0);
-  color.rgb = for_target(fogged(color.rgb, view_depth), gl_FragCoord.xy);
+  color.rgb = for_target(fogged(color.rgb, view_depth), gl_FragCoord.xy, 1.0);
   if (MASKED == 1 && color.a < cutoff) discard;
   if (TESTED == 1) color.a = 1.0;
 }

@@ -68,7 +68,7 @@ void main() {
   vec2 lean = MAPPED == 1 ? 2.0 * faded(normals).xy - 1.0 : vec2(0.0);
   color.rgb = fogged(lit(color.rgb, dot(vec3(lean, sqrt(max(1.0 - dot(lean, lean), 0.0))), light)), view_depth);
   if (PREMULTIPLIED == 1) color.rgb *= texel_alpha;
-  color.rgb = for_target(color.rgb, gl_FragCoord.xy);
+  color.rgb = for_target(color.rgb, gl_FragCoord.xy, PREMULTIPLIED == 1 ? texel_alpha : 1.0);
   if (TESTED == 1 && color.a < cutoff) discard;
   if (PREMULTIPLIED == 1 && BLENDS == 1) color.rgb *= tint.a;
   if (BLENDS == 0 && TO_COVERAGE == 0) color.a = 1.0;

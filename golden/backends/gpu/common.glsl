@@ -75,11 +75,12 @@ vec3 linear_to_srgb(vec3 c) {
   return mix(c * 12.92, 1.055 * pow(c, vec3(1.0 / 2.4)) - 0.055, greaterThan(c, vec3(0.0031308)));
 }
 
-// Takes a shaded colour to the space in which the target blends.
-vec3 for_target(vec3 color, vec2 pixel) {
+// Takes a shaded colour to the space in which the target blends. A premultiplied colour's dither must be scaled
+// by its alpha too.
+vec3 for_target(vec3 color, vec2 pixel, float dither_share) {
   if (DITHERS == 0 && LINEAR_COLOR == LINEAR_TARGET) return color;
   if (LINEAR_COLOR == 1) color = linear_to_srgb(color);
-  if (DITHERS == 1) color = max(color + (mod(dot(floor(pixel), vec2(1.0, 2.0)), 4.0) - 1.5) / 510.0, 0.0);
+  if (DITHERS == 1) color = max(color + (mod(dot(floor(pixel), vec2(1.0, 2.0)), 4.0) - 1.5) * dither_share / 510.0, 0.0);
   return LINEAR_TARGET == 1 ? srgb_to_linear(color) : color;
 }
 

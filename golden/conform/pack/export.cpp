@@ -63,7 +63,7 @@ std::string store_mesh(const TriangleMesh& mesh, const std::string& name, const 
   std::string materials;
   std::size_t first = 1;
   for (const MeshPart& part : mesh.parts) {
-    const auto [r, g, b] = billboard::working_color(part.color, true);
+    const auto [r, g, b] = billboard::working_color(part.color, false);
     materials += fmt::format("newmtl from_{}\nKd {} {} {}\n", first, r, g, b);
     triangles += fmt::format("usemtl from_{}\n", first);
     for (const MeshVertex& vertex : part.vertices)

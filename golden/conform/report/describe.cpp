@@ -28,7 +28,11 @@ std::string text_of(const AllowedRange& range) {
 
 std::string text_of(const std::vector<AllowedRange>& ranges) {
   std::string text;
-  for (const AllowedRange& range : ranges) text += (text.empty() ? "" : " or ") + text_of(range);
+  // The samples of an edge can resolve in dozens of ways.
+  constexpr std::size_t kMostListed = 6;
+  for (const AllowedRange& range : std::span(ranges).first(std::min(ranges.size(), kMostListed)))
+    text += (text.empty() ? "" : " or ") + text_of(range);
+  if (ranges.size() > kMostListed) text += fmt::format(" or {} more", ranges.size() - kMostListed);
   const bool translucent =
       std::any_of(ranges.begin(), ranges.end(), [](const AllowedRange& range) { return range.high.a < 255; });
   return translucent ? text + ", with colour premultiplied" : text;

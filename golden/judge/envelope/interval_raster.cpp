@@ -3,6 +3,7 @@
 
 #include "golden/judge/envelope/interval_raster.h"
 
+
 #include <Eigen/Eigenvalues>
 
 #include "base/vectors.h"
@@ -177,19 +178,17 @@ double IntervalRaster::add_taps(const Jacobian& jacobian, Lookup& lookup) const 
   const double taps = std::min(2 * std::ceil((axes[1] + error) / shortest / 2), most_taps);
   const double extent = (1 - 1 / std::max(taps, 2.0)) / 2;
 
-  const Eigen::Array2d longest = most.matrix().colwise().norm();
-  const double least_long = least.matrix().colwise().norm().maxCoeff();
-  for (const int column : {0, 1}) {
-    if (longest[column] >= least_long) lookup.tap_axes[lookup.tap_axis_count++] = exact.col(column) * extent;
-  }
-  const Eigen::Vector2d long_axis = ellipse.eigenvectors().col(1) * axes[1] * extent;
-  const Eigen::Vector2d& first = lookup.tap_axes[0];
-  const bool is_a_derivative = std::min((long_axis - first).norm(), (long_axis + first).norm()) <= error;
-  if (axes[1] > kRoundFootprint * axes[0] && !is_a_derivative)
-    lookup.tap_axes[lookup.tap_axis_count++] = long_axis;
+  // Devices differ in which derivative they take for the longer.
+  lookup.tap_axes = {exact.col(0) * extent, exact.col(1) * extent, ellipse.eigenvectors().col(1) * axes[1] * extent};
+  const auto is_long_axis = [&](const Eigen::Vector2d& axis) {
+    return std::min((lookup.tap_axes[2] - axis).norm(), (lookup.tap_axes[2] + axis).norm()) <= error;
+  };
+  const bool has_own_axis =
+      axes[1] > kRoundFootprint * axes[0] && !is_long_axis(lookup.tap_axes[0]) && !is_long_axis(lookup.tap_axes[1]);
+  lookup.tap_axis_count = has_own_axis ? 3 : 2;
   lookup.s = lookup.s.widened(2 * error * extent);
   lookup.t = lookup.t.widened(2 * error * extent);
-  return std::log2(std::max(shortest, least_long / most_taps));
+  return std::log2(std::max(shortest, least.matrix().colwise().norm().maxCoeff() / most_taps));
 }
 
 Range IntervalRaster::level_of(const TexturePlanes& planes, const raster::Material& fill,

@@ -119,8 +119,9 @@ void IntervalTriangle::shade(Fragment& fragment) {
   fragment.lod = lookup.lod;
   ColorRange color = sample_range(lookup, tolerances_.precision, state.filters_light());
   for (int channel = 0; channel < 4; ++channel) {
+    // Past its triangle a factor may exceed 1, and an engine may clamp it or not.
     const Range factor = interpolated(color_[channel]).clamped(0, 1e3);
-    color.low[channel] *= static_cast<float>(factor.low);
+    color.low[channel] *= static_cast<float>(std::min(factor.low, 1.0));
     color.high[channel] *= static_cast<float>(factor.high);
   }
 

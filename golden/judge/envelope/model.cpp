@@ -37,6 +37,9 @@ bool Model::tie_exactly(BillboardId a, BillboardId b) const {
   const billboard::Shape& shape = layers[a.layer].shape;
   const Instance& one = instance(a);
   const Instance& other = instance(b);
+  // Different triangles round their depths differently.
+  const auto& cutout = layers[a.layer].fill.cutout;
+  if (cutout && cutout->meshes.size() > 1 && (one.image != other.image || one.yaw != other.yaw)) return false;
   return one.position == other.position && one.roll == other.roll && one.scale_x == other.scale_x &&
          one.scale_y == other.scale_y && shape.size_of(one.image) == shape.size_of(other.image) &&
          shape.anchor_of(one.image) == shape.anchor_of(other.image) &&
