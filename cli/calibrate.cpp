@@ -17,7 +17,8 @@ void calibrate(const CalibrateArguments& arguments, bool json) {
   CalibrateOptions options{.name = path.stem().string(), .threads = arguments.threads};
   if (arguments.claims) options.features = load_profile(*arguments.claims).features;
   const Suite suite = open_suite(arguments.suite);
-  const FileKind kind = json_kind("a profile", {{"pipeline"}, {"extends"}, {"conventions"}, {"precision"}, {"features"}, {"without"}});
+  const FileKind kind = json_kind(
+      "a profile", {{"pipeline"}, {"extends"}, {"conventions"}, {"precision"}, {"features"}, {"without"}});
   outputs.claim(path, kind);
   show_progress("calibrating");
   const Calibration calibration = placard::calibrate(suite, pictures_in(arguments.images), options);

@@ -1,3 +1,5 @@
+#include <future>
+
 #include "cli/commands.h"
 #include "placard/error.h"
 #include "placard/files.h"
@@ -19,12 +21,16 @@ CompareOptions options_of(const JudgeArguments& arguments) {
 bool compare(const CompareArguments& arguments, bool json) {
   Outputs outputs;
   CompareOptions options = options_of(arguments.judge);
+  // Decoding a large picture takes about as long as reading its scene.
+  outputs.protect(arguments.image);
+  auto decoded = std::async(options.threads == 1 ? std::launch::deferred : std::launch::async,
+                            [&] { return load_intact_image(arguments.image); });
   const Scene scene = open_scene(arguments.judge.scene);
   if (arguments.mask) {
     options.mask = std::make_shared<Image>(load_intact_image(*arguments.mask));
     in_file(*arguments.mask, [&] { check_mask(scene, *options.mask); });
   }
-  Image picture = load_intact_image(arguments.image);
+  Image picture = decoded.get();
   in_file(arguments.image, [&] { check_picture_size(scene, picture); });
   if (arguments.report) claim_report(outputs, *arguments.report);
   show_progress("drawing the expected picture");

@@ -112,7 +112,8 @@ bool conform(const ConformArguments& arguments, bool json) {
                              required_pictures_in(*arguments.images), options)
           : placard::conform(suite, "Placard itself", own_picture, options);
   std::string details = arguments.all ? "" : describe_problems(results);
-  for (std::size_t k = 0; k < results.scenes.size() && arguments.all; ++k) details += describe(results.scenes[k]);
+  for (std::size_t k = 0; k < results.scenes.size() && arguments.all; ++k)
+    details += describe(results.scenes[k]);
   print_result(json ? json_text(results) : details + (details.empty() ? "" : "\n") + describe(results));
   for (const SceneResult& result : results.scenes) {
     if (result.status != SceneResult::Status::kKnownFailure) continue;

@@ -17,7 +17,8 @@ Scene open_scene(const std::string& path, const Limits& limits) {
 
 Suite open_suite(const SuiteArguments& arguments) {
   show_progress("reading the suite");
-  return load_suite(arguments.folder ? std::filesystem::path(*arguments.folder) : installed_suite(), arguments.only);
+  return load_suite(arguments.folder ? std::filesystem::path(*arguments.folder) : installed_suite(),
+                    arguments.only);
 }
 
 std::function<std::optional<Image>(const SuiteScene&)> pictures_in(const std::filesystem::path& folder) {

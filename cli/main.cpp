@@ -208,11 +208,14 @@ void add_conform(CLI::App& app, Run& run) {
 void add_calibrate(CLI::App& app, Run& run) {
   const auto [command, arguments] = add_command(
       app, run, "calibrate", "Write the narrowest profile that explains an engine's pictures", calibrate);
-  command.add_option("--images", arguments.images, "The pictures NAME.png, of the scenes that the engine can express")
+  command
+      .add_option("--images", arguments.images,
+                  "The pictures NAME.png, of the scenes that the engine can express")
       ->type_name("DIR")
       ->required();
   command.add_option("-o,--output", arguments.output, "The profile's .json file")->required();
-  command.add_option("--claims", arguments.claims, "Claim no feature that this profile does not")->type_name("PROFILE");
+  command.add_option("--claims", arguments.claims, "Claim no feature that this profile does not")
+      ->type_name("PROFILE");
   command.add_option("--suite", arguments.suite.folder, "An exported pack; by default, the installed suite")
       ->type_name("DIR");
   add_threads(command, arguments.threads);
@@ -349,8 +352,8 @@ int run_command(int argc, char** argv) {
   app.set_version_flag("--version", PLACARD_VERSION);
   app.require_subcommand(0, 1);
   Run run;
-  for (const auto add : {add_render, add_compare, add_explain, add_conform, add_calibrate, add_export, add_cutout,
-                         add_savings, add_bake, add_convert, add_bench})
+  for (const auto add : {add_render, add_compare, add_explain, add_conform, add_calibrate, add_export,
+                         add_cutout, add_savings, add_bake, add_convert, add_bench})
     add(app, run);
   app.add_subcommand("info", "Show the version, instruction sets and limits")->callback([&] {
     info(run.json);

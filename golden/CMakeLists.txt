@@ -41,6 +41,7 @@ placard_library(golden
   judge/envelope/texel_bounds.cpp
   judge/envelope/texel_range.cpp
   judge/envelope/tolerances.cpp
+  judge/envelope/winners.cpp
   judge/explain.cpp
   judge/features.cpp
   judge/judging.cpp

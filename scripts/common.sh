@@ -25,16 +25,30 @@ need_drivers() {
   [[ -n ${PLACARD_CHROMIUM:-} ]] || [[ -n $(type -P chromium chromium-browser google-chrome) ]] || need chromium
 }
 
-# python_environment FOLDER PACKAGE...
-python_environment() {
-  [[ -n $(type -P micromamba) ]] || { echo "Python's tools come from conda-forge: install micromamba first." >&2 && exit 3; }
-  micromamba create --quiet --yes --prefix "$1" --channel conda-forge python=3.11 "${@:2}" >&2
+# conda_environment FOLDER PACKAGE...
+conda_environment() {
+  [[ -n $(type -P micromamba) ]] || { echo "These tools come from conda-forge: install micromamba first." >&2 && exit 3; }
+  micromamba create --quiet --yes --prefix "$1" --channel conda-forge "${@:2}" >&2
 }
+
+# python_environment FOLDER PACKAGE...
+python_environment() { conda_environment "$1" python=3.11 "${@:2}"; }
 
 need_python_tools() {
   [[ -x $python_tools/bin/mypy ]] ||
     python_environment "$python_tools" pip numpy=2 pybind11=3 scikit-build-core distributed pytest ruff=0.16 mypy=2
 }
+
+# Runs a command on conda-forge's Mesa. Debian 12's is too old to have a usual anisotropic filter.
+with_new_mesa() {
+  local mesa=$PWD/build/mesa
+  [[ -d $mesa/lib ]] || conda_environment "$mesa" 'mesalib>=26'
+  echo "{\"file_format_version\": \"1.0.0\", \"ICD\": {\"library_path\": \"$mesa/lib/libEGL_mesa.so.0\"}}" >"$mesa/egl.json"
+  LD_PRELOAD=$mesa/lib/libstdc++.so.6 __EGL_VENDOR_LIBRARY_FILENAMES=$mesa/egl.json \
+    VK_ICD_FILENAMES=$(echo "$mesa"/share/vulkan/icd.d/lvp_icd.*.json) "$@"
+}
+
+need_node() { command -v npm >/dev/null || need npm; }
 
 # configure PRESET [OPTION...]
 configure() {

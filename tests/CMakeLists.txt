@@ -46,6 +46,7 @@ placard_program(placard-tests
   cli/walkthrough_test.cpp
   golden/backends_test.cpp
   golden/envelope_test.cpp
+  golden/pipeline_test.cpp
   golden/profile_test.cpp
   golden/report_test.cpp
   golden/suite_test.cpp
@@ -61,7 +62,7 @@ if(PLACARD_OPENGL)
   placard_program(placard-faults faults/matrix.cpp)
   target_link_libraries(placard-faults PRIVATE placard_faults)
 
-  target_sources(placard-tests PRIVATE golden/counts_test.cpp golden/faults_test.cpp)
+  target_sources(placard-tests PRIVATE golden/calibrate_test.cpp golden/counts_test.cpp golden/faults_test.cpp)
   target_link_libraries(placard-tests PRIVATE placard_faults PkgConfig::placard_epoxy)
   target_compile_definitions(placard-tests PRIVATE PLACARD_EXAMPLE="$<TARGET_FILE:draw_pack>")
   add_dependencies(placard-tests draw_pack)

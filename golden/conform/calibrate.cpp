@@ -5,8 +5,8 @@
 
 #include <fmt/format.h>
 
-#include <map>
 #include <bit>
+#include <map>
 
 #include "golden/judge/features.h"
 #include "golden/judge/settings.h"
@@ -30,15 +30,16 @@ const std::vector<Stage> kChangingStages{
     {{"blend_space", "tested_also_blends", "premultiplied_textures", "alpha_to_coverage"},
      {"cutoff_default", "blend_over", "pipeline_fringe", "pipeline_fringe_blended"}},
     {{"sort", "sort_point", "blended_writes_depth", "later_wins_ties"},
-     {"blend_by_depth", "blend_far_to_near", "blend_keeps_depth", "blend_tie", "depth_tie", "depth_tie_screen", "pipeline_sort"}}};
+     {"blend_by_depth", "blend_far_to_near", "blend_keeps_depth", "blend_tie", "depth_tie",
+      "depth_tie_screen", "pipeline_sort"}}};
 
-const std::vector<Stage> kWideningStages{
-    {{"anisotropy"}, {"pipeline_anisotropy", "lod_longer_axis"}},
-    {{"mips"}, {"pipeline_mips", "mips_raw", "odd_texture"}},
-    {{"dither"}, {"pipeline_edges", "texture_channels"}}};
+const std::vector<Stage> kWideningStages{{{"anisotropy"}, {"pipeline_anisotropy", "lod_longer_axis"}},
+                                         {{"mips"}, {"pipeline_mips", "mips_raw", "odd_texture"}},
+                                         {{"dither"}, {"pipeline_edges", "texture_channels"}}};
 
 /// These are legal, but are also common mistakes.
-const std::set<std::string_view> kOftenUnmeant{"sort", "later_wins_ties", "blended_writes_depth", "ignore_alpha"};
+const std::set<std::string_view> kOftenUnmeant{"sort", "later_wins_ties", "blended_writes_depth",
+                                               "ignore_alpha"};
 
 struct Fit {
   std::size_t failed = 0;
@@ -54,7 +55,8 @@ class Calibrator {
     profile_.features = options.features;
     for (const SuiteScene& entry : suite.scenes) {
       if (!golden::unclaimed_features(entry.scene, profile_).empty()) continue;
-      if (std::optional<Image> picture = draw(entry)) drawn_.emplace(entry.name, Drawn{&entry, std::move(*picture)});
+      if (std::optional<Image> picture = draw(entry))
+        drawn_.emplace(entry.name, Drawn{&entry, std::move(*picture)});
     }
     if (drawn_.empty()) throw InputError("there is no picture of any of the suite's scenes");
   }
@@ -74,13 +76,14 @@ class Calibrator {
     give_up_own_mips();
 
     Calibration calibration{profile_, findings()};
-    calibration.results = conform(
-        suite_, options_.name,
-        [&](const SuiteScene& entry) {
-          if (!drawn_.contains(entry.name)) throw InputError("there is no picture, though others show all of its features");
-          return drawn_.at(entry.name).picture;
-        },
-        {.profile = profile_, .threads = options_.threads});
+    calibration.results =
+        conform(suite_, options_.name,
+                [&](const SuiteScene& entry) {
+                  if (!drawn_.contains(entry.name))
+                    throw InputError("there is no picture, though others show all of its features");
+                  return drawn_.at(entry.name).picture;
+                },
+                {.profile = profile_, .threads = options_.threads, .diagnose = options_.diagnose});
     return calibration;
   }
 
@@ -121,14 +124,16 @@ class Calibrator {
       Profile profile = profile_;
       profile.any_facing = any_facing;
       return std::count_if(suite_.scenes.begin(), suite_.scenes.end(), [&](const SuiteScene& entry) {
-        const bool is_claimed = entry.edition <= profile.edition && golden::unclaimed_features(entry.scene, profile).empty();
+        const bool is_claimed =
+            entry.edition <= profile.edition && golden::unclaimed_features(entry.scene, profile).empty();
         return is_claimed != drawn_.contains(entry.name);
       });
     };
     profile_.any_facing = count_undrawn(true) <= count_undrawn(false);
   }
 
-  /// Tries each combination of the stage's settings, from the fewest changes, and keeps the first that fits best.
+  /// Tries each combination of the stage's settings, from the fewest changes, and keeps the first that fits
+  /// best.
   void choose(const Stage& stage) {
     std::vector<std::pair<int, Profile>> candidates{{0, profile_}};
     bool only_widens = true;
@@ -145,7 +150,8 @@ class Calibrator {
       }
       candidates = std::move(extended);
     }
-    std::stable_sort(candidates.begin(), candidates.end(), [](const auto& a, const auto& b) { return a.first < b.first; });
+    std::stable_sort(candidates.begin(), candidates.end(),
+                     [](const auto& a, const auto& b) { return a.first < b.first; });
     std::optional<Fit> best;
     for (const auto& [changes, profile] : candidates) {
       const Fit fit = fit_of(profile, stage.scenes);
@@ -159,31 +165,34 @@ class Calibrator {
     }
     const auto is_drawn = [&](std::string_view name) { return drawn_.contains(std::string(name)); };
     if (std::none_of(stage.scenes.begin(), stage.scenes.end(), is_drawn))
-      doubts_.push_back(fmt::format("No picture shows {}, so the default stands.", fmt::join(stage.keys, " or ")));
+      doubts_.push_back(
+          fmt::format("No picture shows {}, so the default stands.", fmt::join(stage.keys, " or ")));
   }
 
   /// A dither varies over a flat colour, where a bias of a level does not.
   [[nodiscard]] bool is_dithered() const {
-    return std::any_of(kWideningStages.back().scenes.begin(), kWideningStages.back().scenes.end(), [&](std::string_view name) {
-      const auto found = drawn_.find(std::string(name));
-      if (found == drawn_.end()) return false;
-      const Image& picture = found->second.picture;
-      const Image golden = draw_golden(found->second.entry->scene, options_.threads);
-      int flat = 0;
-      int varied = 0;
-      for (int y = 1; y + 1 < golden.height(); ++y) {
-        for (int x = 1; x + 2 < golden.width(); ++x) {
-          const Color color = golden.at(x, y);
-          if (color == found->second.entry->scene.background || golden.at(x - 1, y) != color ||
-              golden.at(x + 1, y) != color || golden.at(x + 2, y) != color || golden.at(x, y - 1) != color ||
-              golden.at(x, y + 1) != color)
-            continue;
-          ++flat;
-          varied += picture.at(x, y) != picture.at(x + 1, y) ? 1 : 0;
-        }
-      }
-      return 16 * varied > flat;
-    });
+    return std::any_of(kWideningStages.back().scenes.begin(), kWideningStages.back().scenes.end(),
+                       [&](std::string_view name) {
+                         const auto found = drawn_.find(std::string(name));
+                         if (found == drawn_.end()) return false;
+                         const Image& picture = found->second.picture;
+                         const Image golden = draw_golden(found->second.entry->scene, options_.threads);
+                         int flat = 0;
+                         int varied = 0;
+                         for (int y = 1; y + 1 < golden.height(); ++y) {
+                           for (int x = 1; x + 2 < golden.width(); ++x) {
+                             const Color color = golden.at(x, y);
+                             if (color == found->second.entry->scene.background ||
+                                 golden.at(x - 1, y) != color || golden.at(x + 1, y) != color ||
+                                 golden.at(x + 2, y) != color || golden.at(x, y - 1) != color ||
+                                 golden.at(x, y + 1) != color)
+                               continue;
+                             ++flat;
+                             varied += picture.at(x, y) != picture.at(x + 1, y) ? 1 : 0;
+                           }
+                         }
+                         return 16 * varied > flat;
+                       });
   }
 
   /// `spec` is kept only for a device that places edges coarsely. Any other need of it is a small fault.
@@ -230,8 +239,9 @@ class Calibrator {
       if (number == setting.values[0].number) continue;
       std::string words(setting.value(number).words);
       words[0] = static_cast<char>(std::toupper(words[0]));
-      sentences.push_back(fmt::format("{} ({}).{}", words, setting.entry(number),
-                                      kOftenUnmeant.contains(setting.key) ? " That is legal, but a fault if you did not mean it." : ""));
+      sentences.push_back(fmt::format(
+          "{} ({}).{}", words, setting.entry(number),
+          kOftenUnmeant.contains(setting.key) ? " That is legal, but a fault if you did not mean it." : ""));
     }
     sentences.insert(sentences.end(), doubts_.begin(), doubts_.end());
     return sentences;

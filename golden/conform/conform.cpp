@@ -6,9 +6,9 @@
 
 #include "golden/conform/known_failures.h"
 #include "golden/conform/suite_file.h"
-#include "placard/error.h"
 #include "golden/judge/diagnosis/diagnose.h"
 #include "golden/judge/features.h"
+#include "placard/error.h"
 
 namespace placard {
 namespace {
@@ -17,7 +17,8 @@ using Status = SceneResult::Status;
 
 std::vector<std::string> unmet_needs(const SuiteScene& entry, const Profile& profile) {
   std::vector<std::string> needs = golden::unclaimed_features(entry.scene, profile);
-  if (needs.empty() && entry.edition > profile.edition) needs.push_back(fmt::format("edition {}", entry.edition));
+  if (needs.empty() && entry.edition > profile.edition)
+    needs.push_back(fmt::format("edition {}", entry.edition));
   return needs;
 }
 
@@ -27,7 +28,8 @@ SceneResult judge(const Suite& suite, const SuiteScene& entry, const std::string
   try {
     golden::checked_golden(suite, entry, options.threads);
     const auto not_claimed = [&](const std::vector<std::string>& needs) {
-      return SceneResult{entry.name, entry.rule, Status::kNotClaimed, fmt::format("needs {}", fmt::join(needs, ", "))};
+      return SceneResult{entry.name, entry.rule, Status::kNotClaimed,
+                         fmt::format("needs {}", fmt::join(needs, ", "))};
     };
     if (const auto needs = unmet_needs(entry, options.profile); !needs.empty()) return not_claimed(needs);
     try {
@@ -83,7 +85,9 @@ Results conform(const Suite& suite, const std::string& device,
   std::vector<diagnosis::Case> cases;
   for (std::size_t k = 0; k < suite.scenes.size() && options.diagnose; ++k) {
     SceneResult& result = results.scenes[k];
-    if (result.verdict) cases.push_back({suite.scenes[k].scene, result.picture, *result.verdict});
+    // A known failure has its reason already.
+    if (result.verdict && result.status != Status::kKnownFailure)
+      cases.push_back({suite.scenes[k].scene, result.picture, *result.verdict});
   }
   diagnosis::diagnose_together(cases, {.profile = options.profile, .threads = options.threads});
   return results;

@@ -28,7 +28,10 @@ SuiteScene read_entry(const JsonNode& node, std::set<std::string>& taken) {
     node["name"].refuse("may have only letters, digits, _ and -");
   if (!taken.insert(lowered).second) node["name"].refuse(fmt::format("{} is given twice", excerpt(name)));
   const auto text = [&](std::string_view key) { return node.find(key) ? node[key].text() : ""; };
-  return {name, text("rule"), lower_case(text("sha256")), {},
+  return {name,
+          text("rule"),
+          lower_case(text("sha256")),
+          {},
           node.find("edition") ? static_cast<int>(node["edition"].whole(1, kLatestEdition)) : 1};
 }
 

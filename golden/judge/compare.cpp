@@ -2,9 +2,11 @@
 
 #include <atomic>
 #include <map>
+#include <numbers>
 
 #include "base/checks.h"
 #include "golden/judge/diagnosis/diagnose.h"
+#include "golden/judge/envelope/winners.h"
 #include "golden/judge/judging.h"
 
 namespace placard {
@@ -15,7 +17,7 @@ using envelope::Envelope;
 using envelope::Outcomes;
 using envelope::PixelSet;
 
-/// Tightness is measured over whole rows with about this many pixels in all.
+/// Tightness is measured over whole tiles with about this many pixels in all.
 constexpr int kTightnessPixels = 1 << 17;
 constexpr std::size_t kMostSuspects = 5;
 constexpr std::uint64_t kPixelsPerReport = 4096;
@@ -29,6 +31,7 @@ struct alignas(64) Findings {
   float worst_excess = 0;
   OffendingPixel worst{};
   std::map<BillboardId, std::uint64_t> blame{};
+  std::vector<std::tuple<int, int, Color>> marks{};
 
   void measure(const Outcomes& outcomes) {
     if (!outcomes.covered()) return;
@@ -51,6 +54,7 @@ struct alignas(64) Findings {
     covered += other.covered;
     undecided += other.undecided;
     range_sum += other.range_sum;
+    marks.insert(marks.end(), other.marks.begin(), other.marks.end());
     for (const auto& [id, pixels] : other.blame) blame[id] += pixels;
     if (!is_milder_than(other.worst_excess, other.worst.x, other.worst.y)) return;
     worst_excess = other.worst_excess;
@@ -77,6 +81,22 @@ std::optional<BillboardId> nearest_on_screen(const Envelope& envelope, int x, in
       std::min_element(envelope.entries().begin(), envelope.entries().end(),
                        [&](const auto& a, const auto& b) { return distance(a) < distance(b); });
   return nearest == envelope.entries().end() ? std::nullopt : std::optional(nearest->id);
+}
+
+/// Tiles that the golden ratio spreads over the frame, so that no pattern in the picture lines up with them.
+PixelSet tightness_sample(int width, int height) {
+  using envelope::kTileSide;
+  const double share = 1.0 * kTightnessPixels / width / height;
+  PixelSet sample(width, height);
+  double place = 0;
+  for (int top = 0; top < height; top += kTileSide) {
+    for (int left = 0; left < width; left += kTileSide) {
+      place = std::fmod(place + std::numbers::phi, 1);
+      if (place < share)
+        sample.add({left, top, std::min(left + kTileSide, width), std::min(top + kTileSide, height)});
+    }
+  }
+  return sample;
 }
 
 /// The colour that marks a pixel which is this many levels outside the profile. The report's legend agrees.
@@ -108,8 +128,7 @@ class Judge {
         subject_(scene, options, {0, 0, scene.width, scene.height}),
         judged_(golden::judged_pixels(scene, options)),
         in_doubt_(scene.width, scene.height),
-        offending_(scene.width, scene.height),
-        marks_(scene.width, scene.height) {}
+        offending_(scene.width, scene.height) {}
 
   Verdict judge() {
     Verdict verdict{.profile = options_.profile.name, .differing = find_doubt()};
@@ -127,7 +146,8 @@ class Judge {
       if (findings.blame.empty() && nearest) findings.blame[*nearest] = 0;
       verdict.worst = findings.worst;
       verdict.suspects = main_suspects(findings.blame);
-      verdict.offenders = std::move(marks_);
+      verdict.offenders = Image(picture_.width(), picture_.height());
+      for (const auto& [x, y, color] : findings.marks) verdict.offenders.at(x, y) = color;
     }
     verdict.expected = std::move(subject_.expected);
     return verdict;
@@ -139,33 +159,43 @@ class Judge {
   /// Whether the render state allows all that Placard's own does.
   [[nodiscard]] bool allows_placards_picture() const {
     const golden::RenderState& state = subject_.model.state;
-    return state == golden::RenderState(
-                        *subject_.model.scene,
-                        {.reversed_depth = state.reversed_depth, .ignore_alpha = state.ignore_alpha},
-                        {.anisotropy = state.anisotropy, .mips = state.mips, .dither = state.dither});
+    return state ==
+           golden::RenderState(*subject_.model.scene,
+                               {.reversed_depth = state.reversed_depth, .ignore_alpha = state.ignore_alpha},
+                               {.anisotropy = state.anisotropy, .mips = state.mips, .dither = state.dither});
   }
 
   /// Returns how many pixels differ from Placard's.
   std::uint64_t find_doubt() {
     const bool trusts_placard = allows_placards_picture();
-    std::uint64_t differing = 0;
-    judged_.for_each([&](int x, int y) {
-      const bool differs = subject_.model.state.background_of(picture_.at(x, y)) != subject_.expected.at(x, y);
-      differing += differs ? 1 : 0;
-      if (differs || !trusts_placard) in_doubt_.add(x, y);
-    });
-    return differing;
+    PixelSet differing(picture_.width(), picture_.height());
+    const std::uint8_t forced_alpha = ignores_alpha() ? 255 : 0;
+    subject_.workers.for_each((picture_.height() + envelope::kTileSide - 1) / envelope::kTileSide,
+                              [&](std::size_t band, int /*worker*/) {
+                                const int top = static_cast<int>(band) * envelope::kTileSide;
+                                for (int y = top; y < std::min(top + envelope::kTileSide, picture_.height());
+                                     ++y) {
+                                  differing.add_where(y, picture_.width(), [&](int x) {
+                                    Color actual = picture_.at(x, y);
+                                    actual.a |= forced_alpha;
+                                    return std::bit_cast<std::uint32_t>(actual) !=
+                                           std::bit_cast<std::uint32_t>(subject_.expected.at(x, y));
+                                  });
+                                }
+                              });
+    differing &= judged_;
+    in_doubt_ = trusts_placard ? differing : judged_;
+    return differing.size();
   }
 
   Findings examine(const Envelope& envelope) {
-    const int row_step = picture_.width() * picture_.height() / kTightnessPixels | 1;
-    PixelSet wanted = in_doubt_;
-    for (int y = 0; y < picture_.height(); y += row_step) {
-      for (int x = 0; x < picture_.width(); ++x) {
-        if (judged_.has(x, y)) wanted.add(x, y);
-      }
-    }
+    const PixelSet measured = tightness_sample(picture_.width(), picture_.height());
     const bool trusts_placard = allows_placards_picture();
+    PixelSet wanted = trusts_placard ? envelope::unsettled_by_winners(envelope, in_doubt_, subject_.winners,
+                                                                      picture_, subject_.workers)
+                                     : in_doubt_;
+    wanted |= measured;
+    wanted &= judged_;
     std::vector<Findings> found(subject_.workers.count());
     const auto total = static_cast<double>(wanted.size());
     std::atomic<std::uint64_t> reports = 0;
@@ -173,7 +203,7 @@ class Judge {
       Findings& findings = found[worker];
       if (++findings.examined % kPixelsPerReport == 0 && options_.on_progress)
         options_.on_progress("judging", static_cast<double>(++reports * kPixelsPerReport) / total);
-      if (y % row_step == 0) findings.measure(outcomes);
+      if (measured.has(x, y)) findings.measure(outcomes);
       Color& expected = subject_.expected.at(x, y);
       if (!trusts_placard && envelope::excess(outcomes, expected, ignores_alpha()) > 0)
         expected = nearest_allowed(outcomes, expected, ignores_alpha());
@@ -181,7 +211,7 @@ class Judge {
           in_doubt_.has(x, y) ? envelope::excess(outcomes, picture_.at(x, y), ignores_alpha()) : 0;
       if (excess <= 0) return true;
       offending_.add(x, y);
-      marks_.at(x, y) = mark_of(excess);
+      findings.marks.emplace_back(x, y, mark_of(excess));
       if (outcomes.suspect()) ++findings.blame[*outcomes.suspect()];
       if (findings.is_milder_than(excess, x, y)) {
         findings.worst_excess = excess;
@@ -215,7 +245,6 @@ class Judge {
   const CompareOptions& options_;
   golden::Subject subject_;
   PixelSet judged_, in_doubt_, offending_;
-  Image marks_;
 };
 
 }  // namespace
@@ -229,8 +258,8 @@ void check_picture_size(const Scene& scene, const Image& picture) {
 
 void check_mask(const Scene& scene, const Image& mask) {
   if (mask.width() != scene.width || mask.height() != scene.height) {
-    throw InputError(fmt::format("the mask is {}x{}, but the scene's size is {}x{}", mask.width(), mask.height(),
-                                 scene.width, scene.height));
+    throw InputError(fmt::format("the mask is {}x{}, but the scene's size is {}x{}", mask.width(),
+                                 mask.height(), scene.width, scene.height));
   }
   if (std::all_of(mask.pixels().begin(), mask.pixels().end(), golden::is_masked_out))
     throw InputError("the mask is black all over, which leaves nothing to judge");
@@ -241,15 +270,21 @@ Verdict compare(const Scene& scene, const Image& picture, const CompareOptions& 
   if (options.mask) check_mask(scene, *options.mask);
   Verdict verdict = Judge(scene, picture, options).judge();
   if (verdict.passed) return verdict;
+  std::optional<Verdict> other;
   if (const auto from_files = golden::with_textures_from_files(scene, options.profile)) {
-    Verdict other = Judge(*from_files, picture, golden::with_generated_mips(options)).judge();
-    other.textures_from_files = true;
-    if (other.offending < verdict.offending) verdict = std::move(other);
+    other = Judge(*from_files, picture, golden::with_generated_mips(options)).judge();
+    other->textures_from_files = true;
+    // Generated mips allow more, so a few offenders less is no sign of which textures were used.
+    if (2 * other->offending < verdict.offending) std::swap(verdict, *other);
   }
   if (verdict.passed || !options.diagnose) return verdict;
   if (options.on_progress) options.on_progress("looking for the cause", 1);
   diagnosis::diagnose({scene, picture, verdict}, options);
-  return verdict;
+  if (!other || verdict.causes.size() == 1) return verdict;
+  diagnosis::diagnose({scene, picture, *other}, options);
+  const bool is_simpler =
+      !other->causes.empty() && (verdict.causes.empty() || other->causes.size() < verdict.causes.size());
+  return is_simpler ? std::move(*other) : std::move(verdict);
 }
 
 }  // namespace placard

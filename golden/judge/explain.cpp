@@ -17,7 +17,7 @@ Candidate candidate_of(const envelope::Entry& entry, const envelope::IntervalCar
   const auto depth_at = [&](double nearness) {
     return model.view.projection.perspective ? 1 / std::max(nearness, 0.0) : -nearness;
   };
-  const envelope::ColorRange color = fragment.is_unknown        ? envelope::ColorRange::any()
+  const envelope::ColorRange color = fragment.is_unknown          ? envelope::ColorRange::any()
                                      : model.state.blends_light() ? fragment.color.through(envelope::encoded)
                                                                   : fragment.color;
   const bool on_an_edge = fragment.must_cover != tolerances.pattern.all;
@@ -68,7 +68,8 @@ Explanation explain(const Scene& scene, int x, int y, const CompareOptions& opti
         occluder = outcomes.occluder();
         return true;
       },
-      [&](const envelope::Entry& entry, const envelope::IntervalCard* card, const envelope::Fragment& fragment) {
+      [&](const envelope::Entry& entry, const envelope::IntervalCard* card,
+          const envelope::Fragment& fragment) {
         met.push_back({scene.layers[entry.id.layer].on_top, fragment.nearness.high,
                        candidate_of(entry, card, fragment, envelope.tolerances())});
       });
@@ -79,7 +80,8 @@ Explanation explain(const Scene& scene, int x, int y, const CompareOptions& opti
     const Candidate& candidate = each.candidate;
     // The occluder is of the last depth buffer, and whatever hides all on top hides all below.
     const bool is_below = !each.on_top && met[0].on_top;
-    if (is_below ? std::isinf(occluder) : each.nearest >= occluder) explanation.candidates.push_back(candidate);
+    if (is_below ? std::isinf(occluder) : each.nearest >= occluder)
+      explanation.candidates.push_back(candidate);
   }
   return explanation;
 }

@@ -8,8 +8,8 @@
 #include "billboard/scene/shape.h"
 #include "billboard/scene/view.h"
 #include "golden/judge/envelope/model.h"
-#include "placard/names.h"
 #include "golden/shared/cards.h"
+#include "placard/names.h"
 
 namespace placard {
 namespace {
@@ -54,48 +54,55 @@ struct Feature {
 
 /// All but the facings.
 std::vector<Feature> known_features() {
-  return {{"axis", a_layer([](const Layer& layer) { return billboard::Shape::of(layer).axis != kWorldUp; })},
-       {"pixel_units", a_layer([](const Layer& layer) { return layer.units == Units::kPixels; })},
-       {"orthographic", a_view([](const billboard::View& view) { return !view.projection.perspective; })},
-       {"large_world", a_view([](const billboard::View& view) { return length(view.eye) > kLargeWorld; })},
-       {"scale", an_instance([](const Instance& i) { return i.scale_x != 1 || i.scale_y != 1; })},
-       {"mirror", an_instance([](const Instance& i) { return i.scale_x < 0 || i.scale_y < 0; })},
-       {"roll", an_instance([](const Instance& i) { return i.roll != 0; })},
-       {"tint", an_instance([](const Instance& i) { return i.tint != Instance().tint; })},
-       {"image_override", an_instance([](const Instance& i) { return i.image != Instance::kImageByView; })},
-       {"view_selection", a_layer([](const Layer& layer) {
-          return billboard::Shape::of(layer).selects_by_view() &&
-                 any(layer.instances, [](const Instance& i) { return i.image == Instance::kImageByView; });
-        })},
-       {"rotated_images", a_layer([](const Layer& layer) {
-          return any(layer.asset->images, [](const AtlasRect& rect) { return rect.w < 0; });
-        })},
-       {"many_images", a_layer([](const Layer& layer) { return layer.asset->images.size() > kFewImages; })},
-       {"cutout", a_layer([](const Layer& layer) {
-          return billboard::fill_settings_of(layer, std::nullopt).cutout.has_value();
-        })},
-       {"sheet", a_layer([](const Layer& layer) { return !layer.asset->frames.empty(); })},
-       {"recolor", a_layer([](const Layer& layer) { return layer.asset->recolors(); })},
-       {"clean", a_layer([](const Layer& layer) { return layer.asset->prepare == Prepare::kClean; })},
-       {"given_mips", a_layer([](const Layer& layer) { return !layer.asset->mips.empty(); })},
-       {"nearest", a_layer([](const Layer& layer) { return layer.filter == Filter::kNearest; })},
-       {"bilinear", a_layer([](const Layer& layer) { return layer.filter == Filter::kBilinear; })},
-       {"fixed_lod", a_layer([](const Layer& layer) { return layer.lod.has_value(); })},
-       {"lod_bias", a_layer([](const Layer& layer) { return layer.lod_bias != 0; })},
-       {"blend", a_layer([](const Layer& layer) { return layer.alpha == AlphaMode::kBlend; })},
-       {"add", a_layer([](const Layer& layer) { return layer.alpha == AlphaMode::kAdd; })},
-       {"cross_fade", a_layer([](const Layer& layer) { return billboard::Shape::of(layer).cross_fades; })},
-       {"light", [](const Scene& scene) { return scene.light.has_value(); }},
-       {"fog", [](const Scene& scene) { return scene.fog.has_value(); }},
-       {"srgb", [](const Scene& scene) { return scene.srgb; }},
-       {"transparent_background", [](const Scene& scene) {
-          const auto is_clear = [](Color color) { return color.a < 255; };
-          return scene.background_image ? any(scene.background_image->pixels(), is_clear) : is_clear(scene.background);
-        }},
-       {"anchor", a_layer([](const Layer& layer) { return layer.anchor || layer.anchors_at_pivots; }), 2},
-       {"on_top", [](const Scene& scene) { return any(scene.layers, std::mem_fn(&Layer::on_top)); }, 2},
-       {"background_image", [](const Scene& scene) { return scene.background_image != nullptr; }, 2},
-       {"mesh", [](const Scene& scene) { return any(scene.layers, [](const Layer& layer) { return layer.mesh != nullptr; }); }, 2}};
+  return {
+      {"axis", a_layer([](const Layer& layer) { return billboard::Shape::of(layer).axis != kWorldUp; })},
+      {"pixel_units", a_layer([](const Layer& layer) { return layer.units == Units::kPixels; })},
+      {"orthographic", a_view([](const billboard::View& view) { return !view.projection.perspective; })},
+      {"large_world", a_view([](const billboard::View& view) { return length(view.eye) > kLargeWorld; })},
+      {"scale", an_instance([](const Instance& i) { return i.scale_x != 1 || i.scale_y != 1; })},
+      {"mirror", an_instance([](const Instance& i) { return i.scale_x < 0 || i.scale_y < 0; })},
+      {"roll", an_instance([](const Instance& i) { return i.roll != 0; })},
+      {"tint", an_instance([](const Instance& i) { return i.tint != Instance().tint; })},
+      {"image_override", an_instance([](const Instance& i) { return i.image != Instance::kImageByView; })},
+      {"view_selection", a_layer([](const Layer& layer) {
+         return billboard::Shape::of(layer).selects_by_view() &&
+                any(layer.instances, [](const Instance& i) { return i.image == Instance::kImageByView; });
+       })},
+      {"rotated_images", a_layer([](const Layer& layer) {
+         return any(layer.asset->images, [](const AtlasRect& rect) { return rect.w < 0; });
+       })},
+      {"many_images", a_layer([](const Layer& layer) { return layer.asset->images.size() > kFewImages; })},
+      {"cutout", a_layer([](const Layer& layer) {
+         return billboard::fill_settings_of(layer, std::nullopt).cutout.has_value();
+       })},
+      {"sheet", a_layer([](const Layer& layer) { return !layer.asset->frames.empty(); })},
+      {"recolor", a_layer([](const Layer& layer) { return layer.asset->recolors(); })},
+      {"clean", a_layer([](const Layer& layer) { return layer.asset->prepare == Prepare::kClean; })},
+      {"given_mips", a_layer([](const Layer& layer) { return !layer.asset->mips.empty(); })},
+      {"nearest", a_layer([](const Layer& layer) { return layer.filter == Filter::kNearest; })},
+      {"bilinear", a_layer([](const Layer& layer) { return layer.filter == Filter::kBilinear; })},
+      {"fixed_lod", a_layer([](const Layer& layer) { return layer.lod.has_value(); })},
+      {"lod_bias", a_layer([](const Layer& layer) { return layer.lod_bias != 0; })},
+      {"blend", a_layer([](const Layer& layer) { return layer.alpha == AlphaMode::kBlend; })},
+      {"add", a_layer([](const Layer& layer) { return layer.alpha == AlphaMode::kAdd; })},
+      {"cross_fade", a_layer([](const Layer& layer) { return billboard::Shape::of(layer).cross_fades; })},
+      {"light", [](const Scene& scene) { return scene.light.has_value(); }},
+      {"fog", [](const Scene& scene) { return scene.fog.has_value(); }},
+      {"srgb", [](const Scene& scene) { return scene.srgb; }},
+      {"transparent_background",
+       [](const Scene& scene) {
+         const auto is_clear = [](Color color) { return color.a < 255; };
+         return scene.background_image ? any(scene.background_image->pixels(), is_clear)
+                                       : is_clear(scene.background);
+       }},
+      {"anchor", a_layer([](const Layer& layer) { return layer.anchor || layer.anchors_at_pivots; }), 2},
+      {"on_top", [](const Scene& scene) { return any(scene.layers, std::mem_fn(&Layer::on_top)); }, 2},
+      {"background_image", [](const Scene& scene) { return scene.background_image != nullptr; }, 2},
+      {"mesh",
+       [](const Scene& scene) {
+         return any(scene.layers, [](const Layer& layer) { return layer.mesh != nullptr; });
+       },
+       2}};
 }
 
 std::vector<std::string> facings_of(const Scene& scene) {
@@ -120,14 +127,16 @@ bool changes_with(Facing facing, const Layer& layer, const billboard::View& view
   if (facing == layer.facing) return false;
   const auto own = billboard::Shape::of(layer);
   // A fade's weight follows the direction of view, which the cards do not show.
-  if (own.axis != kWorldUp || (own.cross_fades && (layer.facing != Facing::kAxialPlane || facing != Facing::kScreen)))
+  if (own.axis != kWorldUp ||
+      (own.cross_fades && (layer.facing != Facing::kAxialPlane || facing != Facing::kScreen)))
     return true;
   billboard::Shape other = own;
   other.facing = facing;
   return any(layer.instances, [&](const Instance& instance) {
     const golden::Card a = golden::card_of(instance, own, view);
     const golden::Card b = golden::card_of(instance, other, view);
-    const double apart = length(a.corner - b.corner) + length(a.across - b.across) + length(a.upward - b.upward);
+    const double apart =
+        length(a.corner - b.corner) + length(a.across - b.across) + length(a.upward - b.upward);
     return a.image != b.image || apart > kSameCard * (length(a.across) + length(a.upward));
   });
 }
@@ -157,16 +166,20 @@ std::vector<std::string> facings_alike(const Scene& scene) {
 
 std::vector<std::string> features_of(const Scene& scene) {
   const std::vector<std::string> others = other_features_of(scene);
-  std::vector<std::string> names = facings_alike(scene).empty() ? facings_of(scene) : std::vector<std::string>();
+  std::vector<std::string> names =
+      facings_alike(scene).empty() ? facings_of(scene) : std::vector<std::string>();
   names.insert(names.end(), others.begin(), others.end());
   return names;
 }
 
 std::vector<std::string> golden::unclaimed_features(const Scene& scene, const Profile& profile) {
-  const auto claims = [&](const std::string& name) { return !profile.features || profile.features->contains(name); };
+  const auto claims = [&](const std::string& name) {
+    return !profile.features || profile.features->contains(name);
+  };
   std::vector<std::string> names = other_features_of(scene);
   const std::vector<std::string> facings = facings_of(scene);
-  if (!std::all_of(facings.begin(), facings.end(), claims) && !(profile.any_facing && any(facings_alike(scene), claims)))
+  if (!std::all_of(facings.begin(), facings.end(), claims) &&
+      !(profile.any_facing && any(facings_alike(scene), claims)))
     names.insert(names.begin(), facings.begin(), facings.end());
   std::erase_if(names, claims);
   return names;

@@ -8,7 +8,8 @@
 namespace placard::golden {
 namespace {
 
-Image draw(const Scene& scene, const CompareOptions& options, const Rect& region) {
+Image draw(const Scene& scene, const CompareOptions& options, const Rect& region,
+           std::vector<std::int32_t>& winners) {
   billboard::validate_frame(options.frame, scene);
   std::optional<Scene> opaque;
   const RenderState state(scene, options.profile.conventions, options.profile.pipeline);
@@ -18,16 +19,18 @@ Image draw(const Scene& scene, const CompareOptions& options, const Rect& region
     for (Color& pixel : backdrop.pixels()) pixel.a = 255;
     opaque.emplace(scene).background_image = std::make_shared<Image>(std::move(backdrop));
   }
-  Renderer renderer(opaque ? *opaque : scene, {.threads = options.threads, .skip_empty = false});
+  Renderer renderer(opaque ? *opaque : scene, {.threads = options.threads, .planned_pixels = winners.size()});
   Image image(region.width, region.height);
-  renderer.render(scene.cameras[options.frame], image.view(), region);
+  renderer.render(scene.cameras[options.frame], image.view(), region,
+                  {.ids = {winners.data(), region.width, region.height, region.width}});
   return image;
 }
 
 }  // namespace
 
 Subject::Subject(const Scene& scene, const CompareOptions& options, const Rect& region)
-    : expected(draw(scene, options, region)),
+    : winners(static_cast<std::size_t>(region.width) * region.height),
+      expected(draw(scene, options, region, winners)),
       workers(options.threads.value_or(default_thread_count())),
       model(envelope::model_of(scene, scene.cameras[options.frame], options.profile, workers)) {}
 
@@ -59,9 +62,10 @@ CompareOptions with_generated_mips(CompareOptions options) {
 
 envelope::PixelSet judged_pixels(const Scene& scene, const CompareOptions& options) {
   envelope::PixelSet pixels(scene.width, scene.height);
-  for (int y = 0; y < scene.height; ++y) {
+  pixels.add({0, 0, scene.width, scene.height});
+  for (int y = 0; y < scene.height && options.mask; ++y) {
     for (int x = 0; x < scene.width; ++x) {
-      if (!options.mask || !is_masked_out(options.mask->at(x, y))) pixels.add(x, y);
+      if (is_masked_out(options.mask->at(x, y))) pixels.remove(x, y);
     }
   }
   return pixels;

@@ -1,9 +1,9 @@
 #include "base/io/json_node.h"
 #include "embedded/profiles.h"
 #include "golden/judge/features.h"
-#include "placard/profile.h"
 #include "golden/judge/settings.h"
 #include "placard/json.h"
+#include "placard/profile.h"
 
 namespace placard {
 namespace {
@@ -67,9 +67,10 @@ int read_setting(const JsonNode& node, const golden::Setting& setting) {
   std::vector<std::string_view> words;
   for (const golden::Setting::Value& value : setting.values)
     words.push_back(usual[0] == '"' ? value.json.substr(1, value.json.size() - 2) : value.json);
-  const std::size_t index = usual[0] == '"'
-                                ? node.one_of(words)
-                                : index_of_word(node.place(), std::to_string(node.whole(1, setting.values.back().number)), words);
+  const std::size_t index =
+      usual[0] == '"'
+          ? node.one_of(words)
+          : index_of_word(node.place(), std::to_string(node.whole(1, setting.values.back().number)), words);
   return setting.values[index].number;
 }
 
@@ -95,13 +96,15 @@ std::set<std::string> read_features(const JsonNode& node) {
 }
 
 void amend(const JsonNode& root, Profile& profile) {
-  root.allow_keys({"version", "name", "extends", "precision", "conventions", "pipeline", "edition", "any_facing", "features", "without"});
+  root.allow_keys({"version", "name", "extends", "precision", "conventions", "pipeline", "edition",
+                   "any_facing", "features", "without"});
   root.forbid_together("features", {"without"});
   if (const auto name = root.find("name")) profile.name = printable(name->text());
   if (const auto precision = root.find("precision")) read_precision(*precision, profile.precision);
   if (const auto conventions = root.find("conventions")) read_conventions(*conventions, profile.conventions);
   if (const auto pipeline = root.find("pipeline")) read_pipeline(*pipeline, profile);
-  if (const auto edition = root.find("edition")) profile.edition = static_cast<int>(edition->whole(1, kLatestEdition));
+  if (const auto edition = root.find("edition"))
+    profile.edition = static_cast<int>(edition->whole(1, kLatestEdition));
   root.read("any_facing", profile.any_facing);
   if (const auto features = root.find("features")) {
     profile.features = read_features(*features);
@@ -149,9 +152,13 @@ Profile load_profile(const std::string& name) {
 std::string json_text(const Profile& profile) {
   const bool is_spec = profile.precision == load_profile("spec").precision;
   const std::string base = is_spec ? "spec" : "desktop";
-  Json out{{"version", io::kFormatVersion}, {"name", profile.name}, {"extends", base}, {"edition", profile.edition}};
+  Json out{{"version", io::kFormatVersion},
+           {"name", profile.name},
+           {"extends", base},
+           {"edition", profile.edition}};
   if (!profile.any_facing) out["any_facing"] = false;
-  if (const Json changes = precision_changes(profile.precision, load_profile(base).precision); !changes.empty())
+  if (const Json changes = precision_changes(profile.precision, load_profile(base).precision);
+      !changes.empty())
     out["precision"] = changes;
   Profile spelled_out = profile;
   if (profile.conventions.linear_color)

@@ -1,12 +1,12 @@
 #pragma once
 
-#include "placard/profile.h"
 #include "base/vectors.h"
+#include "placard/profile.h"
 
 namespace placard::golden {
 
-/// A profile's conventions and pipeline as they hold for one scene. `linear_color` and the scene's `srgb` have
-/// become the pipeline's colour spaces.
+/// A profile's conventions and pipeline as they hold for one scene. `linear_color` and the scene's `srgb`
+/// have become the pipeline's colour spaces.
 struct RenderState : Pipeline {
   RenderState() = default;
   RenderState(const Scene& scene, const Conventions& conventions, const Pipeline& pipeline)

@@ -25,7 +25,8 @@ Verdict compare_picture(const SceneDocument& file, const py::array& picture, con
   const auto view = view_of<const Color>("picture", picture);
   const auto kept = mask ? std::make_shared<Image>(view_of<const Color>("mask", *mask)) : nullptr;
   const py::gil_scoped_release release;
-  return compare(file.scene, Image(view), {.profile = load_profile(profile), .frame = frame, .threads = threads, .mask = kept});
+  return compare(file.scene, Image(view),
+                 {.profile = load_profile(profile), .frame = frame, .threads = threads, .mask = kept});
 }
 
 std::pair<Asset, Notices> cut_out(const Asset& asset, int vertices, bool convex, bool per_image,
@@ -83,9 +84,11 @@ void bind_tools(py::module_& module) {
       .def_readonly("differing", &Verdict::differing)
       .def_readonly("offending", &Verdict::offending)
       .def_readonly("likely_cause", &Verdict::likely_cause)
-      .def_property_readonly("likely_cause_id", [](const Verdict& verdict) {
-        return verdict.causes.empty() ? std::nullopt : std::optional(verdict.causes[0].id);
-      })
+      .def_property_readonly("likely_cause_id",
+                             [](const Verdict& verdict) {
+                               return verdict.causes.empty() ? std::nullopt
+                                                             : std::optional(verdict.causes[0].id);
+                             })
       .def_property_readonly("grade", describe_grade)
       .def_property_readonly("expected", picture(&Verdict::expected))
       .def_property_readonly("offenders", picture(&Verdict::offenders))

@@ -27,7 +27,9 @@ def compare(
 ) -> _native.Verdict:
     """Judges whether a correct GPU may draw this picture of the scene, wherever `mask` is not black."""
     kept = None if mask is None else _pixels_of(mask)
-    return _native.compare(as_scene(scene)._native, _pixels_of(picture), os.fspath(profile), frame, threads, kept)
+    return _native.compare(
+        as_scene(scene)._native, _pixels_of(picture), os.fspath(profile), frame, threads, kept
+    )
 
 
 def cutout(

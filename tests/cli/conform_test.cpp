@@ -40,12 +40,44 @@ TEST_F(Conform, CompareExitsByItsVerdict) {
   const auto verdict = nlohmann::json::parse(out);
   EXPECT_EQ(verdict.at("grade"), "wrong");
   EXPECT_EQ(verdict.at("likely_cause"), "wrong view index: it is off by +2");
+  EXPECT_EQ(verdict.at("likely_cause_id"), "view_offset");
   EXPECT_EQ(verdict.at("billboards").at(0).at("instance"), 0);
   for (const char* name : {"r/report.html", "r/results.json", "r/junit.xml"})
     EXPECT_TRUE(mentions(folder.read(name), {"wrong view index"}));
 
   ASSERT_EQ(run("explain pack/scenes/views_from_minus_z.json 40 30 --json"), 0) << err;
   EXPECT_EQ(nlohmann::json::parse(out).at("candidates").at(0).at("images"), std::vector{2});
+}
+
+TEST_F(Conform, AMaskLeavesOutWhatIsBlackInIt) {
+  Image picture = load_image(folder / "mine/views_from_plus_x.png");
+  picture.at(3, 4) = kRed;
+  save_image(picture, folder / "hud.png");
+  const auto with_mask = [&](const Image& mask) {
+    save_image(mask, folder / "mask.png");
+    return run("compare pack/scenes/views_from_plus_x.json hud.png --mask mask.png");
+  };
+  EXPECT_EQ(with_mask(painted(80, 60, [](int x, int y) { return x == 3 && y == 4 ? kBlack : kBlue; })), 0)
+      << err;
+  EXPECT_EQ(with_mask(painted(80, 60, [](int x, int y) { return x == 3 && y == 4 ? grey(1) : kBlack; })), 1)
+      << err;
+  EXPECT_EQ(with_mask(Image(80, 60, kBlack)), 2);
+  EXPECT_TRUE(mentions(err, {"mask.png", "nothing to judge"}));
+  EXPECT_EQ(with_mask(Image(8, 6, kWhite)), 2);
+  EXPECT_TRUE(mentions(err, {"mask.png", "8x6"}));
+}
+
+TEST_F(Conform, CalibrateClaimsWhatIsDrawnAndSparesOtherFiles) {
+  fs::remove(folder / "mine/add_saturates.png");
+  ASSERT_EQ(run("calibrate --suite pack --images mine -o mine.json"), 0) << err;
+  EXPECT_TRUE(
+      mentions(out, {"The precision is `desktop`", "No picture shows samples", "Not claimed: add (1)"}));
+  EXPECT_EQ(run("conform --suite pack --images mine --profile mine.json"), 0) << out;
+  EXPECT_FALSE(mentions(out, {"add_saturates"}));
+  EXPECT_EQ(run("calibrate --suite pack --images mine -o mine.json"), 0) << err;
+  EXPECT_EQ(run("calibrate --suite pack --images mine -o pack/frames/add_saturates.json"), 2);
+  EXPECT_EQ(run("calibrate --suite pack --images pack -o none.json"), 2);
+  EXPECT_FALSE(fs::exists(folder / "none.json"));
 }
 
 TEST_F(Conform, UnusablePicturesNeverPass) {
@@ -171,7 +203,7 @@ TEST_F(Conform, TheStandaloneExampleDrawsThePack) {
                 fmt::format("'{}' whole drawn &&", PLACARD_EXAMPLE)),
             0)
       << err << out;
-  EXPECT_EQ(nlohmann::json::parse(out).at("counts").at("not claimed"), 19);
+  EXPECT_EQ(nlohmann::json::parse(out).at("counts").at("not claimed"), 36);
 }
 #endif
 

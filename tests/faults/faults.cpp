@@ -184,9 +184,9 @@ std::vector<Fault> transform_faults() {
       {"scale x reused for y", "scale_x_and_y", "x scale", shader("yaw_roll_scale.zw", "yaw_roll_scale.zz")},
       {"mirrored billboard culled", "mirror", "back-face culling", before_sampling("if (!gl_FrontFacing) discard;")},
       {"bottom ignored", "bottom", "`bottom` is ignored", shader(" + size.z)", ")")},
-      {"bottom not scaled", "bottom_scaled", "", shader(" + size.z) * scale", ") * scale + vec2(0.0, size.z)")},
+      {"bottom not scaled", "bottom_scaled", "`bottom` is not scaled", shader(" + size.z) * scale", ") * scale + vec2(0.0, size.z)")},
       {"roll reversed", "roll", "wrong way", shader("cos_sin(yaw_roll_scale.y)", "cos_sin(-yaw_roll_scale.y)")},
-      {"scale after roll", "roll_after_scale", "", shader("roll.x) * corner;", "roll.x) * (corner / scale) * scale;")},
+      {"scale after roll", "roll_after_scale", "scale is applied after roll", shader("roll.x) * corner;", "roll.x) * (corner / scale) * scale;")},
       {"roll done in clip space", "roll_wide_frame", "", roll_in_clip_space},
       {"view-plane and position facing swapped", "facing_axial", "`axial_plane`", shader(
           "FACING == VIEWPOINT || FACING == AXIAL || FACING == FIXED", "FACING == WORLD || FACING == AXIAL_PLANE || FACING == FIXED")},
@@ -200,7 +200,7 @@ std::vector<Fault> transform_faults() {
       {"1% too wide", "texture_upright", "width is off by about +1%", uniforms([](gpu::Uniforms& block) { block.size_perspective[0] *= 1.01F; })},
       {"size ignores the field of view", "pixels_narrow_view", "", [](Victim& victim) {
          shader("pixel_size * (", fmt::format("(perspective == 1.0 ? 0.9326 / {}.0 : pixel_size) * (", victim.scene.height))(victim); }},
-      {"size uses distance for depth", "pixels_off_centre", "", shader("1.0 ? depth : 1.0", "1.0 ? length(position) : 1.0")},
+      {"size uses distance for depth", "pixels_off_centre", "follows distance", shader("1.0 ? depth : 1.0", "1.0 ? length(position) : 1.0")},
       {"size scales with depth in ortho", "pixels_ortho", "", shader("1.0 ? depth : 1.0", "1.0 ? depth : depth")},
       {"drawn behind the eye", "pixels_behind_eye", "", draw_behind_the_eye},
       {"near-crossing billboard dropped", "near_cuts", "", after_transform(R"(
@@ -228,7 +228,7 @@ std::vector<Fault> texture_faults() {
   return {
       {"v flipped", "texture_upright", "v is flipped", shader("vec3(mesh_uv, 1.0)", "vec3(mesh_uv.x, 1.0 - mesh_uv.y, 1.0)")},
       {"read-back flipped", "texture_upright", "picture is flipped", [](Victim& victim) { victim.reads_back_flipped = true; }},
-      {"rotated image ignored", "atlas_rotated", "", passes(ignore_rotation_of_images)},
+      {"rotated image ignored", "atlas_rotated", "lies rotated", passes(ignore_rotation_of_images)},
       {"half-texel shift", "bilinear_magnified", "half-texel shift", before_sampling("point += 0.5 / vec2(textureSize(atlas, 0).xy);")},
       {"half-texel inset", "bilinear_magnified", "inset", passes([](gpu::Pass& pass) {
          for (std::size_t k = 0; k < pass.images.size(); ++k) {
@@ -239,14 +239,14 @@ std::vector<Fault> texture_faults() {
            row[2] += texel / 2;
          } })},
       // A half keeps 10 of a single's 23 bits of fraction.
-      {"half-precision UV", "wide_texture", "", before_sampling("point = uintBitsToFloat(floatBitsToUint(point) + 0x1000u & 0xffffe000u);")},
+      {"half-precision UV", "wide_texture", "half precision", before_sampling("point = uintBitsToFloat(floatBitsToUint(point) + 0x1000u & 0xffffe000u);")},
       {"affine interpolation", "perspective_correct", "", both(before("out vec2 st;", "noperspective"), before("in vec2 st;", "noperspective"))},
       {"nearest for bilinear", "bilinear_magnified", "nearest", passes([](gpu::Pass& pass) { pass.linear_texels = false; pass.texture.levels.resize(1); })},
       {"no mips", "mips_raw", "no mip levels", passes([](gpu::Pass& pass) { pass.texture.levels.resize(1); })},
-      {"nearest mip for trilinear", "lod_between_levels", "", passes([](gpu::Pass& pass) { pass.linear_levels = false; })},
+      {"nearest mip for trilinear", "lod_between_levels", "nearest mip level", passes([](gpu::Pass& pass) { pass.linear_levels = false; })},
       {"LOD bias +0.5", "lod_between_levels", "LOD bias of about +0.5", lod_bias(0.5F)},
       {"LOD bias -0.5", "lod_between_levels", "LOD bias of about -0.5", lod_bias(-0.5F)},
-      {"repeat for clamp", "clamp_to_edge", "", passes([](gpu::Pass& pass) { pass.wrap.fill(Wrap::kRepeat); })},
+      {"repeat for clamp", "clamp_to_edge", "wrap mode repeats", passes([](gpu::Pass& pass) { pass.wrap.fill(Wrap::kRepeat); })},
       {"red and blue swapped", "texture_channels", "swapped", after_sampling("color = color.bgra;")},
       {"sRGB decode added", "texture_greys", "sRGB", after_sampling(
           "color.rgb = mix(color.rgb / 12.92, pow((color.rgb + 0.055) / 1.055, vec3(2.4)), greaterThan(color.rgb, vec3(0.04045)));")},
@@ -275,8 +275,8 @@ std::vector<Fault> fill_faults() {
       {"cutout triangle missing", "cutout_convex", "", [](Victim& victim) {
          for (gpu::Draw& draw : victim.frame.draws) draw.index_count -= draw.index_count > 6 ? 3 : 0; }},
       {"shared edge drawn twice", "shared_edge", "", overlap_the_diagonal},
-      {"blend sorted by distance", "blend_by_depth", "", sort_blending_by_distance},
-      {"alpha premultiplied twice", "blend_over", "", before("if (TESTED == 1 &&", "if (TESTED == 0) color.rgb *= color.a;")}};
+      {"blend sorted by distance", "blend_by_depth", "by distance", sort_blending_by_distance},
+      {"alpha premultiplied twice", "blend_over", "twice", before("if (TESTED == 1 &&", "if (TESTED == 0) color.rgb *= color.a;")}};
 }
 
 std::vector<Fault> shading_faults() {

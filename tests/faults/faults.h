@@ -27,6 +27,7 @@ const std::vector<Fault>& faults();
 const Fault& fault_named(std::string_view name);
 
 /// The device must compile the setup's shaders, as OpenGL does.
-Image draw_with_fault(gpu::Device& device, const Scene& scene, const Fault& fault, const Pipeline& pipeline = {});
+Image draw_with_fault(gpu::Device& device, const Scene& scene, const Fault& fault,
+                      const Pipeline& pipeline = {});
 
 }  // namespace placard::test

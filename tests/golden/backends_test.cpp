@@ -40,9 +40,17 @@ Scene drawable_scene(std::uint64_t seed, bool tested_also_blends = false) {
 
 Pipeline random_pipeline(Dice& dice) {
   const auto space = [&] { return dice.pick({ColorSpace::kEncoded, ColorSpace::kLinear}); };
-  return {dice.pick({1, 4}), dice.one_in(3), dice.pick({1, 1, 2, 4, 16}), dice.pick({MipSource::kGiven, MipSource::kGenerated}),
-          space(), space(), dice.one_in(3), dice.one_in(3), dice.one_in(3),
-          dice.pick({SortKey::kDepth, SortKey::kDistance, SortKey::kNone}), dice.one_in(4),
+  return {dice.pick({1, 4}),
+          dice.one_in(3),
+          dice.pick({1, 1, 2, 4, 16}),
+          dice.pick({MipSource::kGiven, MipSource::kGenerated}),
+          space(),
+          space(),
+          dice.one_in(3),
+          dice.one_in(3),
+          dice.one_in(3),
+          dice.pick({SortKey::kDepth, SortKey::kDistance, SortKey::kNone}),
+          dice.one_in(4),
           dice.pick({SortPoint::kPosition, SortPoint::kPosition, SortPoint::kCentre})};
 }
 
@@ -52,11 +60,13 @@ Scene as_a_whole_frame(Scene scene, bool may_have_meshes, Dice& dice) {
   scene.supersample = 1;
   for (Layer& layer : scene.layers) {
     layer.on_top = dice.one_in(8);
-    if (!layer.mesh && dice.one_in(6)) layer.anchor = {dice.pick({0.0, 0.25, 1.5}), dice.pick({-0.5, 0.5, 1.0})};
+    if (!layer.mesh && dice.one_in(6))
+      layer.anchor = {dice.pick({0.0, 0.25, 1.5}), dice.pick({-0.5, 0.5, 1.0})};
   }
   if (!dice.one_in(8)) return scene;
   scene.background_image = std::make_shared<Image>(painted(scene.width, scene.height, [](int x, int y) {
-    return Color{static_cast<std::uint8_t>(7 * x), static_cast<std::uint8_t>(11 * y), 90, static_cast<std::uint8_t>(255 - x % 2 * 100)};
+    return Color{static_cast<std::uint8_t>(7 * x), static_cast<std::uint8_t>(11 * y), 90,
+                 static_cast<std::uint8_t>(255 - x % 2 * 100)};
   }));
   return scene;
 }
@@ -67,7 +77,7 @@ struct Driver {
   std::string profile;
   int random_scenes;
   LodFormula lod_formula = LodFormula::kDriver;
-  };
+};
 
 void PrintTo(const Driver& driver, std::ostream* out) { *out << driver.name; }  // NOLINT(*-identifier-naming)
 
@@ -88,17 +98,21 @@ TEST_P(HonestDriver, PassesTheSuite) {
   EXPECT_TRUE(results.ok()) << describe(results);
   for (const SceneResult& scene : results.scenes) {
     EXPECT_FALSE(scene.needs_attention()) << describe(scene);
-    EXPECT_TRUE(profile.features || scene.status == SceneResult::Status::kPassed || scene.remark == "needs mesh") << describe(scene);
+    EXPECT_TRUE(profile.features || scene.status == SceneResult::Status::kPassed ||
+                scene.remark == "needs mesh")
+        << describe(scene);
   }
 }
 
-void expect_legal(const std::vector<Scene>& scenes, std::size_t first_seed, const BackendOptions& options, const Profile& profile) {
+void expect_legal(const std::vector<Scene>& scenes, std::size_t first_seed, const BackendOptions& options,
+                  const Profile& profile) {
   const BackendPictures drawn = draw_on_backend(scenes, options);
   for (std::size_t k = 0; k < scenes.size(); ++k) {
     const Verdict verdict = compare(scenes[k], drawn.pictures[k], {.profile = profile, .diagnose = false});
     EXPECT_TRUE(verdict.passed) << "seed " << first_seed + k << " on " << drawn.device << "\n"
                                 << json_text(profile) << describe(verdict)
-                                << describe(explain(scenes[k], verdict.worst->x, verdict.worst->y, {profile}));
+                                << describe(
+                                       explain(scenes[k], verdict.worst->x, verdict.worst->y, {profile}));
   }
 }
 
@@ -110,25 +124,39 @@ TEST_P(HonestDriver, PassesRandomScenes) {
 
 class HonestPipeline : public HonestDriver {
  protected:
-  /// Before version 25, Mesa's anisotropic filter blurs even a square footprint.
+  /// Mesa 22's anisotropic filter blurs even a square footprint. Mesa 26's is a usual one.
   [[nodiscard]] bool filters_anisotropically() const {
-    const std::string device = draw_on_backend({}, {options.backend == Backend::kWebGl ? Backend::kWebGl : Backend::kGl}).device;
+    const std::string device =
+        draw_on_backend({}, {options.backend == Backend::kWebGl ? Backend::kWebGl : Backend::kGl}).device;
     const std::size_t version = device.find("Mesa ");
-    return version == std::string::npos || std::stoi(device.substr(version + 5)) >= 25;
+    return version == std::string::npos || std::stoi(device.substr(version + 5)) >= 26;
   }
 };
 
 TEST_P(HonestPipeline, PassesTheSuiteWithEverySettingOn) {
   const int anisotropy = filters_anisotropically() ? 16 : 1;
+  Suite suite = load_suite();
+  // The forests would take most of the time, so they wait for the longer runs.
+  std::erase_if(suite.scenes,
+                [](const SuiteScene& entry) { return scaled(1) == 1 && entry.name.starts_with("forest"); });
   // Between them these have every setting, and each pair that interacts.
-  for (const Pipeline& pipeline : std::initializer_list<Pipeline>{
-           {.samples = 4, .mips = MipSource::kGenerated, .filter_space = ColorSpace::kLinear, .tested_also_blends = true,
-            .blended_writes_depth = true, .sort = SortKey::kNone},
-           {.samples = 4, .alpha_to_coverage = true, .anisotropy = anisotropy, .blend_space = ColorSpace::kLinear,
-            .premultiplied_textures = true, .sort = SortKey::kDistance, .dither = true, .sort_point = SortPoint::kCentre}}) {
+  for (const Pipeline& pipeline : std::initializer_list<Pipeline>{{.samples = 4,
+                                  .mips = MipSource::kGenerated,
+                                  .filter_space = ColorSpace::kLinear,
+                                  .tested_also_blends = true,
+                                  .blended_writes_depth = true,
+                                  .sort = SortKey::kNone},
+                                                                  {.samples = 4,
+                                                                  .alpha_to_coverage = true,
+                                                                  .anisotropy = anisotropy,
+                                                                  .blend_space = ColorSpace::kLinear,
+                                                                  .premultiplied_textures = true,
+                                                                  .sort = SortKey::kDistance,
+                                                                  .dither = true,
+                                                                  .sort_point = SortPoint::kCentre}}) {
     Profile own = profile;
     own.pipeline = pipeline;
-    const Results results = conform(load_suite(), options, {.profile = own, .diagnose = false});
+    const Results results = conform(suite, options, {.profile = own, .diagnose = false});
     EXPECT_TRUE(results.ok()) << describe_problems(results) << describe(results);
   }
 }
@@ -145,8 +173,10 @@ TEST_P(HonestPipeline, PassesRandomScenesWithRandomSettings) {
     if (!is_anisotropic) own.pipeline.anisotropy = 1;
     std::vector<Scene> scenes(batch);
     for (int k = 0; k < batch; ++k)
-      scenes[k] = as_a_whole_frame(drawable_scene(seed + k, own.pipeline.tested_also_blends), traits_of(options.backend).draws_meshes, dice);
-    expect_legal(scenes, seed, {.backend = options.backend, .conventions = own.conventions, .pipeline = own.pipeline}, own);
+      scenes[k] = as_a_whole_frame(drawable_scene(seed + k, own.pipeline.tested_also_blends),
+                                   traits_of(options.backend).draws_meshes, dice);
+    expect_legal(scenes, seed,
+                 {.backend = options.backend, .conventions = own.conventions, .pipeline = own.pipeline}, own);
   }
 }
 
@@ -172,7 +202,8 @@ std::vector<Driver> drivers_with_pipelines() {
   return drivers;
 }
 
-INSTANTIATE_TEST_SUITE_P(, HonestPipeline, testing::ValuesIn(drivers_with_pipelines()), testing::PrintToStringParamName());
+INSTANTIATE_TEST_SUITE_P(, HonestPipeline, testing::ValuesIn(drivers_with_pipelines()),
+                         testing::PrintToStringParamName());
 
 TEST(Timestamps, WrapAtTheirValidBits) {
   EXPECT_EQ(gpu::ticks_between((std::uint64_t{1} << 36) - 2, 3, 36), 5U);
@@ -198,8 +229,8 @@ TEST(GlRenderer, DrawsLegalPicturesInstancedOrBatched) {
   }
 }
 
-/// The envelope allows any colour where a mesh blends, so this counts the pixels that are far apart. Noise would magnify every
-/// rounding, so textures are made smooth.
+/// The envelope allows any colour where a mesh blends, so this counts the pixels that are far apart. Noise
+/// would magnify every rounding, so textures are made smooth.
 TEST(GlRenderer, DrawsMeshesAsPlacardDoes) {
   int drawn = 0;
   int apart = 0;
@@ -255,7 +286,7 @@ TEST(GlRenderer, SwapsMeshesForBillboardsWherePlacardDoes) {
   const Scene scene = lens_scene({0, 0, 5}, {}, {layer});
   EXPECT_TRUE(same_pixels(draw_on_backend({&scene, 1}, {}).pictures[0], render(scene)));
   Scene billboards = scene;
-  billboards.layers[0].mesh.reset();
+  billboards.layers[0].mesh_within = 0;
   EXPECT_FALSE(compare(scene, render(billboards)).passed);
 }
 #endif

@@ -1,5 +1,6 @@
 #include "tests/faults/faults.h"
 
+#include "placard/conform.h"
 #include "placard/files.h"
 #include "placard/gtest.h"
 #include "placard/scatter.h"
@@ -20,6 +21,39 @@ TEST(Faults, EachFailsTheSceneAimedAtItWithTheRightCause) {
     EXPECT_FALSE(verdict.passed) << fault.name;
     EXPECT_FALSE(verdict.suspects.empty()) << fault.name;
     EXPECT_TRUE(mentions(verdict.likely_cause, {fault.cause})) << fault.name;
+  }
+}
+
+TEST(Faults, TwoAtOnceAreBothNamed) {
+  const Scene scene = load_suite(installed_suite(), {"blend_soft"}).scenes[0].scene;
+  const Fault both{"", "", "", [](Victim& victim) {
+                     fault_named("roll reversed").inject(victim);
+                     fault_named("alpha premultiplied twice").inject(victim);
+                   }};
+  std::set<std::string> ids;
+  for (const Cause& cause : compare(scene, draw_with_fault(*gpu::open_gl(), scene, both)).causes)
+    ids.insert(cause.id);
+  EXPECT_EQ(ids, (std::set<std::string>{"roll_reversed", "double_premultiplication"}));
+}
+
+/// Alone, the first scene is explained by reversed sorting too, but the second shows that it is not so.
+TEST(Faults, ASuiteRulesOutWhatOneSceneCannot) {
+  const auto device = gpu::open_gl();
+  const Results results =
+      conform(load_suite(installed_suite(), {"blend_by_depth", "blend_far_to_near", "blend_over"}), "",
+              [&](const SuiteScene& entry) {
+                return draw_with_fault(*device, entry.scene, fault_named("blend sorted by distance"));
+              });
+  ASSERT_EQ(results.failure_groups().size(), 1U);
+  EXPECT_EQ(results.failure_groups()[0].causes.at(0).id, "sort");
+}
+
+TEST(Faults, OneThatIsNotKnownGetsNoCause) {
+  const auto device = gpu::open_gl();
+  for (const auto* name : {"affine interpolation", "fog by distance", "roll done in clip space"}) {
+    const Fault& fault = fault_named(name);
+    const Scene scene = load_suite(installed_suite(), {fault.scene}).scenes[0].scene;
+    EXPECT_EQ(compare(scene, draw_with_fault(*device, scene, fault)).likely_cause, "") << name;
   }
 }
 

@@ -47,6 +47,7 @@ TEST(Report, ThePageZoomsAndFlipsInChromium) {
         const width = () => element("first").getBoundingClientRect().width;
         const seen = {order: [...document.querySelectorAll("nav button")].map(button => button.textContent).join(),
                       rule: encodeURIComponent(element("rule").textContent), title: document.title,
+                      groups: [...document.querySelectorAll("nav h2")].map(heading => heading.textContent).join(),
                       sizes: [...document.images].map(image => image.naturalWidth), before: width()};
         element("zoom-in").click();
         seen.zoomed = width();
@@ -63,6 +64,8 @@ TEST(Report, ThePageZoomsAndFlipsInChromium) {
       };</script>)");
   const auto seen = nlohmann::json::parse(golden::results_of_page(folder / "page.html"));
   EXPECT_EQ(seen["order"], "views_yawerror,texture_uprightfailed,add_saturatespassed");
+  EXPECT_EQ(seen["groups"],
+            "Problems (1),The picture is flipped: its rows are stored from the bottom (1),Passed (1)");
   EXPECT_EQ(seen["title"], "Placard report");
   EXPECT_EQ(seen["rule_is_text"], true);
   EXPECT_EQ(seen["sizes"], (std::vector{160, 160, 160, 160}));

@@ -49,6 +49,8 @@ TEST(Suite, GoldensHaveTheBoxesThatTheRulesGive) {
   EXPECT_EQ(drawn_part(golden("pixel_centres"), {0, 0, 80, 60}), (Rect{30, 30, 20, 20}));
   EXPECT_EQ(drawn_part(golden("pixel_centres"), {80, 0, 80, 60}), (Rect{111, 29, 20, 20}));
   EXPECT_EQ(drawn_part(golden("pixels_ortho"), {100, 0, 60, 120}), (Rect{108, 34, 24, 36}));
+  EXPECT_EQ(drawn_part(golden("anchor"), {0, 0, 80, 60}), (Rect{20, 20, 40, 30}));
+  EXPECT_EQ(drawn_part(golden("anchor"), {80, 0, 80, 60}), (Rect{100, 25, 40, 30}));
   EXPECT_EQ(drawn_part(golden("tip_rolled"), kLeft), (Rect{0, 30, 40, 20}));
   // The ramp reaches alpha 0.5 at its middle, and 0.9 at texel 13.5 of 16, whose centre is 112 of 128 pixels
   // along.
@@ -90,7 +92,10 @@ TEST(Suite, ScenesAreTaggedByWhatTheyUse) {
   };
   EXPECT_EQ(features("far_from_origin"), (std::vector<std::string>{"axial", "large_world"}));
   EXPECT_EQ(features("clear_background_blend"),
-            (std::vector<std::string>{"axial_plane", "tint", "blend", "transparent_background"}));
+            (std::vector<std::string>{"tint", "blend", "transparent_background"}));
+  EXPECT_EQ(facings_alike(load_suite(installed_suite(), {"clear_background_blend"}).scenes.at(0).scene),
+            (std::vector<std::string>{"screen", "world", "axial_plane", "fixed"}));
+  EXPECT_EQ(features("views_by_position"), (std::vector<std::string>{"axial", "view_selection"}));
 }
 
 }  // namespace

@@ -163,8 +163,9 @@ void Pipeline::use(std::size_t pass) const {
   glDepthMask(state.writes_depth ? GL_TRUE : GL_FALSE);
   (state.blending == AlphaMode::kTest ? glDisable : glEnable)(GL_BLEND);
   (state.alpha_to_coverage ? glEnable : glDisable)(GL_SAMPLE_ALPHA_TO_COVERAGE);
-  glBlendFuncSeparate(state.premultiplied ? GL_ONE : GL_SRC_ALPHA, state.blending == AlphaMode::kAdd ? GL_ONE : GL_ONE_MINUS_SRC_ALPHA,
-                      GL_ONE, GL_ONE_MINUS_SRC_ALPHA);
+  glBlendFuncSeparate(state.premultiplied ? GL_ONE : GL_SRC_ALPHA,
+                      state.blending == AlphaMode::kAdd ? GL_ONE : GL_ONE_MINUS_SRC_ALPHA, GL_ONE,
+                      GL_ONE_MINUS_SRC_ALPHA);
 }
 
 void Pipeline::submit() const {

@@ -45,7 +45,8 @@ Job job_of(const Scene& scene, const BackendOptions& options, bool instanced,
                        .geometry = geometry,
                        .instanced = instanced,
                        .depth_from_minus_one = traits_of(options.backend).depth_from_minus_one,
-                       .lod_formula = options.lod_formula, .pipeline = options.pipeline}));
+                       .lod_formula = options.lod_formula,
+                       .pipeline = options.pipeline}));
   Frame frame = frame_of(scene, *setup, scene.cameras[0]);
   return {std::move(setup), std::move(frame)};
 }

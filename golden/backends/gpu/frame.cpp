@@ -7,10 +7,10 @@
 #include "billboard/draw/place.h"
 #include "billboard/prepare/materials.h"
 #include "golden/backends/gpu/meshes.h"
+#include "golden/shared/cards.h"
 #include "golden/shared/clip.h"
 #include "golden/shared/srgb.h"
 #include "raster/setup/cards.h"
-#include "golden/shared/cards.h"
 
 namespace placard::gpu {
 namespace {
@@ -43,8 +43,8 @@ double radius_of(const placard::Instance& instance, const billboard::Shape& shap
                  const raster::Projection& projection) {
   const auto [u, v] = shape.anchor;
   const double tallest = std::abs(shape.bottom) + shape.height * std::max(std::abs(v), std::abs(1 - v));
-  const double radius =
-      length({shape.width * std::max(std::abs(u), std::abs(1 - u)) * instance.scale_x, tallest * instance.scale_y, 0});
+  const double radius = length({shape.width * std::max(std::abs(u), std::abs(1 - u)) * instance.scale_x,
+                                tallest * instance.scale_y, 0});
   if (shape.units == Units::kWorld) return radius;
   return radius * (projection.perspective ? std::abs(depth) : 1) / projection.focal_y;
 }
@@ -62,12 +62,13 @@ InView cull(const Scene& scene, const Setup& setup, const View& view, bool on_to
           setup.layers[k].shape.draws_as_mesh(layer.instances[i], offset, view.projection))
         continue;
       seen.deepest = std::max(seen.deepest, depth + radius);
-      const double key = setup.state.sort_key(setup.state.sort_point == SortPoint::kCentre
-                                                  ? golden::card_of(layer.instances[i], setup.layers[k].shape, view).centre()
-                                                  : golden::in_view(offset, view));
+      const double key =
+          setup.state.sort_key(setup.state.sort_point == SortPoint::kCentre
+                                   ? golden::card_of(layer.instances[i], setup.layers[k].shape, view).centre()
+                                   : golden::in_view(offset, view));
       (setup.state.blends(layer.alpha) ? seen.blended : seen.tested)
-          .push_back({static_cast<float>(depth), static_cast<float>(key), k, i, setup.layers[k].fill.cutout ? 1U : 0U,
-                      layer.instances[i].image, 0});
+          .push_back({static_cast<float>(depth), static_cast<float>(key), k, i,
+                      setup.layers[k].fill.cutout ? 1U : 0U, layer.instances[i].image, 0});
     }
   }
   return seen;
@@ -131,8 +132,10 @@ void add_uniforms(const Scene& scene, const Setup& setup, const View& view, doub
     const billboard::Shape& shape = layer.shape;
     const Asset& asset = *scene.layers[&layer - setup.layers.data()].asset;
     uniforms.asset_color = golden::working_color(asset.color, setup.state.filters_light());
-    uniforms.hue = golden::working_color(asset.hue_variation.value_or(asset.color), setup.state.filters_light());
-    uniforms.lod_offset_cutoff_anchor = {0, 0, static_cast<float>(shape.anchor[0]), static_cast<float>(shape.anchor[1])};
+    uniforms.hue =
+        golden::working_color(asset.hue_variation.value_or(asset.color), setup.state.filters_light());
+    uniforms.lod_offset_cutoff_anchor = {0, 0, static_cast<float>(shape.anchor[0]),
+                                         static_cast<float>(shape.anchor[1])};
     uniforms.axis_pixel_size = floats(shape.axis, 1 / view.projection.focal_y);
     uniforms.size_perspective =
         floats({shape.width, shape.height, shape.bottom}, view.projection.perspective ? 1 : 0);
@@ -174,9 +177,10 @@ void add_draw(const Draw& draw, bool instanced, Frame& frame) {
 }
 
 void add_backdrop(const Setup& setup, Frame& frame) {
-  const auto first_instance = static_cast<std::uint32_t>(setup.options.instanced ? frame.instances.size() : 0);
-  frame.draws.push_back(
-      {static_cast<std::uint32_t>(*setup.backdrop_pass), add_mesh(Asset().mesh_of(0), frame), 6, first_instance, 1});
+  const auto first_instance =
+      static_cast<std::uint32_t>(setup.options.instanced ? frame.instances.size() : 0);
+  frame.draws.push_back({static_cast<std::uint32_t>(*setup.backdrop_pass),
+                         add_mesh(Asset().mesh_of(0), frame), 6, first_instance, 1});
   frame.instances.resize(setup.options.instanced ? 1 : frame.vertices.size());
 }
 
@@ -244,7 +248,8 @@ Frame frame_of(const Scene& scene, const Setup& setup, const Camera& camera) {
   MeshDraws meshes_on_top(scene, setup, view, true);
   Frame frame;
   add_uniforms(scene, setup, view,
-               std::max({below.deepest, on_top.deepest, meshes_below.deepest(), meshes_on_top.deepest()}), frame);
+               std::max({below.deepest, on_top.deepest, meshes_below.deepest(), meshes_on_top.deepest()}),
+               frame);
   if (setup.backdrop_pass) add_backdrop(setup, frame);
   add_draws(scene, setup, view, std::move(below), std::move(meshes_below), frame);
   if (std::none_of(scene.layers.begin(), scene.layers.end(), std::mem_fn(&Layer::on_top))) return frame;

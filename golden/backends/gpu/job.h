@@ -11,9 +11,9 @@
 
 #include "billboard/scene/shape.h"
 #include "billboard/scene/view.h"
+#include "golden/shared/render_state.h"
 #include "placard/backend.h"
 #include "raster/texture/material.h"
-#include "golden/shared/render_state.h"
 
 // A scene as the textures, state, buffers and draws of any graphics API. A back end only hands these over.
 // Clip y points down, so that rows are read back from the top.
@@ -120,7 +120,7 @@ struct Uniforms {
 
 struct Draw {
   std::uint32_t pass, first_index, index_count, first_instance, instance_count;
-  bool mirrored = false;  ///< Whether a mesh's fronts are clockwise.
+  bool mirrored = false;      ///< Whether a mesh's fronts are clockwise.
   bool clears_depth = false;  ///< Whether the depth buffer is cleared first, for the layers on top.
 };
 

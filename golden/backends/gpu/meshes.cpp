@@ -69,7 +69,8 @@ void add_meshes(const Scene& scene, Setup& setup) {
     for (const MeshPart& part : layer.mesh->parts) {
       const raster::Material settings = billboard::part_settings_of(scene, layer, part);
       Pass& pass = setup.passes.emplace_back(
-          pass_of(layer, settings, billboard::part_shading_of(scene, layer, part, settings.alpha, srgb), setup.state));
+          pass_of(layer, settings, billboard::part_shading_of(scene, layer, part, settings.alpha, srgb),
+                  setup.state));
       pass.switches.insert(pass.switches.end(), {{"TEXTURED", part.texture != nullptr},
                                                  {"MASKED", !settings.blended() && settings.cutoff > 0},
                                                  {"EMITS", pass.shading.emission.has_value()},

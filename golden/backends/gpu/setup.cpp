@@ -95,8 +95,8 @@ void add_layer(const Scene& scene, std::size_t index, Setup& setup) {
   const raster::Material settings = billboard::fill_settings_of(layer, setup.options.geometry);
   const raster::TextureSet textures =
       billboard::prepare_textures(billboard::TextureNeeds::of(layer, scene), base::Workers(1));
-  Pass blank =
-      pass_of(layer, settings, billboard::shading_of(scene, layer, layer.alpha, state.filters_light()), state);
+  Pass blank = pass_of(layer, settings,
+                       billboard::shading_of(scene, layer, layer.alpha, state.filters_light()), state);
   if (state.tested_also_blends && layer.alpha == AlphaMode::kTest) blank.blending = AlphaMode::kBlend;
   blank.writes_depth = state.writes_depth(layer.alpha);
   blank.alpha_to_coverage = state.covers_by_alpha(layer.alpha);
@@ -110,8 +110,9 @@ void add_layer(const Scene& scene, std::size_t index, Setup& setup) {
   set_switch(blank, "BLENDS", state.blends(layer.alpha) ? 1 : 0);
   set_switch(blank, "TO_COVERAGE", blank.alpha_to_coverage ? 1 : 0);
   // At equal depth the earlier in the file wins, but blended layers are drawn last whatever their place.
-  blank.wins_ties = state.later_wins_ties ||
-                    (!blank.writes_depth && !has_layer(std::span(scene.layers).first(index + 1), AlphaMode::kTest));
+  blank.wins_ties =
+      state.later_wins_ties ||
+      (!blank.writes_depth && !has_layer(std::span(scene.layers).first(index + 1), AlphaMode::kTest));
   std::vector<Pass> passes = textured_passes(textures, blank);
   if (settings.cross_fades && passes.size() > 1)
     throw InputError(fmt::format(
@@ -181,7 +182,7 @@ Pass pass_of(const Layer& layer, const raster::Material& settings, const raster:
                    {"LINEAR_TARGET", state.blends_light()},
                    {"PREMULTIPLIED", 0},
                    {"BLENDS", settings.blended()},
-{"TO_COVERAGE", 0},
+                   {"TO_COVERAGE", 0},
                    {"DITHERS", state.dither},
                    {"BACKDROP", 0}},
       .texture = {},
@@ -207,13 +208,13 @@ Setup setup_of(const Scene& scene, Options options) {
   const bool float_target = (blends && adds) || (mixes && background.a < 255);
   const float alpha = static_cast<float>(background.a) / 255;
   const auto clear = [&](float level) {
-    return (state.blends_light() ? golden::srgb_to_linear(level) : level) / 255 *
-           (float_target ? alpha : 1);
+    return (state.blends_light() ? golden::srgb_to_linear(level) : level) / 255 * (float_target ? alpha : 1);
   };
   Setup setup{scene.width * scene.supersample,
               scene.height * scene.supersample,
               scene.supersample,
-              options, state,
+              options,
+              state,
               background,
               float_target,
               {clear(background.r), clear(background.g), clear(background.b), alpha},

@@ -34,13 +34,15 @@ class Recording {
 
   Drawn draw(const Job& job) {
     const Setup& setup = *job.setup;
-    const vk::Format bytes = setup.state.blends_light() ? vk::Format::eR8G8B8A8Srgb : vk::Format::eR8G8B8A8Unorm;
+    const vk::Format bytes =
+        setup.state.blends_light() ? vk::Format::eR8G8B8A8Srgb : vk::Format::eR8G8B8A8Unorm;
     const vk::Format format = setup.float_target ? vk::Format::eR32G32B32A32Sfloat : bytes;
     const auto samples = static_cast<vk::SampleCountFlagBits>(setup.state.samples);
     const Texture frame{setup.width, setup.height, 1, {{}}};
     using Usage = vk::ImageUsageFlagBits;
     const auto [color, color_view] = image(frame, format, Usage::eColorAttachment | Usage::eTransferSrc);
-    std::vector targets{color_view, image(frame, kDepthFormat, Usage::eDepthStencilAttachment, samples).second};
+    std::vector targets{color_view,
+                        image(frame, kDepthFormat, Usage::eDepthStencilAttachment, samples).second};
     if (setup.state.samples > 1) {
       targets[0] = image(frame, format, Usage::eColorAttachment, samples).second;
       targets.push_back(color_view);
@@ -171,19 +173,19 @@ class Recording {
 
   std::pair<vk::Image, vk::ImageView> image(const Texture& shape, vk::Format format,
                                             vk::ImageUsageFlags usage,
-      vk::SampleCountFlagBits samples = vk::SampleCountFlagBits::e1) {
+                                            vk::SampleCountFlagBits samples = vk::SampleCountFlagBits::e1) {
     const vk::ImageFormatProperties most =
         physical_.getImageFormatProperties(format, vk::ImageType::e2D, vk::ImageTiling::eOptimal, usage, {});
     if (std::cmp_greater(std::max(shape.width, shape.height), most.maxExtent.width) ||
         std::cmp_greater(shape.slices, most.maxArrayLayers))
       throw MachineError("a texture or the frame is too large for this Vulkan device");
     if (!(most.sampleCounts & samples))
-      throw MachineError(fmt::format("this Vulkan device cannot draw with {} samples", static_cast<int>(samples)));
+      throw MachineError(
+          fmt::format("this Vulkan device cannot draw with {} samples", static_cast<int>(samples)));
     const raii::Image& made = images_.emplace_back(
         device_,
         vk::ImageCreateInfo({}, vk::ImageType::e2D, format, vk::Extent3D(shape.width, shape.height, 1),
-                            shape.levels.size(), shape.slices, samples,
-                            vk::ImageTiling::eOptimal, usage));
+                            shape.levels.size(), shape.slices, samples, vk::ImageTiling::eOptimal, usage));
     give_memory(made, vk::MemoryPropertyFlagBits::eDeviceLocal);
     return {*made,
             *views_.emplace_back(device_, vk::ImageViewCreateInfo({}, *made, vk::ImageViewType::e2DArray,
@@ -212,7 +214,8 @@ class Recording {
 
   void generate_level(vk::Image image, const Texture& shape, std::uint32_t level) const {
     const auto corners = [&](std::uint32_t of) {
-      return std::array{vk::Offset3D(), vk::Offset3D(level_side(shape.width, of), level_side(shape.height, of), 1)};
+      return std::array{vk::Offset3D(),
+                        vk::Offset3D(level_side(shape.width, of), level_side(shape.height, of), 1)};
     };
     barrier();
     commands_.blitImage(image, Layout::eGeneral, image, Layout::eGeneral,
@@ -223,8 +226,9 @@ class Recording {
 
   vk::DescriptorImageInfo texture(const Pass& pass, const Texture& source, bool srgb) {
     const vk::Format format = srgb ? vk::Format::eR8G8B8A8Srgb : vk::Format::eR8G8B8A8Unorm;
-    const auto [made, view] =
-        image(source, format, vk::ImageUsageFlagBits::eSampled | vk::ImageUsageFlagBits::eTransferSrc | vk::ImageUsageFlagBits::eTransferDst);
+    const auto [made, view] = image(source, format,
+                                    vk::ImageUsageFlagBits::eSampled | vk::ImageUsageFlagBits::eTransferSrc |
+                                        vk::ImageUsageFlagBits::eTransferDst);
     const auto change_layout = [&, made = made](Layout from, Layout to) {
       barrier(vk::ImageMemoryBarrier(vk::AccessFlagBits::eMemoryWrite,
                                      vk::AccessFlagBits::eMemoryRead | vk::AccessFlagBits::eMemoryWrite, from,
@@ -247,9 +251,10 @@ class Recording {
     const vk::Filter filter = pass.linear_texels ? vk::Filter::eLinear : vk::Filter::eNearest;
     const auto levels = pass.linear_levels ? vk::SamplerMipmapMode::eLinear : vk::SamplerMipmapMode::eNearest;
     const auto edge = vk::SamplerAddressMode::eClampToEdge;
-    samplers_.emplace_back(
-        device_,
-        vk::SamplerCreateInfo({}, filter, filter, levels, edge, edge, edge).setMaxLod(VK_LOD_CLAMP_NONE).setAnisotropyEnable(pass.anisotropy > 1 ? VK_TRUE : VK_FALSE).setMaxAnisotropy(static_cast<float>(pass.anisotropy)));
+    samplers_.emplace_back(device_, vk::SamplerCreateInfo({}, filter, filter, levels, edge, edge, edge)
+                                        .setMaxLod(VK_LOD_CLAMP_NONE)
+                                        .setAnisotropyEnable(pass.anisotropy > 1 ? VK_TRUE : VK_FALSE)
+                                        .setMaxAnisotropy(static_cast<float>(pass.anisotropy)));
     return {*samplers_.back(), view, Layout::eShaderReadOnlyOptimal};
   }
 
@@ -286,7 +291,7 @@ class Recording {
     const vk::AttachmentReference color(0, Layout::eGeneral);
     const vk::AttachmentReference depth(1, Layout::eDepthStencilAttachmentOptimal);
     std::vector attachments{attachment(format, vk::AttachmentStoreOp::eStore, color.layout),
-                                 attachment(kDepthFormat, vk::AttachmentStoreOp::eDontCare, depth.layout)};
+                            attachment(kDepthFormat, vk::AttachmentStoreOp::eDontCare, depth.layout)};
     vk::SubpassDescription subpass({}, vk::PipelineBindPoint::eGraphics, {}, color, {}, &depth);
     const vk::AttachmentReference resolved(2, Layout::eGeneral);
     if (samples != vk::SampleCountFlagBits::e1) {
@@ -337,7 +342,8 @@ class Recording {
         pass.wins_ties ? vk::CompareOp::eGreaterOrEqual : vk::CompareOp::eGreater);
     using Factor = vk::BlendFactor;
     const vk::PipelineColorBlendAttachmentState blend(
-        pass.blending == AlphaMode::kTest ? VK_FALSE : VK_TRUE, pass.premultiplied ? Factor::eOne : Factor::eSrcAlpha,
+        pass.blending == AlphaMode::kTest ? VK_FALSE : VK_TRUE,
+        pass.premultiplied ? Factor::eOne : Factor::eSrcAlpha,
         pass.blending == AlphaMode::kAdd ? Factor::eOne : Factor::eOneMinusSrcAlpha, vk::BlendOp::eAdd,
         Factor::eOne, Factor::eOneMinusSrcAlpha, vk::BlendOp::eAdd, ~vk::ColorComponentFlags());
     const auto blending = vk::PipelineColorBlendStateCreateInfo().setAttachments(blend);

@@ -73,8 +73,8 @@ Json job_to_json(const Job& job, bool with_setup) {
     uniforms.push_back(base64(uniform_block(job.frame.uniforms[k], job.setup->passes[k])));
   Json draws = Json::array();
   for (const Draw& draw : job.frame.draws)
-    draws.push_back(
-        {draw.pass, draw.first_index, draw.index_count, draw.first_instance, draw.instance_count, draw.clears_depth});
+    draws.push_back({draw.pass, draw.first_index, draw.index_count, draw.first_instance, draw.instance_count,
+                     draw.clears_depth});
   return {{"setup", with_setup ? setup_to_json(*job.setup) : Json()},
           {"timing", job.timed_seconds ? Json{{"seconds", *job.timed_seconds},
                                               {"least", kLeastSamples},

@@ -9,6 +9,7 @@
 
 #include "base/io/json_node.h"
 #include "base/vectors.h"
+#include "billboard/draw/model_transform.h"
 #include "billboard/prepare/materials.h"
 #include "billboard/prepare/textures.h"
 #include "embedded/pack.h"
@@ -19,7 +20,6 @@
 #include "golden/shared/digest.h"
 #include "placard/files.h"
 #include "placard/writers.h"
-#include "billboard/draw/model_transform.h"
 
 namespace placard {
 namespace {
@@ -49,16 +49,19 @@ class TextureStore {
 void check_mesh_is_plain(const Scene& scene, const Layer& layer) {
   const auto is_plain = [&](const MeshPart& part) {
     const auto is_white = [](const MeshVertex& vertex) { return vertex.color == MeshVertex().color; };
-    return !part.texture && part.alpha == MeshAlpha::kOpaque && part.double_sided && part.emission == MeshPart().emission &&
-           !(scene.light && layer.lit) && std::all_of(part.vertices.begin(), part.vertices.end(), is_white);
+    return !part.texture && part.alpha == MeshAlpha::kOpaque && part.double_sided &&
+           part.emission == MeshPart().emission && !(scene.light && layer.lit) &&
+           std::all_of(part.vertices.begin(), part.vertices.end(), is_white);
   };
   if (layer.asset || layer.alpha != AlphaMode::kTest || layer.on_top ||
       !std::all_of(layer.mesh->parts.begin(), layer.mesh->parts.end(), is_plain))
-    throw InputError("a pack holds only meshes of plain colours: opaque, unlit, two-sided, and with no billboard");
+    throw InputError(
+        "a pack holds only meshes of plain colours: opaque, unlit, two-sided, and with no billboard");
 }
 
 /// Writes an OBJ file and its materials, and returns the path by which a scene refers to it.
-std::string store_mesh(const TriangleMesh& mesh, const std::string& name, const fs::path& folder, Outputs& outputs) {
+std::string store_mesh(const TriangleMesh& mesh, const std::string& name, const fs::path& folder,
+                       Outputs& outputs) {
   std::string triangles = fmt::format("mtllib {}.mtl\n", name);
   std::string materials;
   std::size_t first = 1;
@@ -69,7 +72,8 @@ std::string store_mesh(const TriangleMesh& mesh, const std::string& name, const 
     for (const MeshVertex& vertex : part.vertices)
       triangles += fmt::format("v {} {} {}\n", vertex.position.x, vertex.position.y, vertex.position.z);
     for (std::size_t k = 0; k < part.indices.size(); k += 3)
-      triangles += fmt::format("f {} {} {}\n", first + part.indices[k], first + part.indices[k + 1], first + part.indices[k + 2]);
+      triangles += fmt::format("f {} {} {}\n", first + part.indices[k], first + part.indices[k + 1],
+                               first + part.indices[k + 2]);
     first += part.vertices.size();
   }
   outputs.write(folder / "meshes" / (name + ".obj"), any_kind(), triangles);
@@ -87,7 +91,9 @@ void add_meshes(const Layer& layer, Json& meshes) {
         const auto [x, y, z] = vertex.position;
         positions.push_back(model.offset + model.axis(0) * x + model.axis(1) * y + model.axis(2) * z);
       }
-      const auto tinted = [&](std::uint8_t Color::*channel) { return std::lround(part.color.*channel * instance.tint.*channel / 255.0); };
+      const auto tinted = [&](std::uint8_t Color::*channel) {
+        return std::lround(part.color.*channel * instance.tint.*channel / 255.0);
+      };
       meshes.push_back({{"positions", std::move(positions)},
                         {"indices", part.indices},
                         {"color", {tinted(&Color::r), tinted(&Color::g), tinted(&Color::b), 255}},
@@ -168,7 +174,8 @@ Json frame_to_json(const Scene& scene, const Json& spelled_out, const TextureSto
   const View view = billboard::view_of(scene.cameras[0], scene.width, scene.height);
   Json layers = Json::array();
   Json meshes = Json::array();
-  // Billboards go by whether they are on top, then by whether they blend, and then from far to near if they do.
+  // Billboards go by whether they are on top, then by whether they blend, and then from far to near if they
+  // do.
   std::multimap<std::tuple<bool, bool, float>, std::array<std::size_t, 2>> sorted;
   double deepest = view.projection.near_depth;
   for (std::size_t k = 0; k < scene.layers.size(); ++k) {
@@ -201,7 +208,8 @@ Json frame_to_json(const Scene& scene, const Json& spelled_out, const TextureSto
                             if (!layer.asset->frames.empty()) instances[i]["image"] = card.image;
                             for (const Vec3& corner : card.corners()) deepest = std::max(deepest, corner.z);
                             const bool blends = layer.alpha != AlphaMode::kTest;
-                            sorted.emplace(std::tuple(layer.on_top, blends, blends ? -depth : 0), std::array{layers.size() - 1, i});
+                            sorted.emplace(std::tuple(layer.on_top, blends, blends ? -depth : 0),
+                                           std::array{layers.size() - 1, i});
                           });
     out["instances"] = std::move(instances);
   }
@@ -243,8 +251,10 @@ void export_pack(const Suite& suite, const fs::path& folder) {
   for (const SuiteScene& entry : suite.scenes) {
     write("goldens/" + entry.name + ".png", encode_png(golden::checked_golden(suite, entry).view()));
     const Json scene = io::scene_to_json(entry.scene, store, [&](const Layer& layer) {
-      in_file(suite.folder / "scenes" / (entry.name + ".json"), [&] { check_mesh_is_plain(entry.scene, layer); });
-      return store_mesh(*layer.mesh, fmt::format("{}-{}", entry.name, &layer - entry.scene.layers.data()), folder, outputs);
+      in_file(suite.folder / "scenes" / (entry.name + ".json"),
+              [&] { check_mesh_is_plain(entry.scene, layer); });
+      return store_mesh(*layer.mesh, fmt::format("{}-{}", entry.name, &layer - entry.scene.layers.data()),
+                        folder, outputs);
     });
     write("scenes/" + entry.name + ".json", to_text(scene));
     write("frames/" + entry.name + ".json", to_text(frame_to_json(entry.scene, scene, store)));

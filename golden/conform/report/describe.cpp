@@ -57,15 +57,19 @@ std::string causes_of(const Results& results) {
   for (const FailureGroup& group : results.failure_groups()) {
     if (group.causes.empty()) unexplained = group.scenes.size();
     for (const Cause& cause : group.causes) {
-      auto found = std::find_if(counts.begin(), counts.end(), [&](const auto& each) { return each.first == cause; });
+      auto found =
+          std::find_if(counts.begin(), counts.end(), [&](const auto& each) { return each.first == cause; });
       if (found == counts.end()) found = counts.insert(found, {cause, 0});
       found->second += group.scenes.size();
     }
   }
-  std::stable_sort(counts.begin(), counts.end(), [](const auto& a, const auto& b) { return a.second > b.second; });
+  std::stable_sort(counts.begin(), counts.end(),
+                   [](const auto& a, const auto& b) { return a.second > b.second; });
   std::string text;
-  for (const auto& [cause, count] : counts) text += fmt::format("Likely cause, in {} of the failures: {}.\n", count, cause.text);
-  return unexplained == 0 ? text : text + fmt::format("No known cause fits {} of the failures.\n", unexplained);
+  for (const auto& [cause, count] : counts)
+    text += fmt::format("Likely cause, in {} of the failures: {}.\n", count, cause.text);
+  return unexplained == 0 ? text
+                          : text + fmt::format("No known cause fits {} of the failures.\n", unexplained);
 }
 
 std::string claims_of(const Results& results) {
@@ -91,8 +95,10 @@ std::string tightness_of(const Results& results) {
   }
   const auto covered = static_cast<double>(sum.covered);
   return sum.covered == 0 ? ""
-                          : fmt::format("Tightness: {:.1f}% of covered pixels are undecided, and the mean range is {:.1f} levels.\n",
-                                        100 * sum.undecided / covered, sum.mean_range / covered);
+                          : fmt::format(
+                                "Tightness: {:.1f}% of covered pixels are undecided, and the mean range is "
+                                "{:.1f} levels.\n",
+                                100 * sum.undecided / covered, sum.mean_range / covered);
 }
 
 std::string fate_of(const Candidate& candidate) {
@@ -131,11 +137,14 @@ std::string describe(const Verdict& verdict) {
       describe_grade(verdict), verdict.passed ? "passed" : "FAILED", verdict.profile, verdict.differing,
       verdict.expected.pixels().size(), verdict.offending);
   if (verdict.textures_from_files)
-    text += "It was judged with each texture as an engine gets it from its file, which fits better than `clean`.\n";
+    text +=
+        "It was judged with each texture as an engine gets it from its file, which fits better than "
+        "`clean`.\n";
   if (const auto& worst = verdict.worst) {
-    text += verdict.likely_cause.empty() ? "No known cause fits.\n"
-                                         : fmt::format("Likely cause: {}.\n", verdict.likely_cause);
-    if (!verdict.alternatives.empty()) text += fmt::format("These fit as well: {}.\n", words_of(verdict.alternatives, "; or "));
+    if (!verdict.likely_cause.empty()) text += fmt::format("Likely cause: {}.\n", verdict.likely_cause);
+    if (verdict.likely_cause.empty() && verdict.is_diagnosed) text += "No known cause fits.\n";
+    if (!verdict.alternatives.empty())
+      text += fmt::format("These fit as well: {}.\n", words_of(verdict.alternatives, "; or "));
     std::vector<std::string> suspects;
     for (const Suspect& suspect : verdict.suspects) {
       suspects.push_back(
@@ -143,9 +152,8 @@ std::string describe(const Verdict& verdict) {
                       suspect.pixels > 0 ? fmt::format("{} px", suspect.pixels) : "the nearest"));
     }
     if (!suspects.empty()) text += fmt::format("Billboards involved: {}.\n", fmt::join(suspects, ", "));
-    text +=
-        fmt::format("Worst pixel: ({}, {}) is {}. Expected is {}, and the profile allows {}.\n", worst->x,
-                    worst->y, text_of(worst->actual), text_of(worst->expected), text_of(worst->allowed));
+    text += fmt::format("Worst pixel: ({}, {}) is {}. Expected is {}, and the profile allows {}.\n", worst->x,
+                        worst->y, text_of(worst->actual), text_of(worst->expected), text_of(worst->allowed));
   }
   const Tightness& tightness = verdict.tightness;
   if (tightness.covered == 0)
@@ -204,7 +212,9 @@ std::string describe(const Results& results) {
         unpinned);
   counts.clear();
   for (const auto& [grade, count] : grades) counts.push_back(fmt::format("{} {}", count, grade.second));
-  return counts.empty() ? text : text + fmt::format("Grades: {}.\n", fmt::join(counts, ", ")) + tightness_of(results);
+  return counts.empty()
+             ? text
+             : text + fmt::format("Grades: {}.\n", fmt::join(counts, ", ")) + tightness_of(results);
 }
 
 std::string describe_problems(const Results& results) {
@@ -214,11 +224,13 @@ std::string describe_problems(const Results& results) {
     if (result.needs_attention() && !is_plain_failure) text += describe(result);
   }
   for (const FailureGroup& group : results.failure_groups()) {
-    const auto first = std::find_if(results.scenes.begin(), results.scenes.end(),
-                                    [&](const SceneResult& result) { return result.name == group.scenes[0]; });
+    const auto first =
+        std::find_if(results.scenes.begin(), results.scenes.end(),
+                     [&](const SceneResult& result) { return result.name == group.scenes[0]; });
     if (first->remark.empty()) text += describe(*first);
     if (group.scenes.size() == 1) continue;
-    text += fmt::format("    {}: {}.\n", group.causes.empty() ? "Others with no known cause" : "Others with this cause",
+    text += fmt::format("    {}: {}.\n",
+                        group.causes.empty() ? "Others with no known cause" : "Others with this cause",
                         fmt::join(std::span(group.scenes).subspan(1), ", "));
   }
   return text;
@@ -232,11 +244,14 @@ std::string describe(const Explanation& explanation) {
                                          : "From near to far:\n";
   for (const Candidate& candidate : explanation.candidates) {
     const bool is_mesh = candidate.images.empty();
-    text += fmt::format("  layers[{}].instances[{}], {}: {}\n    {}LOD {}  alpha {}  depth {}  colour {}\n",
-                        candidate.layer, candidate.instance,
-                        is_mesh ? "a triangle" : fmt::format("image {}", fmt::join(candidate.images, " or ")), fate_of(candidate),
-                        is_mesh ? "" : fmt::format("u {}  v {}  ", text_of(candidate.u, 4), text_of(candidate.v, 4)),
-                        text_of(candidate.lod, 2), text_of(candidate.alpha, 3), text_of(candidate.depth, 3), text_of(candidate.color));
+    text += fmt::format(
+        "  layers[{}].instances[{}], {}: {}\n    {}LOD {}  alpha {}  depth {}  colour {}\n", candidate.layer,
+        candidate.instance,
+        is_mesh ? "a triangle" : fmt::format("image {}", fmt::join(candidate.images, " or ")),
+        fate_of(candidate),
+        is_mesh ? "" : fmt::format("u {}  v {}  ", text_of(candidate.u, 4), text_of(candidate.v, 4)),
+        text_of(candidate.lod, 2), text_of(candidate.alpha, 3), text_of(candidate.depth, 3),
+        text_of(candidate.color));
   }
   return text;
 }

@@ -36,7 +36,7 @@ struct Suspect {
 };
 
 /// How much the profile left open, over the pixels that a billboard may cover. A large frame is sampled by
-/// rows.
+/// tiles.
 struct Tightness {
   std::uint64_t covered = 0;
   double undecided = 0;   ///< The share at which more than one fragment may show.
@@ -60,14 +60,16 @@ struct Verdict {
   std::uint64_t differing = 0;  ///< Pixels that differ from Placard's.
   std::uint64_t offending = 0;  ///< Pixels outside the profile.
   Tightness tightness{};
-  Image expected{};  ///< Placard's picture, with each pixel that the profile does not allow moved to one that it does.
+  Image expected{};  ///< Placard's picture, with each pixel that the profile does not allow moved to one that
+                     ///< it does.
 
   // These describe a failure.
   std::optional<OffendingPixel> worst{};
   std::vector<Suspect> suspects{};  ///< The few billboards with the most offending pixels.
-  std::string likely_cause{};  ///< The words of `causes`. Empty if none fits.
+  std::string likely_cause{};       ///< The words of `causes`. Empty if none fits.
   /// Opaque at each offending pixel, and clear elsewhere. It runs from yellow to purple with the error.
   Image offenders{};
+  bool is_diagnosed = false;          ///< Whether causes were sought.
   std::vector<Cause> causes{};        ///< Together they explain the picture.
   std::vector<Cause> alternatives{};  ///< Each of these would explain it too.
 

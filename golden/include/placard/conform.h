@@ -65,7 +65,8 @@ struct ConformOptions {
   Profile profile = load_profile();
   std::vector<KnownFailure> known_failures{};
   std::optional<int> threads{};
-  std::function<void(const SceneResult&)> on_result{};  ///< Called as each scene is judged, before causes are sought.
+  std::function<void(const SceneResult&)>
+      on_result{};      ///< Called as each scene is judged, before causes are sought.
   bool repins = false;  ///< Whether the caller will save each known failure's picture as its pin, in place of
                         ///< any other.
   bool diagnose = true;
@@ -76,7 +77,8 @@ struct ConformOptions {
 Results conform(const Suite& suite, const std::string& device,
                 const std::function<Image(const SuiteScene&)>& draw, const ConformOptions& options = {});
 
-/// Judges one of Placard's own back ends, which draws with the profile's conventions and pipeline. It claims every edition.
+/// Judges one of Placard's own back ends, which draws with the profile's conventions and pipeline. It claims
+/// every edition.
 Results conform(const Suite& suite, BackendOptions backend, const ConformOptions& options = {});
 
 }  // namespace placard

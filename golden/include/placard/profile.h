@@ -48,7 +48,7 @@ struct Pipeline {
   int samples = 1;  ///< 1, 2, 4 or 8, at the standard positions or their mirror in y.
   bool alpha_to_coverage = false;
   int anisotropy = 1;
-  MipSource mips = MipSource::kGiven;  ///< An asset's own `mips` are always given.
+  MipSource mips = MipSource::kGiven;              ///< An asset's own `mips` are always given.
   ColorSpace filter_space = ColorSpace::kEncoded;  ///< Where texels are filtered, tinted, lit and fogged.
   ColorSpace blend_space = ColorSpace::kEncoded;
   bool premultiplied_textures = false;

@@ -15,19 +15,21 @@ std::vector<KnownCause> setting_causes(bool widening) {
   std::vector<KnownCause> causes;
   for (const golden::Setting& setting : golden::settings()) {
     for (const golden::Setting::Value& value : setting.values) {
-      const bool is_usual = setting.key != "anisotropy" || std::has_single_bit(static_cast<unsigned>(value.number));
+      const bool is_usual =
+          setting.key != "anisotropy" || std::has_single_bit(static_cast<unsigned>(value.number));
       if (setting.only_widens != widening || !is_usual) continue;
-      causes.push_back({std::string(setting.key),
-                        fmt::format("{}; if that is meant, put {} in the profile's `{}`", value.words,
-                                    setting.entry(value.number), setting.is_convention ? "conventions" : "pipeline"),
-                        [&setting, &value](Trial& trial, double /*amount*/) {
-                          // A bias of a level is no dither.
-                          if (setting.key != "dither" || trial.clues.errors_go_both_ways)
-                            setting.set(trial.profile, value.number);
-                        },
-                        {0},
-                        0,
-                        widening ? KnownCause::Kind::kWideningSetting : KnownCause::Kind::kSetting});
+      causes.push_back(
+          {std::string(setting.key),
+           fmt::format("{}; if that is meant, put {} in the profile's `{}`", value.words,
+                       setting.entry(value.number), setting.is_convention ? "conventions" : "pipeline"),
+           [&setting, &value](Trial& trial, double /*amount*/) {
+             // A bias of a level is no dither.
+             if (setting.key != "dither" || trial.clues.errors_go_both_ways)
+               setting.set(trial.profile, value.number);
+           },
+           {0},
+           0,
+           widening ? KnownCause::Kind::kWideningSetting : KnownCause::Kind::kSetting});
     }
   }
   return causes;

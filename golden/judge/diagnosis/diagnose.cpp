@@ -17,7 +17,8 @@ constexpr int kMostIdleRounds = 2;
 
 Cause cause_of(const Supposition& supposition) {
   const std::string text = fmt::format(fmt::runtime(supposition.cause->text), supposition.amount);
-  return {supposition.cause->id, supposition.layer ? fmt::format("in layer {}, {}", *supposition.layer, text) : text};
+  return {supposition.cause->id,
+          supposition.layer ? fmt::format("in layer {}, {}", *supposition.layer, text) : text};
 }
 
 void name_causes(const Hypothesis& hypothesis, Verdict& verdict) {
@@ -40,7 +41,9 @@ struct Evidence {
 class JointInquiry {
  public:
   JointInquiry(std::span<const Case> cases, const CompareOptions& options)
-      : cases_(cases), workers_(options.threads.value_or(default_thread_count())), is_searched_(cases.size()) {
+      : cases_(cases),
+        workers_(options.threads.value_or(default_thread_count())),
+        is_searched_(cases.size()) {
     for (const Case& each : cases) inquiries_.emplace_back(each, options);
   }
 
@@ -52,10 +55,13 @@ class JointInquiry {
   }
 
  private:
-  [[nodiscard]] bool is_open(std::size_t k) const { return !cases_[k].verdict.passed && cases_[k].verdict.causes.empty(); }
+  [[nodiscard]] bool is_open(std::size_t k) const {
+    return !cases_[k].verdict.passed && cases_[k].verdict.causes.empty();
+  }
 
   void propose(Hypothesis hypothesis) {
-    const bool is_for_one_layer = std::any_of(hypothesis.begin(), hypothesis.end(), [](const Supposition& each) { return each.layer; });
+    const bool is_for_one_layer =
+        std::any_of(hypothesis.begin(), hypothesis.end(), [](const Supposition& each) { return each.layer; });
     if (!is_for_one_layer && std::find(proposed_.begin(), proposed_.end(), hypothesis) == proposed_.end())
       proposed_.push_back(std::move(hypothesis));
   }
@@ -76,15 +82,19 @@ class JointInquiry {
     // Each scene shows only some of an engine's settings.
     Hypothesis settings;
     for (const Hypothesis& hypothesis : proposed_) {
-      const auto is_fault = [](const Supposition& each) { return each.cause->kind == KnownCause::Kind::kFault; };
-      if (std::none_of(hypothesis.begin(), hypothesis.end(), is_fault)) settings = joined(settings, hypothesis);
+      const auto is_fault = [](const Supposition& each) {
+        return each.cause->kind == KnownCause::Kind::kFault;
+      };
+      if (std::none_of(hypothesis.begin(), hypothesis.end(), is_fault))
+        settings = joined(settings, hypothesis);
     }
     if (!settings.empty()) propose(settings);
   }
 
   static Hypothesis joined(Hypothesis first, const Hypothesis& second) {
     for (const Supposition& added : second) {
-      if (std::none_of(first.begin(), first.end(), [&](const Supposition& each) { return each.cause->id == added.cause->id; }))
+      if (std::none_of(first.begin(), first.end(),
+                       [&](const Supposition& each) { return each.cause->id == added.cause->id; }))
         first.push_back(added);
     }
     return first;
@@ -92,7 +102,8 @@ class JointInquiry {
 
   [[nodiscard]] Evidence weigh(const Hypothesis& hypothesis) const {
     Hypothesis added = hypothesis;
-    std::erase_if(added, [&](const Supposition& each) { return joined(accepted_, {each}).size() == accepted_.size(); });
+    std::erase_if(
+        added, [&](const Supposition& each) { return joined(accepted_, {each}).size() == accepted_.size(); });
     Evidence evidence{joined(accepted_, added)};
     if (added.empty()) return evidence;
     std::vector<std::size_t> unexplained;
@@ -114,16 +125,20 @@ class JointInquiry {
 
   bool accept_best() {
     std::vector<Evidence> weighed(proposed_.size());
-    workers_.for_each(proposed_.size(), [&](std::size_t k, int /*worker*/) { weighed[k] = weigh(proposed_[k]); });
-    const auto best = std::max_element(weighed.begin(), weighed.end(), [](const Evidence& a, const Evidence& b) {
-      return std::tuple(a.weight(), b.hypothesis.size(), b.hypothesis.back().cause) <
-             std::tuple(b.weight(), a.hypothesis.size(), a.hypothesis.back().cause);
-    });
+    workers_.for_each(proposed_.size(),
+                      [&](std::size_t k, int /*worker*/) { weighed[k] = weigh(proposed_[k]); });
+    const auto best =
+        std::max_element(weighed.begin(), weighed.end(), [](const Evidence& a, const Evidence& b) {
+          return std::tuple(a.weight(), b.hypothesis.size(), b.hypothesis.back().cause) <
+                 std::tuple(b.weight(), a.hypothesis.size(), a.hypothesis.back().cause);
+        });
     if (best == weighed.end() || !best->holds()) return false;
     for (const std::size_t k : best->explained) {
       const Inquiry& inquiry = inquiries_[k];
-      const Hypothesis added(best->hypothesis.begin() + static_cast<std::ptrdiff_t>(accepted_.size()), best->hypothesis.end());
-      name_causes(needed_part(inquiry, inquiry.is_explained_by(added) ? added : best->hypothesis), cases_[k].verdict);
+      const Hypothesis added(best->hypothesis.begin() + static_cast<std::ptrdiff_t>(accepted_.size()),
+                             best->hypothesis.end());
+      name_causes(needed_part(inquiry, inquiry.is_explained_by(added) ? added : best->hypothesis),
+                  cases_[k].verdict);
     }
     accepted_ = best->hypothesis;
     return true;
@@ -140,8 +155,9 @@ class JointInquiry {
 }  // namespace
 
 void diagnose(const Case& failure, const CompareOptions& options) {
-  const std::vector<Hypothesis> found =
-      explanations(Inquiry(failure, options), {}, base::Workers(options.threads.value_or(default_thread_count())));
+  const std::vector<Hypothesis> found = explanations(
+      Inquiry(failure, options), {}, base::Workers(options.threads.value_or(default_thread_count())));
+  failure.verdict.is_diagnosed = true;
   if (found.empty()) return;
   name_causes(found[0], failure.verdict);
   std::set<std::string> ids{found[0].back().cause->id};
@@ -153,6 +169,7 @@ void diagnose(const Case& failure, const CompareOptions& options) {
 }
 
 void diagnose_together(std::span<const Case> cases, const CompareOptions& options) {
+  for (const Case& each : cases) each.verdict.is_diagnosed = true;
   if (std::any_of(cases.begin(), cases.end(), [](const Case& each) { return !each.verdict.passed; }))
     JointInquiry(cases, options).run();
 }

@@ -29,7 +29,9 @@ std::vector<Item> spread_among(const std::vector<Item>& items, std::size_t most)
   return chosen;
 }
 
-bool offends(const Verdict& verdict, int x, int y) { return !verdict.passed && verdict.offenders.at(x, y).a != 0; }
+bool offends(const Verdict& verdict, int x, int y) {
+  return !verdict.passed && verdict.offenders.at(x, y).a != 0;
+}
 
 /// Tiles spread evenly among those with offending pixels, and a few among the others that show billboards.
 std::vector<Box> choose_tiles(const Verdict& verdict, Color background) {
@@ -57,7 +59,8 @@ std::vector<Box> choose_tiles(const Verdict& verdict, Color background) {
 }
 
 /// By how many levels a picture's pixel lies outside all that a trial allows.
-float excess_under(const Trial& trial, const Image& picture, int x, int y, const envelope::Outcomes& outcomes) {
+float excess_under(const Trial& trial, const Image& picture, int x, int y,
+                   const envelope::Outcomes& outcomes) {
   Color actual =
       picture.at(trial.mirrored ? picture.width() - 1 - x : x, trial.flipped ? picture.height() - 1 - y : y);
   if (trial.red_and_blue_swapped) std::swap(actual.r, actual.b);
@@ -87,6 +90,7 @@ Inquiry::Inquiry(const Case& subject, const CompareOptions& options)
       sample_(subject.scene.width, subject.scene.height),
       offending_(sample_),
       probes_(sample_),
+      glanced_(sample_),
       is_blank_(std::adjacent_find(subject.picture.pixels().begin(), subject.picture.pixels().end(),
                                    std::not_equal_to()) == subject.picture.pixels().end()) {
   if (std::exchange(profile_.conventions.linear_color, false))
@@ -120,6 +124,7 @@ void Inquiry::choose_pixels(const std::vector<Box>& tiles, const PixelSet& judge
   for (const auto& pixels : shown) {
     for (const auto& [x, y] : spread_among(pixels, kProbes)) probes_.add(x, y);
   }
+  for (const auto& [x, y] : spread_among(shown[1], kProbes / 4)) glanced_.add(x, y);
 }
 
 void Inquiry::gather_clues(const std::vector<Box>& tiles, const base::Workers& workers) {
@@ -136,8 +141,10 @@ void Inquiry::gather_clues(const std::vector<Box>& tiles, const base::Workers& w
   if (blame.size() > 1) worst_layer_ = std::max_element(blame.begin(), blame.end()) - blame.begin();
   for (const envelope::Entry& entry : envelope.entries()) {
     const int margin = std::max(entry.box.width(), entry.box.height()) + 2;
-    const Box reach{entry.box.left - margin, entry.box.top - margin, entry.box.right + margin, entry.box.bottom + margin};
-    if (std::any_of(tiles.begin(), tiles.end(), [&](const Box& tile) { return !intersection(tile, reach).empty(); }))
+    const Box reach{entry.box.left - margin, entry.box.top - margin, entry.box.right + margin,
+                    entry.box.bottom + margin};
+    if (std::any_of(tiles.begin(), tiles.end(),
+                    [&](const Box& tile) { return !intersection(tile, reach).empty(); }))
       kept[entry.id.layer].insert(entry.id.instance);
   }
   for (std::uint32_t k = 0; k < kept.size(); ++k) {
@@ -145,7 +152,8 @@ void Inquiry::gather_clues(const std::vector<Box>& tiles, const base::Workers& w
     auto instances = std::make_shared<std::vector<Instance>>();
     for (std::uint32_t index = 0; index < layer.instances->size(); ++index) {
       if (layer.instances->size() >= kCrowd && !kept[k].contains(index)) continue;
-      if (blamed.contains({k, index})) clues_.blamed.insert({k, static_cast<std::uint32_t>(instances->size())});
+      if (blamed.contains({k, index}))
+        clues_.blamed.insert({k, static_cast<std::uint32_t>(instances->size())});
       instances->push_back((*layer.instances)[index]);
     }
     layer.instances = instances;
@@ -156,13 +164,15 @@ Misfit Inquiry::misfit(const Hypothesis& hypothesis, const Image& picture, const
                        std::uint64_t most) const {
   Trial trial{model_, profile_, clues_};
   for (const Supposition& each : hypothesis) {
-    trial.faulty_layers = each.layer ? std::span(trial.model.layers).subspan(*each.layer, 1) : trial.model.layers;
+    trial.faulty_layers =
+        each.layer ? std::span(trial.model.layers).subspan(*each.layer, 1) : trial.model.layers;
     each.cause->apply(trial, each.amount);
   }
   if (trial.blank && is_blank_ && &picture == &case_.picture && !clues_.blamed.empty()) return {};
   if (trial.blank) return {pixels.size(), std::numeric_limits<double>::max()};
   const Scene plain;
-  trial.model.state = {trial.ignores_scenes_srgb ? plain : *model_.scene, trial.profile.conventions, trial.profile.pipeline};
+  trial.model.state = {trial.ignores_scenes_srgb ? plain : *model_.scene, trial.profile.conventions,
+                       trial.profile.pipeline};
   const base::Workers alone(1);
   Misfit found;
   envelope::Envelope(trial.model, profile_.precision, alone)
@@ -175,6 +185,10 @@ Misfit Inquiry::misfit(const Hypothesis& hypothesis, const Image& picture, const
   return found;
 }
 
+Misfit Inquiry::glance(const Hypothesis& hypothesis) const {
+  return misfit(hypothesis, case_.picture, glanced_, kProbes);
+}
+
 Misfit Inquiry::probe(const Hypothesis& hypothesis) const {
   return misfit(hypothesis, case_.picture, probes_, probes_.size());
 }
@@ -184,10 +198,12 @@ Misfit Inquiry::test(const Hypothesis& hypothesis, std::uint64_t most) const {
 }
 
 bool Inquiry::is_explained_by(const Hypothesis& hypothesis) const {
-  const bool is_estimated =
-      std::any_of(hypothesis.begin(), hypothesis.end(), [](const Supposition& each) { return each.cause->step > 0; });
-  const auto most = static_cast<std::uint64_t>(is_estimated ? kLeftByEstimate * static_cast<double>(offenders()) : 0);
-  return misfit(hypothesis, case_.picture, probes_, most).offenders <= most && test(hypothesis, most).offenders <= most;
+  const bool is_estimated = std::any_of(hypothesis.begin(), hypothesis.end(),
+                                        [](const Supposition& each) { return each.cause->step > 0; });
+  const auto most =
+      static_cast<std::uint64_t>(is_estimated ? kLeftByEstimate * static_cast<double>(offenders()) : 0);
+  return misfit(hypothesis, case_.picture, probes_, most).offenders <= most &&
+         test(hypothesis, most).offenders <= most;
 }
 
 bool Inquiry::would_show(const Hypothesis& hypothesis) const {

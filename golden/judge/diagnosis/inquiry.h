@@ -31,6 +31,8 @@ class Inquiry {
   Inquiry(const Inquiry&) = delete;
   Inquiry& operator=(const Inquiry&) = delete;
 
+  /// On a few dozen pixels that offend.
+  [[nodiscard]] Misfit glance(const Hypothesis& hypothesis) const;
   /// On a few hundred pixels, half of which offend.
   [[nodiscard]] Misfit probe(const Hypothesis& hypothesis) const;
   /// On whole tiles. It may stop once it has found more than `most` offenders.
@@ -50,14 +52,14 @@ class Inquiry {
  private:
   void choose_pixels(const std::vector<raster::Box>& tiles, const envelope::PixelSet& judged);
   void gather_clues(const std::vector<raster::Box>& tiles, const base::Workers& workers);
-  [[nodiscard]] Misfit misfit(const Hypothesis& hypothesis, const Image& picture, const envelope::PixelSet& pixels,
-                              std::uint64_t most) const;
+  [[nodiscard]] Misfit misfit(const Hypothesis& hypothesis, const Image& picture,
+                              const envelope::PixelSet& pixels, std::uint64_t most) const;
 
   Case case_;
   std::optional<Scene> scene_from_files_;
   Profile profile_;
   envelope::Model model_;
-  envelope::PixelSet sample_, offending_, probes_;
+  envelope::PixelSet sample_, offending_, probes_, glanced_;
   Clues clues_;
   std::optional<std::size_t> worst_layer_;
   bool is_blank_;

@@ -15,13 +15,17 @@ constexpr int kRefinements = 14;
 /// A hypothesis with no more offending probes than this is worth refining on whole tiles.
 constexpr std::uint64_t kNearMiss = 6;
 
+/// With fewer offenders than this in a glance, it says too little.
+constexpr std::uint64_t kLeastGlanced = 4;
+
 struct Scored {
   Hypothesis hypothesis;
   Misfit misfit;
 };
 
 bool has(const Hypothesis& hypothesis, Kind kind) {
-  return std::any_of(hypothesis.begin(), hypothesis.end(), [&](const Supposition& each) { return each.cause->kind == kind; });
+  return std::any_of(hypothesis.begin(), hypothesis.end(),
+                     [&](const Supposition& each) { return each.cause->kind == kind; });
 }
 
 /// Follows the error downhill in one supposition's amount, with steps that grow while they help.
@@ -47,16 +51,19 @@ class Search {
  public:
   Search(const Inquiry& inquiry, const base::Workers& workers) : inquiry_(inquiry), workers_(workers) {}
 
-  /// Adds each cause that `admits` to a hypothesis, at its best amount. Returns those that help, in the order of
-  /// the causes.
+  /// Adds each cause that `admits` to a hypothesis, at its best amount. Returns those that help, in the order
+  /// of the causes.
   template <class Admits>
-  std::vector<Scored> extensions(const Scored& base, std::optional<std::size_t> layer, const Admits& admits) const {
+  std::vector<Scored> extensions(const Scored& base, std::optional<std::size_t> layer,
+                                 const Admits& admits) const {
     const std::vector<KnownCause>& causes = known_causes();
     std::vector<Scored> found(causes.size());
+    const Misfit at_a_glance = inquiry_.glance(base.hypothesis);
     workers_.for_each(causes.size(), [&](std::size_t k, int /*worker*/) {
-      const bool is_new = std::none_of(base.hypothesis.begin(), base.hypothesis.end(),
-                                       [&](const Supposition& each) { return each.cause->id == causes[k].id; });
-      found[k] = is_new && admits(causes[k]) ? best_of(base, {&causes[k], 0, layer}) : base;
+      const bool is_new =
+          std::none_of(base.hypothesis.begin(), base.hypothesis.end(),
+                       [&](const Supposition& each) { return each.cause->id == causes[k].id; });
+      found[k] = is_new && admits(causes[k]) ? best_of(base, at_a_glance, {&causes[k], 0, layer}) : base;
     });
     std::erase_if(found, [&](const Scored& each) { return each.misfit.error >= base.misfit.error; });
     return found;
@@ -78,12 +85,16 @@ class Search {
   /// An engine as it ships differs in several settings at once, so they are added while any helps.
   [[nodiscard]] std::vector<Hypothesis> settings_that_fit(Scored best) const {
     while (true) {
-      std::vector<Scored> next = extensions(best, {}, [](const KnownCause& cause) { return cause.kind != Kind::kFault; });
+      std::vector<Scored> next =
+          extensions(best, {}, [](const KnownCause& cause) { return cause.kind != Kind::kFault; });
       if (next.empty()) return {};
-      if (std::vector<Hypothesis> found = fits(next); !found.empty()) return {needed_part(inquiry_, found[0])};
+      if (std::vector<Hypothesis> found = fits(next); !found.empty())
+        return {needed_part(inquiry_, found[0])};
       // A setting that only widens always helps a little, so it waits for the others.
       best = *std::min_element(next.begin(), next.end(), [](const Scored& a, const Scored& b) {
-        const auto rank = [](const Scored& each) { return std::pair(each.hypothesis.back().cause->kind, each.misfit.error); };
+        const auto rank = [](const Scored& each) {
+          return std::pair(each.hypothesis.back().cause->kind, each.misfit.error);
+        };
         return rank(a) < rank(b);
       });
       // The probes have no more to tell, but the tiles may.
@@ -92,19 +103,27 @@ class Search {
   }
 
  private:
-  [[nodiscard]] Scored best_of(const Scored& base, Supposition supposition) const {
+  [[nodiscard]] Scored best_of(const Scored& base, const Misfit& at_a_glance, Supposition supposition) const {
     Scored best = base;
     for (const double amount : supposition.cause->amounts) {
       Hypothesis hypothesis = base.hypothesis;
       supposition.amount = amount;
       hypothesis.push_back(supposition);
-      const Misfit misfit = inquiry_.probe(hypothesis);
+      // Most causes change nothing in most scenes, or make them worse.
+      if (at_a_glance.offenders >= kLeastGlanced && inquiry_.glance(hypothesis).error >= at_a_glance.error)
+        continue;
+      Misfit misfit = inquiry_.probe(hypothesis);
+      // Several amounts may satisfy the probes. The tiles then rank them, all below any that does not.
+      if (misfit.offenders == 0 && supposition.cause->amounts.size() > 1)
+        misfit.error = static_cast<double>(inquiry_.test(hypothesis, inquiry_.offenders()).offenders) /
+                       static_cast<double>(2 * inquiry_.offenders() + 2);
       if (misfit.error < best.misfit.error) best = {std::move(hypothesis), misfit};
       if (best.misfit.error == 0) break;
     }
     if (supposition.cause->step > 0 && best.misfit.error < kPromising * base.misfit.error) {
       const double step = std::max(supposition.cause->step, std::abs(best.hypothesis.back().amount) / 8);
-      refine(best, base.hypothesis.size(), step, [&](const Hypothesis& next) { return inquiry_.probe(next); });
+      refine(best, base.hypothesis.size(), step,
+             [&](const Hypothesis& next) { return inquiry_.probe(next); });
     }
     return best;
   }
@@ -122,9 +141,14 @@ class Search {
     }
     if (!is_explained || (has(hypothesis, Kind::kFault) && !inquiry_.is_sharp(hypothesis))) return false;
     const Hypothesis needed = needed_part(inquiry_, hypothesis);
-    // Each change of colour space allows a level more, which is no reason to name it.
-    return std::none_of(needed.begin(), needed.end(), [&](const Supposition& each) {
-      return each.cause->id.ends_with("_space") && !inquiry_.would_show({each}) && !(needed.size() > 1 && !has(needed, Kind::kWideningSetting));
+    // Some settings only allow a little more in some scenes. Beside a cause that has slack of its own, that
+    // is no reason to name them.
+    const bool has_slack = std::any_of(needed.begin(), needed.end(), [](const Supposition& each) {
+      return each.cause->kind == Kind::kWideningSetting || each.cause->step > 0;
+    });
+    return !has_slack || std::none_of(needed.begin(), needed.end(), [&](const Supposition& each) {
+      const bool must_show = each.cause->id.ends_with("_space") || has(needed, Kind::kFault);
+      return each.cause->kind == Kind::kSetting && must_show && !inquiry_.would_show({each});
     });
   }
 
@@ -158,7 +182,8 @@ Hypothesis needed_part(const Inquiry& inquiry, Hypothesis hypothesis) {
   return hypothesis;
 }
 
-std::vector<Hypothesis> explanations(const Inquiry& inquiry, const Hypothesis& given, const base::Workers& workers) {
+std::vector<Hypothesis> explanations(const Inquiry& inquiry, const Hypothesis& given,
+                                     const base::Workers& workers) {
   if (inquiry.offenders() < kLeastEvidence) return {};
   const Search search(inquiry, workers);
   const Scored start{given, inquiry.probe(given)};
@@ -170,13 +195,13 @@ std::vector<Hypothesis> explanations(const Inquiry& inquiry, const Hypothesis& g
   if (!found.empty()) return found;
 
   if (inquiry.worst_layer() && given.empty()) {
-    found = search.fits(
-        search.extensions(start, inquiry.worst_layer(), [](const KnownCause& cause) { return cause.kind == Kind::kFault; }));
+    found = search.fits(search.extensions(
+        start, inquiry.worst_layer(), [](const KnownCause& cause) { return cause.kind == Kind::kFault; }));
   }
   if (!found.empty() || has(given, Kind::kFault)) return found;
   for (const Scored& first : most_promising(singles, start)) {
-    found = search.fits(
-        search.extensions(first, {}, [](const KnownCause& cause) { return cause.kind != Kind::kWideningSetting; }));
+    found = search.fits(search.extensions(
+        first, {}, [](const KnownCause& cause) { return cause.kind != Kind::kWideningSetting; }));
     if (!found.empty()) break;
   }
   return found;

@@ -40,7 +40,11 @@ void inset_half_a_texel(Placement& image, const Image& /*texture*/) {
 
 void ignore_rotation(Placement& image, const Image& /*texture*/) {
   if (image.s[1] != 0) return;
-  image = {image.texture, image.height, image.width, {image.s[0] + extent_of(image, image.s), 1, 0}, {image.t[0], 0, 1}};
+  image = {image.texture,
+           image.height,
+           image.width,
+           {image.s[0] + extent_of(image, image.s), 1, 0},
+           {image.t[0], 0, 1}};
 }
 
 /// Rounds the corners' coordinates to the 11 bits of a half.
@@ -83,7 +87,7 @@ Apply renumbered(int sign, bool by_quarters) {
 std::vector<KnownCause> selection_causes() {
   return {{"view_offset", "wrong view index: it is off by {:+}", renumbered(1, false), {1, -1, 2, -2}},
           {"view_offset", "wrong view index: it is off by {:+} degrees", renumbered(1, true), {90, -90, 180}},
-          {"view_order", "wrong view index: the images run clockwise", renumbered(-1, true), {0, 180}},
+          {"view_order", "wrong view index: the images run clockwise", renumbered(-1, true)},
           {"view_rounded_down", "wrong view index: it is rounded down, not to the nearest",
            on_layers([](ModelLayer& layer) {
              if (layer.shape.facing == Facing::kFixed) return;
@@ -91,7 +95,8 @@ std::vector<KnownCause> selection_causes() {
                instance.yaw += 180.0F / static_cast<float>(layer.shape.image_count);
            })},
           {"yaw_ignored", "wrong view index: yaw is ignored", on_instances([](Instance& i) { i.yaw = 0; })},
-          {"yaw_negated", "wrong view index: yaw has the wrong sign", on_instances([](Instance& i) { i.yaw = -i.yaw; })},
+          {"yaw_negated", "wrong view index: yaw has the wrong sign",
+           on_instances([](Instance& i) { i.yaw = -i.yaw; })},
           {"image_ignored", "wrong view index: an instance's own image is ignored",
            on_instances([](Instance& i) { i.image = Instance::kImageByView; })}};
 }
@@ -108,7 +113,8 @@ std::vector<KnownCause> texture_causes() {
          image.t[0] = texture.height() - image.t[0] - extent_of(image, image.t);
        })},
       {"u_flipped", "each image is mirrored: u, or the right vector, is negated", turned_over(1)},
-      {"rotation_ignored", "an image that lies rotated in its atlas is not turned upright", on_images(ignore_rotation)},
+      {"rotation_ignored", "an image that lies rotated in its atlas is not turned upright",
+       on_images(ignore_rotation)},
       {"wrap_repeat", "the sampler's wrap mode repeats, where it should clamp to the edge",
        on_layers([](ModelLayer& layer) { layer.mistakes.wrap = Wrap::kRepeat; })},
       {"half_texel_inset", "each image is inset by half a texel", on_images(inset_half_a_texel)},
@@ -117,16 +123,19 @@ std::vector<KnownCause> texture_causes() {
        })},
       {"nearest_filter", "filtering is nearest, on level 0",
        on_layers([](ModelLayer& layer) { layer.fill.filter = Filter::kNearest; })},
-      {"nearest_filter", "filtering within a level is nearest",
-       on_layers([](ModelLayer& layer) { layer.mistakes.nearest = {true, true}; })},
-      {"nearest_filter", "the magnification filter is nearest",
-       on_layers([](ModelLayer& layer) { layer.mistakes.nearest = {true, false}; })},
+      {"nearest_filter", "filtering within a level is nearest", on_layers([](ModelLayer& layer) {
+         layer.mistakes.nearest = {true, true};
+       })},
+      {"nearest_filter", "the magnification filter is nearest", on_layers([](ModelLayer& layer) {
+         layer.mistakes.nearest = {true, false};
+       })},
       {"nearest_mip", "the nearest mip level is read, where two should be mixed",
        on_layers([](ModelLayer& layer) { layer.mistakes.nearest_level = true; })},
       {"nearest_ignored", "a `nearest` layer is filtered", on_layers([](ModelLayer& layer) {
          if (layer.fill.filter == Filter::kNearest) layer.fill.filter = Filter::kBilinear;
        })},
-      {"lod_bias", "a LOD bias of about {:+.2g}",
+      {"lod_bias",
+       "a LOD bias of about {:+.2g}",
        on_layers_by([](ModelLayer& layer, double bias) { layer.fill.lod_offset += bias; }),
        {0.5, -0.5, 1, -1, 0.25, -0.25, 1.5, -1.5, 2, -2},
        0.125},
@@ -136,17 +145,17 @@ std::vector<KnownCause> texture_causes() {
          for (ModelLayer& layer : trial.faulty_layers) envelope::use_raw_texture(trial.model, layer);
        })}};
   for (const Direction& way : kDirections) {
-    causes.push_back({"half_texel_shift",
-                      fmt::format("a half-texel shift: the texture is read half a texel too far {}", way.name),
-                      on_images([way](Placement& image, const Image& /*texture*/) {
-                        image.s[0] += way.right / 2.0;
-                        image.t[0] += way.up / 2.0;
-                      })});
+    causes.push_back(
+        {"half_texel_shift",
+         fmt::format("a half-texel shift: the texture is read half a texel too far {}", way.name),
+         on_images([way](Placement& image, const Image& /*texture*/) {
+           image.s[0] += way.right / 2.0;
+           image.t[0] += way.up / 2.0;
+         })});
   }
-  for (const Apply& apply :
-       {corners_in_half_precision(false, false), corners_in_half_precision(false, true),
-        corners_in_half_precision(true, false), corners_in_half_precision(true, true),
-        on_layers([](ModelLayer& layer) { layer.mistakes.half_precision = true; })})
+  for (const Apply& apply : {corners_in_half_precision(false, false), corners_in_half_precision(false, true),
+                             corners_in_half_precision(true, false), corners_in_half_precision(true, true),
+                             on_layers([](ModelLayer& layer) { layer.mistakes.half_precision = true; })})
     causes.push_back({"half_precision_uv", "texture coordinates are kept in half precision", apply});
   return causes;
 }

@@ -15,8 +15,10 @@ Rgb reinhard(const Rgb& light) { return light / (1 + light); }
 
 /// Stephen Hill's fit.
 Rgb aces(const Rgb& light) {
-  const Eigen::Matrix3f into{{0.59719F, 0.35458F, 0.04823F}, {0.07600F, 0.90834F, 0.01566F}, {0.02840F, 0.13383F, 0.83777F}};
-  const Eigen::Matrix3f back{{1.60475F, -0.53108F, -0.07367F}, {-0.10208F, 1.10813F, -0.00605F}, {-0.00327F, -0.07276F, 1.07602F}};
+  const Eigen::Matrix3f into{
+      {0.59719F, 0.35458F, 0.04823F}, {0.07600F, 0.90834F, 0.01566F}, {0.02840F, 0.13383F, 0.83777F}};
+  const Eigen::Matrix3f back{
+      {1.60475F, -0.53108F, -0.07367F}, {-0.10208F, 1.10813F, -0.00605F}, {-0.00327F, -0.07276F, 1.07602F}};
   const Rgb x = times(into, light);
   return times(back, (x * (x + 0.0245786F) - 0.000090537F) / (x * (0.983729F * x + 0.4329510F) + 0.238081F));
 }

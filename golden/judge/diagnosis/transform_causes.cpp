@@ -85,7 +85,8 @@ Card sized_after_roll(const Instance& instance, const Shape& shape, const View& 
   const auto [sine, cosine] = billboard::sin_cos(instance.roll);
   const Vec3 across = flat.across * cosine + flat.upward * (sine * aspect);
   const Vec3 upward = flat.upward * cosine - flat.across * (sine / aspect);
-  return {flat.corner + (flat.across - across) * u + (flat.upward - upward) * pivot_v, across, upward, flat.image};
+  return {flat.corner + (flat.across - across) * u + (flat.upward - upward) * pivot_v, across, upward,
+          flat.image};
 }
 
 Card sized_by_distance(const Instance& instance, const Shape& shape, const View& view) {
@@ -110,40 +111,49 @@ void drop_blamed(Trial& trial) {
 
 std::vector<KnownCause> instance_causes() {
   constexpr auto kDegreesPerRadian = static_cast<float>(180 / std::numbers::pi);
-  return {
-      {"pivot", "the pivot is the billboard's centre", pivoted_at(0.5, 0.5), {0, 1}},
-      {"pivot", "the pivot is the middle of the top edge", pivoted_at(0.5, 1), {0, 1}},
-      {"pivot", "the pivot is the bottom left corner", pivoted_at(0, 0), {0, 1}},
-      {"pivot", "the pivot is the top left corner", pivoted_at(0, 1), {0, 1}},
-      {"pivot", "the pivot ignores the layer's `anchor`", pivoted_at(0.5, 0), {1}},
-      {"pivot", "the pivot is measured from the top", on_shapes([](Shape& shape, double /*amount*/) {
-         shape.anchor[1] = 1 - shape.anchor[1];
-         shape.bottom = -shape.bottom;
-       })},
-      {"bottom_ignored", "`bottom` is ignored", on_shapes([](Shape& shape, double /*amount*/) { shape.bottom = 0; })},
-      {"bottom_negated", "`bottom` has the wrong sign",
-       on_shapes([](Shape& shape, double /*amount*/) { shape.bottom = -shape.bottom; })},
-      {"bottom_unscaled", "`bottom` is not scaled", placed_by(with_bottom_unscaled)},
-      {"roll_reversed", "roll turns the wrong way", on_instances([](Instance& i) { i.roll = -i.roll; })},
-      {"roll_ignored", "roll is ignored", on_instances([](Instance& i) { i.roll = 0; })},
-      {"roll_units", "roll's degrees are taken as radians",
-       on_instances([](Instance& i) { i.roll = std::fmod(i.roll * kDegreesPerRadian, 360.0F); })},
-      {"roll_pivot", "roll turns about the billboard's middle, not its pivot", placed_by(rolled_about_its_middle)},
-      {"scale_after_roll", "scale is applied after roll",
-       placed_by([](const Instance& i, const Shape& shape, const View& view) { return sized_after_roll(i, shape, view, false); })},
-      {"scale_after_roll", "size and scale are applied after roll",
-       placed_by([](const Instance& i, const Shape& shape, const View& view) { return sized_after_roll(i, shape, view, true); })},
-      {"mirror_ignored", "a negative scale does not mirror", on_instances([](Instance& i) {
-         i.scale_x = std::abs(i.scale_x);
-         i.scale_y = std::abs(i.scale_y);
-       })},
-      {"mirror_culled", "mirrored billboards are missing; check back-face culling",
-       on_instances([](Instance& i) { i.scale_x = i.scale_x * i.scale_y < 0 ? 0 : i.scale_x; })},
-      {"scale_ignored", "scale is ignored", on_instances([](Instance& i) { i.scale_x = i.scale_y = 1; })},
-      {"scale_axes", "the x scale is used for y too", on_instances([](Instance& i) { i.scale_y = i.scale_x; })},
-      {"scale_axes", "the y scale is used for x too", on_instances([](Instance& i) { i.scale_x = i.scale_y; })},
-      {"scale_axes", "the x and y scales are swapped", on_instances([](Instance& i) { std::swap(i.scale_x, i.scale_y); })},
-      {"size_by_distance", "a size in pixels follows distance, not view depth", placed_by(sized_by_distance)}};
+  return {{"pivot", "the pivot is the billboard's centre", pivoted_at(0.5, 0.5), {0, 1}},
+          {"pivot", "the pivot is the middle of the top edge", pivoted_at(0.5, 1), {0, 1}},
+          {"pivot", "the pivot is the bottom left corner", pivoted_at(0, 0), {0, 1}},
+          {"pivot", "the pivot is the top left corner", pivoted_at(0, 1), {0, 1}},
+          {"pivot", "the pivot ignores the layer's `anchor`", pivoted_at(0.5, 0), {1}},
+          {"pivot", "the pivot is measured from the top", on_shapes([](Shape& shape, double /*amount*/) {
+             shape.anchor[1] = 1 - shape.anchor[1];
+             shape.bottom = -shape.bottom;
+           })},
+          {"bottom_ignored", "`bottom` is ignored",
+           on_shapes([](Shape& shape, double /*amount*/) { shape.bottom = 0; })},
+          {"bottom_negated", "`bottom` has the wrong sign",
+           on_shapes([](Shape& shape, double /*amount*/) { shape.bottom = -shape.bottom; })},
+          {"bottom_unscaled", "`bottom` is not scaled", placed_by(with_bottom_unscaled)},
+          {"roll_reversed", "roll turns the wrong way", on_instances([](Instance& i) { i.roll = -i.roll; })},
+          {"roll_ignored", "roll is ignored", on_instances([](Instance& i) { i.roll = 0; })},
+          {"roll_units", "roll's degrees are taken as radians",
+           on_instances([](Instance& i) { i.roll = std::fmod(i.roll * kDegreesPerRadian, 360.0F); })},
+          {"roll_pivot", "roll turns about the billboard's middle, not its pivot",
+           placed_by(rolled_about_its_middle)},
+          {"scale_after_roll", "scale is applied after roll",
+           placed_by([](const Instance& i, const Shape& shape, const View& view) {
+             return sized_after_roll(i, shape, view, false);
+           })},
+          {"scale_after_roll", "size and scale are applied after roll",
+           placed_by([](const Instance& i, const Shape& shape, const View& view) {
+             return sized_after_roll(i, shape, view, true);
+           })},
+          {"mirror_ignored", "a negative scale does not mirror", on_instances([](Instance& i) {
+             i.scale_x = std::abs(i.scale_x);
+             i.scale_y = std::abs(i.scale_y);
+           })},
+          {"mirror_culled", "mirrored billboards are missing; check back-face culling",
+           on_instances([](Instance& i) { i.scale_x = i.scale_x * i.scale_y < 0 ? 0 : i.scale_x; })},
+          {"scale_ignored", "scale is ignored", on_instances([](Instance& i) { i.scale_x = i.scale_y = 1; })},
+          {"scale_axes", "the x scale is used for y too",
+           on_instances([](Instance& i) { i.scale_y = i.scale_x; })},
+          {"scale_axes", "the y scale is used for x too",
+           on_instances([](Instance& i) { i.scale_x = i.scale_y; })},
+          {"scale_axes", "the x and y scales are swapped",
+           on_instances([](Instance& i) { std::swap(i.scale_x, i.scale_y); })},
+          {"size_by_distance", "a size in pixels follows distance, not view depth",
+           placed_by(sized_by_distance)}};
 }
 
 }  // namespace
@@ -160,8 +170,9 @@ std::vector<KnownCause> transform_causes() {
                       {0.5, 0.25, 1}});
   }
   for (const auto& [name, facing] : kFacings) {
-    causes.push_back({"facing", fmt::format("the billboards face as `{}` does", name),
-                      on_shapes([facing = facing](Shape& shape, double /*amount*/) { shape.facing = facing; })});
+    causes.push_back(
+        {"facing", fmt::format("the billboards face as `{}` does", name),
+         on_shapes([facing = facing](Shape& shape, double /*amount*/) { shape.facing = facing; })});
     for (const auto& [meant_name, meant] : kFacings) {
       if (meant == facing) continue;
       causes.push_back({"facing", fmt::format("`{}` billboards face as `{}` does", meant_name, name),
@@ -176,10 +187,14 @@ std::vector<KnownCause> transform_causes() {
       {{"size", "the billboards' size is off by about {:+.3g}%", resized(true, true), percents, 0.25},
        {"width", "the billboards' width is off by about {:+.3g}%", resized(true, false), percents, 0.25},
        {"height", "the billboards' height is off by about {:+.3g}%", resized(false, true), percents, 0.25},
-       {"zoom", "the picture is zoomed by about {:+.3g}%; check the field of view", stretched(true, true), percents, 0.25},
-       {"aspect", "the aspect ratio is off: the picture is stretched across by about {:+.3g}%", stretched(true, false), percents, 0.25},
-       {"aspect", "the aspect ratio is off: the picture is stretched upward by about {:+.3g}%", stretched(false, true), percents, 0.25},
-       {"missing", "the billboards named are missing; check frustum and back-face culling, and the near plane",
+       {"zoom", "the picture is zoomed by about {:+.3g}%; check the field of view", stretched(true, true),
+        percents, 0.25},
+       {"aspect", "the aspect ratio is off: the picture is stretched across by about {:+.3g}%",
+        stretched(true, false), percents, 0.25},
+       {"aspect", "the aspect ratio is off: the picture is stretched upward by about {:+.3g}%",
+        stretched(false, true), percents, 0.25},
+       {"missing",
+        "the billboards named are missing; check frustum and back-face culling, and the near plane",
         on_trial(drop_blamed)}});
   return causes;
 }

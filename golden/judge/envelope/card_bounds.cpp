@@ -37,7 +37,10 @@ CardBounds::CardBounds(const golden::Card& card, const Instance& instance, const
 
 CardBounds::CardBounds(const golden::Card& card, double rounding_error, double turning_error,
                        const Tolerances& tolerances)
-    : card(card), is_triangle(true), corner_error(rounding_error + turning_error), rounding_error_(rounding_error) {
+    : card(card),
+      is_triangle(true),
+      corner_error(rounding_error + turning_error),
+      rounding_error_(rounding_error) {
   if (card.across == Vec3{} || card.upward == Vec3{} || card.across == card.upward) return;
   find_planes(tolerances.model.view.projection);
   find_box(tolerances);

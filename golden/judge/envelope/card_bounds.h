@@ -1,8 +1,8 @@
 #pragma once
 
+#include "golden/judge/envelope/tolerances.h"
 #include "golden/shared/cards.h"
 #include "raster/setup/box.h"
-#include "golden/judge/envelope/tolerances.h"
 
 namespace placard::envelope {
 
@@ -17,8 +17,8 @@ struct Plane : Vec3 {
 struct CardBounds {
   CardBounds(const golden::Card& card, const Instance& instance, const ModelLayer& layer,
              const Tolerances& tolerances);
-  /// For the half of the card at its first corner. The errors are in world units: the first differs from corner
-  /// to corner, and the second turns the whole.
+  /// For the half of the card at its first corner. The errors are in world units: the first differs from
+  /// corner to corner, and the second turns the whole.
   CardBounds(const golden::Card& card, double rounding_error, double turning_error,
              const Tolerances& tolerances);
 

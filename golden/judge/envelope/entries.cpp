@@ -45,12 +45,14 @@ void add_billboards(std::uint32_t index, std::size_t first, const Tolerances& to
     const bool by_centre = model.state.sort_point == SortPoint::kCentre;
     const double key = model.state.sort_key(by_centre ? card.centre() : golden::in_view(offset, model.view)) *
                        (model.sorts_near_to_far ? -1 : 1);
-    found.entries.push_back({.box = bounds.box,
-                             .id = {index, static_cast<std::uint32_t>(first + i)},
-                             .nearest = layer.mistakes.skips_depth_test ? kInfinity : bounds.nearest,
-                             .pass = (layer.on_top ? 2U : 0U) + (blends ? 1 : 0),
-                             .key = key,
-                             .blend_order = {Range::around(key, by_centre ? bounds.corner_error : bounds.position_error), false}});
+    found.entries.push_back(
+        {.box = bounds.box,
+         .id = {index, static_cast<std::uint32_t>(first + i)},
+         .nearest = layer.mistakes.skips_depth_test ? kInfinity : bounds.nearest,
+         .pass = (layer.on_top ? 2U : 0U) + (blends ? 1 : 0),
+         .key = key,
+         .blend_order = {Range::around(key, by_centre ? bounds.corner_error : bounds.position_error),
+                         false}});
   });
 }
 
@@ -70,7 +72,8 @@ void add_triangles(std::uint32_t index, std::uint32_t number, const Tolerances& 
   for (std::uint32_t first = 0; first < part.source->indices.size(); first += 3) {
     const CardBounds bounds = pose.bounds_of(pose.card_of(first), tolerances);
     if (bounds.box.empty()) continue;
-    found.entries.push_back({bounds.box, {part.layer, number}, bounds.nearest, layer.on_top ? 2U : 0U, index, first});
+    found.entries.push_back(
+        {bounds.box, {part.layer, number}, bounds.nearest, layer.on_top ? 2U : 0U, index, first});
   }
 }
 
@@ -88,7 +91,8 @@ void mark_exact_ties(std::span<Entry> blended, const Model& model) {
   for (std::size_t first = 0, end = 0; first < blended.size(); first = end) {
     bool exact = true;
     for (end = first + 1;
-         end < blended.size() && blended[end].blend_order.key.overlaps(blended[end - 1].blend_order.key); ++end)
+         end < blended.size() && blended[end].blend_order.key.overlaps(blended[end - 1].blend_order.key);
+         ++end)
       exact = exact && ties(blended[first].id, blended[end].id);
     for (std::size_t k = first; k < end; ++k) blended[k].blend_order.exact = exact;
   }
@@ -100,12 +104,14 @@ std::vector<Entry> entries_of(Tolerances& tolerances, const base::Workers& worke
   const Model& model = tolerances.model;
   std::vector<Found> found(workers.count());
   for (std::uint32_t k = 0; k < model.layers.size(); ++k) {
-    workers.for_each((model.layers[k].instances->size() + kChunk - 1) / kChunk,
-                     [&](std::size_t chunk, int worker) { add_billboards(k, chunk * kChunk, tolerances, found[worker]); });
+    workers.for_each(
+        (model.layers[k].instances->size() + kChunk - 1) / kChunk,
+        [&](std::size_t chunk, int worker) { add_billboards(k, chunk * kChunk, tolerances, found[worker]); });
   }
   for (std::uint32_t k = 0; k < model.parts.size(); ++k) {
-    workers.for_each(model.layers[model.parts[k].layer].source->instances.size(),
-                     [&](std::size_t number, int worker) { add_triangles(k, number, tolerances, found[worker]); });
+    workers.for_each(
+        model.layers[model.parts[k].layer].source->instances.size(),
+        [&](std::size_t number, int worker) { add_triangles(k, number, tolerances, found[worker]); });
   }
   std::vector<Entry> entries;
   double deepest = model.view.projection.near_depth;
@@ -124,7 +130,8 @@ std::vector<Entry> entries_of(Tolerances& tolerances, const base::Workers& worke
   });
   for (const std::uint32_t pass : {1U, 3U}) {
     const auto start = [&](std::uint32_t of) {
-      return std::partition_point(entries.begin(), entries.end(), [&](const Entry& entry) { return entry.pass < of; });
+      return std::partition_point(entries.begin(), entries.end(),
+                                  [&](const Entry& entry) { return entry.pass < of; });
     };
     mark_exact_ties({start(pass), start(pass + 1)}, model);
   }

@@ -50,7 +50,9 @@ class Tile {
  private:
   using Rows = std::array<std::uint32_t, kTileSide>;
 
-  [[nodiscard]] std::size_t index_of(int x, int y) const { return (y - area_.top) * kTileSide + x - area_.left; }
+  [[nodiscard]] std::size_t index_of(int x, int y) const {
+    return (y - area_.top) * kTileSide + x - area_.left;
+  }
   Outcomes& at(int x, int y) { return pixels_[index_of(x, y)]; }
   void remove(Rows& rows, int x, int y) const { rows[y - area_.top] &= ~(1U << (x - area_.left)); }
 
@@ -91,39 +93,62 @@ class Tile {
     std::vector<const Entry*> entries;
     std::copy_if(in_band.begin(), in_band.end(), std::back_inserter(entries),
                  [&](const Entry* entry) { return !intersection(entry->box, area_).empty(); });
-    const std::vector<Rows> needed = model_.state.tested_also_blends && !trace_ ? unhidden(entries) : std::vector<Rows>();
+    const bool looks_ahead = model_.state.tested_also_blends && !trace_;
+    if (looks_ahead) find_unhidden(entries);
     for (std::size_t k = 0; k < entries.size(); ++k) {
       const Entry& entry = *entries[k];
       const ModelLayer& layer = model_.layers[entry.id.layer];
       const Blend blend{entry.id, layer.fill.alpha, entry.blend_order,
                         model_.state.writes_depth(layer.fill.alpha) && !layer.mistakes.writes_no_depth};
       const bool replaces = !model_.state.blends(layer.fill.alpha);
-      draw_entry(entry, needed.empty() ? wanted_ : needed[k], [&](Fragment fragment, int x, int y) {
-        if (replaces) fragment.color.low[3] = fragment.color.high[3] = 255;
+      const auto add = [&](Fragment fragment, int x, int y) {
+        if (replaces) fragment.color = opaque(fragment.color);
         for (int times = fragment.may_fold ? 2 : 1; times > 0; --times, fragment.must_cover = 0)
           at(x, y).add_blended(fragment, blend, tolerances_);
-      });
+      };
+      if (!looks_ahead || layer.fill.blended()) draw_entry(entry, looks_ahead ? open_rows_[k] : wanted_, add);
+      for (; looks_ahead && !ahead_.empty() && ahead_.back().entry == k; ahead_.pop_back())
+        add(ahead_.back().fragment, ahead_.back().x, ahead_.back().y);
     }
   }
 
-  /// A forest that is blended from far to near is mostly hidden in the end. For each entry, this finds the
-  /// pixels at which no later one is opaque and in front of all that came before.
-  std::vector<Rows> unhidden(Entries entries) {
-    std::vector<double> nearest_before{-kInfinity};
+  /// A forest that is blended from far to near is mostly hidden in the end. So its fragments are found from
+  /// near to far, until those of a pixel let through too little to matter.
+  void find_unhidden(Entries entries) {
+    struct Cover {
+      float transmittance = 1;
+      double farthest = kInfinity;  ///< Of the fragments that count. Anything as near could hide them.
+    };
+    // A dark level of sRGB is very little light.
+    const float least_transmittance = model_.state.blends_light() ? 0x1p-14F : 0x1p-10F;
+    std::vector<double> nearest_so_far{-kInfinity};
     for (const Entry* entry : entries)
-      nearest_before.push_back(std::max(nearest_before.back(), entry->nearest + tolerances_.depth_error));
-    std::vector<Rows> needed(entries.size());
+      nearest_so_far.push_back(std::max(nearest_so_far.back(), entry->nearest + tolerances_.depth_error));
+    std::array<Cover, std::size_t{kTileSide} * kTileSide> covers{};
+    open_rows_.assign(entries.size(), {});
     Rows open = wanted_;
     for (std::size_t k = entries.size(); k-- > 0 && open != Rows{};) {
-      needed[k] = open;
-      if (model_.layers[entries[k]->id.layer].fill.blended()) continue;
-      draw_entry(*entries[k], needed[k], [&](const Fragment& fragment, int x, int y) {
-        if (fragment.must_cover == tolerances_.pattern.all && fragment.color.low[3] >= 255 &&
-            fragment.nearness.low > nearest_before[k])
-          remove(open, x, y);
+      const Entry& entry = *entries[k];
+      const AlphaMode mode = model_.layers[entry.id.layer].fill.alpha;
+      for_each_in(entry.box, open, [&](int x, int y) {
+        const Cover& cover = covers[index_of(x, y)];
+        if (cover.transmittance > least_transmittance || cover.farthest <= nearest_so_far[k + 1]) return;
+        at(x, y).skip_blended(nearest_so_far[k + 1]);
+        remove(open, x, y);
+      });
+      open_rows_[k] = open;
+      if (!model_.state.writes_depth(mode)) continue;
+      draw_entry(entry, open, [&](const Fragment& fragment, int x, int y) {
+        Cover& cover = covers[index_of(x, y)];
+        if (fragment.nearness.high >= cover.farthest) cover = {};
+        if (mode != AlphaMode::kTest) return;
+        ahead_.push_back({fragment, k, x, y});
+        if (fragment.must_cover != tolerances_.pattern.all || fragment.shows != Chance::kCertain ||
+            fragment.nearness.low <= at(x, y).occluder() || cover.transmittance <= least_transmittance)
+          return;
+        cover = {cover.transmittance * (1 - fragment.color.low[3] / 255), fragment.nearness.low};
       });
     }
-    return needed;
   }
 
   template <class Add>
@@ -132,7 +157,8 @@ class Tile {
     std::optional<IntervalCard> card;
     std::optional<IntervalTriangle> triangle;
     for_each_in(entry.box, rows, [&](int x, int y) {
-      if (entry.part == Entry::kNoPart && !card) card.emplace(entry.id, card_of(entry.id, tolerances_), tolerances_);
+      if (entry.part == Entry::kNoPart && !card)
+        card.emplace(entry.id, card_of(entry.id, tolerances_), tolerances_);
       if (entry.part != Entry::kNoPart && !triangle)
         triangle.emplace(entry.part, entry.id.instance, entry.first_index, tolerances_);
       std::optional<Fragment> fragment = card ? card->cover(x, y) : triangle->cover(x, y);
@@ -150,6 +176,15 @@ class Tile {
   const Envelope::Trace& trace_;
   Box area_;
   Rows wanted_{};
+  /// What `find_unhidden` leaves: each entry's open pixels, and the tested layers' fragments from the last
+  /// drawn.
+  struct FoundAhead {
+    Fragment fragment;
+    std::size_t entry;
+    int x, y;
+  };
+  std::vector<Rows> open_rows_;
+  std::vector<FoundAhead> ahead_;
   std::vector<Outcomes> pixels_ = std::vector<Outcomes>(std::size_t{kTileSide} * kTileSide);
 };
 

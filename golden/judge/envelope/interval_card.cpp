@@ -49,15 +49,21 @@ IntervalCard::IntervalCard(BillboardId id, const golden::Card& card, const Toler
       tint_(levels_of(instance_.tint, state_.filters_light() && !layer_.mistakes.tints_undecoded) / 255) {
   tint_[3] *= layer_.mistakes.opacity;
   const AlphaMode mode = layer_.fill.alpha;
-  least_alpha_ = state_.covers_by_alpha(mode)  ? 1
-                 : mode == AlphaMode::kTest    ? 255 * layer_.fill.cutoff / (layer_.mistakes.tints_after_test ? 1 : std::max(tint_[3], 1e-3F)) - 1
-                 : state_.writes_depth(mode) || layer_.mistakes.extra_premultiplications < 0 ? 0
-                                               : 1;
+  least_alpha_ =
+      state_.covers_by_alpha(mode) ? 1
+      : mode == AlphaMode::kTest
+          ? 255 * layer_.fill.cutoff / (layer_.mistakes.tints_after_test ? 1 : std::max(tint_[3], 1e-3F)) - 1
+      : state_.writes_depth(mode) || layer_.mistakes.extra_premultiplications < 0 ? 0
+                                                                                  : 1;
   if (instance_.image == Instance::kImageByView && layer_.shape.selects_by_view()) find_images(instance_);
   if (layer_.source->asset->recolors())
     recolor_.emplace(*layer_.source->asset, instance_.position, tolerances.precision, state_.filters_light());
   if (tolerances.model.scene->light || tolerances.model.scene->fog)
     shading_.emplace(bounds_, layer_, tolerances.model, tolerances.precision);
+  first_planes_ = planes_of(first_image);
+  is_plain_ = !recolor_ && !shading_ && !state_.premultiplied_textures &&
+              state_.filter_space == state_.blend_space && !layer_.mistakes.curve &&
+              layer_.mistakes.extra_premultiplications == 0 && tint_[3] <= 1;
 }
 
 void IntervalCard::find_images(const Instance& instance) {
@@ -78,13 +84,12 @@ void IntervalCard::find_images(const Instance& instance) {
 }
 
 Chance IntervalCard::mesh_chance(const std::array<double, 2>& point, double reach) {
-  const Range u = raster_.range_near(bounds_.u, point, reach);
-  const Range v = raster_.range_near(bounds_.v, point, reach);
+  const auto [u, v] = raster_.ranges_near(bounds_.u, bounds_.v, point, reach);
   const raster::Cutout& cutout = *layer_.fill.cutout;
   std::optional<Chance> agreed;
   std::size_t first_skew = 0;
   for (int k = 0; k < (cutout.meshes.size() == 1 ? 1 : image_count); ++k) {
-    const std::size_t mesh = cutout.index_of((first_image + k) % layer_.shape.image_count);
+    const std::size_t mesh = cutout.meshes.size() == 1 ? 0 : (first_image + k) % layer_.shape.image_count;
     const std::vector<raster::MeshTriangle>& triangles = cutout.meshes[mesh].triangles;
     mesh_skews_.resize(std::max(mesh_skews_.size(), first_skew + triangles.size()));
     const Chance chance = (*layer_.meshes)[mesh].covers(u, v, [&](std::size_t triangle) {
@@ -122,19 +127,27 @@ std::optional<Fragment> IntervalCard::cover(int x, int y) {
   return fragment;
 }
 
-Lookup IntervalCard::lookup_of(int image) const {
+TexturePlanes IntervalCard::planes_of(int image) const {
   const raster::Placement& placement = layer_.images[image];
-  const Mistakes& mistakes = layer_.mistakes;
   const auto plane = [&](const std::array<double, 3>& axis) {
     return raster_.plane_of(axis[0], axis[1] * placement.width, axis[2] * placement.height);
   };
   const bool rotated = placement.s[1] == 0;
-  Lookup lookup{&texels_.low->textures[placement.texture], &texels_.high->textures[placement.texture], {}, {}, {}};
-  raster_.aim({plane(placement.s),
-               plane(placement.t),
-               {rotated ? placement.height : placement.width, rotated ? placement.width : placement.height}},
-              layer_.fill, lookup);
+  return {plane(placement.s),
+          plane(placement.t),
+          {rotated ? placement.height : placement.width, rotated ? placement.width : placement.height}};
+}
 
+Lookup IntervalCard::lookup_of(int image) const {
+  const int texture = layer_.images[image].texture;
+  Lookup lookup{&texels_.low->textures[texture], &texels_.high->textures[texture], {}, {}, {}};
+  if (image == first_image) {
+    raster_.aim(first_planes_, layer_.fill, lookup);
+  } else {
+    raster_.aim(planes_of(image), layer_.fill, lookup);
+  }
+
+  const Mistakes& mistakes = layer_.mistakes;
   lookup.wrap = {mistakes.wrap, mistakes.wrap};
   lookup.nearest = lookup.nearest || mistakes.nearest[lookup.lod.low > 0 ? 1 : 0];
   if (mistakes.nearest_level) lookup.lod = {std::round(lookup.lod.low), std::round(lookup.lod.high)};
@@ -145,14 +158,15 @@ Lookup IntervalCard::lookup_of(int image) const {
   return lookup;
 }
 
-IntervalCard::Samples IntervalCard::samples_of(Lookup lookup, int image) const {
+IntervalCard::Samples IntervalCard::samples_of(const Lookup& lookup, int image) const {
   const Decoding decoding = state_.filters_light() ? layer_.mistakes.decoding : Decoding::kNever;
   Samples samples{sample_range(lookup, tolerances_.precision, decoding == Decoding::kBeforeFiltering), {}};
   if (decoding == Decoding::kAfterFiltering) samples.color = samples.color.through(decoded);
   if (layer_.textures->normals.empty()) return samples;
-  lookup.low = &texels_.low->normals[layer_.images[image].texture];
-  lookup.high = &texels_.high->normals[layer_.images[image].texture];
-  samples.normal = sample_range(lookup, tolerances_.precision, false);
+  Lookup of_normals = lookup;
+  of_normals.low = &texels_.low->normals[layer_.images[image].texture];
+  of_normals.high = &texels_.high->normals[layer_.images[image].texture];
+  samples.normal = sample_range(of_normals, tolerances_.precision, false);
   return samples;
 }
 
@@ -192,6 +206,10 @@ ColorRange IntervalCard::shaded(const Samples& samples, const Range& nearness) c
 }
 
 void IntervalCard::set_color(const Samples& samples, Fragment& fragment) const {
+  if (is_plain_) {
+    fragment.color = samples.color * tint_;
+    return;
+  }
   const Mistakes& mistakes = layer_.mistakes;
   const bool blends = state_.blends(layer_.fill.alpha);
   ColorRange color = shaded(samples, fragment.nearness);
@@ -237,28 +255,45 @@ void IntervalCard::test_alpha(Fragment& fragment) const {
   fragment.shows = alpha.low >= 255 ? Chance::kCertain : alpha.high > 0 ? Chance::kMaybe : Chance::kNever;
 }
 
+bool IntervalCard::sample(Fragment& fragment, double least_alpha) const {
+  fragment.lod = {kInfinity, -kInfinity};
+  Samples samples = fade_place_ ? faded_samples(fragment) : Samples();
+  for (int k = 0; k < image_count && !fade_place_; ++k) {
+    const int image = k == 0 ? first_image : (first_image + k) % layer_.shape.image_count;
+    const Lookup lookup = lookup_of(image);
+    fragment.lod = fragment.lod.hull(lookup.lod);
+    if (least_alpha > 0 && image_count == 1 && !may_reach_alpha(lookup, tolerances_.precision, least_alpha))
+      return false;
+    const Samples own = samples_of(lookup, image);
+    samples.color.include(own.color);
+    samples.normal.include(own.normal);
+  }
+  set_color(samples, fragment);
+  return true;
+}
+
+[[gnu::flatten]] ColorRange IntervalCard::color_at(int x, int y) {
+  raster_.move_to(x, y);
+  // Only fog needs the depth.
+  std::optional<Fragment> fragment = shading_ ? raster_.cover(x, y) : Fragment();
+  if (!fragment || fade_place_ || image_count > 1) return {};
+  Lookup lookup = lookup_of(first_image);
+  // A device seldom strays past the two levels around the exact one.
+  const double finer = std::floor(lookup.lod.middle());
+  lookup.lod = lookup.lod.clamped(finer, finer + 1);
+  set_color(samples_of(lookup, first_image), *fragment);
+  return fragment->color;
+}
+
 void IntervalCard::shade(Fragment& fragment, bool thorough) {
   const auto& cutout = layer_.fill.cutout;
   const auto in_mesh = cutout ? mesh_coverage(fragment.may_cover) : std::array{~0U, ~0U};
   // A lossless mesh may give way to the quad, and must below its last level.
   if (cutout && !cutout->deepest_level) fragment.may_cover &= in_mesh[0];
-  if (fragment.may_cover == 0) return;
-
+  if (fragment.may_cover == 0 || !sample(fragment, thorough ? 0 : least_alpha_)) return;
   fragment.may_fold = raster_.may_fold();
-  fragment.lod = {kInfinity, -kInfinity};
-  Samples samples = fade_place_ ? faded_samples(fragment) : Samples();
-  for (int k = 0; k < image_count && !fade_place_; ++k) {
-    const int image = (first_image + k) % layer_.shape.image_count;
-    const Lookup lookup = lookup_of(image);
-    fragment.lod = fragment.lod.hull(lookup.lod);
-    if (!thorough && image_count == 1 && !may_reach_alpha(lookup, tolerances_.precision, least_alpha_)) return;
-    const Samples own = samples_of(lookup, image);
-    samples.color.include(own.color);
-    samples.normal.include(own.normal);
-  }
   if (cutout && fragment.lod.low <= cutout->deepest_level.value_or(std::numeric_limits<int>::max()))
     fragment.must_cover &= in_mesh[1];
-  set_color(samples, fragment);
   test_alpha(fragment);
 }
 

@@ -19,15 +19,19 @@ class IntervalMesh {
   template <class Near>
   [[nodiscard]] Chance covers(const Range& u, const Range& v, const Near& near) const {
     bool touches = false;
+    bool is_inside_one = false;
     for (const Triangle& triangle : triangles_) {
-      const auto excludes = [&](const Line& side) { return side.over(u, v).high < 0; };
-      if (!triangle.u.overlaps(u) || !triangle.v.overlaps(v) ||
-          std::any_of(triangle.sides.begin(), triangle.sides.end(), excludes))
-        continue;
+      if (!triangle.u.overlaps(u) || !triangle.v.overlaps(v)) continue;
+      const std::array sides{triangle.sides[0].over(u, v), triangle.sides[1].over(u, v),
+                             triangle.sides[2].over(u, v)};
+      if (std::min({sides[0].high, sides[1].high, sides[2].high}) < 0) continue;
+      is_inside_one = is_inside_one || std::min({sides[0].low, sides[1].low, sides[2].low}) > 0;
       touches = true;
       near(triangle.index);
     }
-    return !touches ? Chance::kNever : is_well_inside(u, v) ? Chance::kCertain : Chance::kMaybe;
+    return !touches                                ? Chance::kNever
+           : is_inside_one || is_well_inside(u, v) ? Chance::kCertain
+                                                   : Chance::kMaybe;
   }
 
  private:

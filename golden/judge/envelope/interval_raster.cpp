@@ -3,7 +3,6 @@
 
 #include "golden/judge/envelope/interval_raster.h"
 
-
 #include <Eigen/Eigenvalues>
 
 #include "base/vectors.h"
@@ -75,9 +74,7 @@ std::optional<Fragment> IntervalRaster::cover(int x, int y) {
     }
   }
   if (fragment.may_cover == 0) return std::nullopt;
-  x_ = x;
-  y_ = y;
-  skew_ = own_skew_;
+  move_to(x, y);
 
   // Otherwise the card is seen edge-on, and may show any part of itself at any depth.
   if (bounds_.scale > 0 && bounds_.q.at(x, y) > bounds_.pixel_error * bounds_.q.slope()) {
@@ -95,23 +92,30 @@ std::optional<Fragment> IntervalRaster::cover(int x, int y) {
   return fragment;
 }
 
-Range IntervalRaster::range_near(const Plane& plane, const std::array<double, 2>& point, double reach) const {
+std::array<Range, 2> IntervalRaster::ranges_near(const Plane& first, const Plane& second,
+                                                 const std::array<double, 2>& point, double reach) const {
   const Plane& q = bounds_.q;
   const double x = x_ + point[0];
   const double y = y_ + point[1];
   const double error = bounds_.pixel_error + reach;
   const double least_q = q.at(x, y) - error * q.slope();
-  if (bounds_.scale == 0 || !(least_q > 0)) return kAnywhere;
-  const double value = plane.at(x, y) / q.at(x, y);
-  return Range::around(value, Plane{plane - q * value}.slope() * error / least_q);
+  if (bounds_.scale == 0 || !(least_q > 0)) return {kAnywhere, kAnywhere};
+  const Eigen::Array2d shares = Eigen::Array2d{1, error} / Eigen::Array2d{q.at(x, y), least_q};
+  const auto range = [&](const Plane& plane) {
+    const double value = plane.at(x, y) * shares[0];
+    return Range::around(value, Plane{plane - q * value}.slope() * shares[1]);
+  };
+  return {range(first), range(second)};
 }
 
-Range IntervalRaster::interpolated(const Plane& plane) const {
-  // A triangle that covers only a sample carries its values on to the centre, with the error of its gradients.
+std::array<Range, 2> IntervalRaster::interpolated(const Plane& first, const Plane& second) const {
+  // A triangle that covers only a sample carries its values on to the centre, with the error of its
+  // gradients.
   const double reach = tolerances_.pattern.reach;
-  if (reach == 0) return range_near(plane, {}, 0);
+  if (reach == 0) return ranges_near(first, second, {}, 0);
   const double skew = skew_[0] + skew_[1];
-  return skew < 1 ? range_near(plane, {}, reach * skew / (1 - skew)) : kAnywhere;
+  return skew < 1 ? ranges_near(first, second, {}, reach * skew / (1 - skew))
+                  : std::array{kAnywhere, kAnywhere};
 }
 
 /// A device takes differences between the pixels of a 2x2 block, which are the derivatives somewhere within
@@ -154,9 +158,9 @@ Range IntervalRaster::isotropic_level(const Jacobian& jacobian) const {
     Range shear;
     for (const int row : {0, 1}) {
       const Range size{least(row, 0) * least(row, 1), most(row, 0) * most(row, 1)};
-      shear += size.low == 0                        ? Range{-size.high, size.high}
+      shear += size.low == 0                       ? Range{-size.high, size.high}
                : exact(row, 0) * exact(row, 1) > 0 ? size
-                                                    : Range{-size.high, -size.low};
+                                                   : Range{-size.high, -size.low};
     }
     length_squared.high = lengths.mean() + std::sqrt(squared((lengths[0] - lengths[1]) / 2) +
                                                      squared(std::max(shear.high, -shear.low)));
@@ -179,12 +183,13 @@ double IntervalRaster::add_taps(const Jacobian& jacobian, Lookup& lookup) const 
   const double extent = (1 - 1 / std::max(taps, 2.0)) / 2;
 
   // Devices differ in which derivative they take for the longer.
-  lookup.tap_axes = {exact.col(0) * extent, exact.col(1) * extent, ellipse.eigenvectors().col(1) * axes[1] * extent};
+  lookup.tap_axes = {exact.col(0) * extent, exact.col(1) * extent,
+                     ellipse.eigenvectors().col(1) * axes[1] * extent};
   const auto is_long_axis = [&](const Eigen::Vector2d& axis) {
     return std::min((lookup.tap_axes[2] - axis).norm(), (lookup.tap_axes[2] + axis).norm()) <= error;
   };
-  const bool has_own_axis =
-      axes[1] > kRoundFootprint * axes[0] && !is_long_axis(lookup.tap_axes[0]) && !is_long_axis(lookup.tap_axes[1]);
+  const bool has_own_axis = axes[1] > kRoundFootprint * axes[0] && !is_long_axis(lookup.tap_axes[0]) &&
+                            !is_long_axis(lookup.tap_axes[1]);
   lookup.tap_axis_count = has_own_axis ? 3 : 2;
   lookup.s = lookup.s.widened(2 * error * extent);
   lookup.t = lookup.t.widened(2 * error * extent);
@@ -206,11 +211,13 @@ Range IntervalRaster::level_of(const TexturePlanes& planes, const raster::Materi
   return lod.shifted(fill.lod_offset).widened(tolerances_.precision.lod_error);
 }
 
-void IntervalRaster::aim(const TexturePlanes& planes, const raster::Material& fill, Lookup& lookup) const {
+[[gnu::flatten]] void IntervalRaster::aim(const TexturePlanes& planes, const raster::Material& fill,
+                                          Lookup& lookup) const {
   const Image& base = lookup.low->front();
   const double rounding = tolerances_.precision.float_error;
-  lookup.s = interpolated(planes.s).widened(rounding * std::max<double>(base.width(), planes.span[0]));
-  lookup.t = interpolated(planes.t).widened(rounding * std::max<double>(base.height(), planes.span[1]));
+  const auto [s, t] = interpolated(planes.s, planes.t);
+  lookup.s = s.widened(rounding * std::max<double>(base.width(), planes.span[0]));
+  lookup.t = t.widened(rounding * std::max<double>(base.height(), planes.span[1]));
   lookup.nearest = fill.filter == Filter::kNearest;
   lookup.lod = level_of(planes, fill, lookup).clamped(0, static_cast<double>(lookup.low->size() - 1));
 }

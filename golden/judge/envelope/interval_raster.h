@@ -25,13 +25,19 @@ class IntervalRaster {
  public:
   IntervalRaster(const CardBounds& bounds, const Tolerances& tolerances);
 
+  void move_to(int x, int y) {
+    x_ = x;
+    y_ = y;
+    skew_ = own_skew_;
+  }
   /// Moves to a pixel. Returns nothing if the primitive cannot cover any of its samples.
   [[nodiscard]] std::optional<Fragment> cover(int x, int y);
 
-  /// The range of `plane` / q within `reach` of a point, which is an offset from the pixel's centre.
-  [[nodiscard]] Range range_near(const Plane& plane, const std::array<double, 2>& point, double reach) const;
-  /// The range of `plane` / q where the pixel is shaded.
-  [[nodiscard]] Range interpolated(const Plane& plane) const;
+  /// The ranges of two planes over q, within `reach` of a point. That is an offset from the pixel's centre.
+  [[nodiscard]] std::array<Range, 2> ranges_near(const Plane& first, const Plane& second,
+                                                 const std::array<double, 2>& point, double reach) const;
+  /// The same where the pixel is shaded.
+  [[nodiscard]] std::array<Range, 2> interpolated(const Plane& first, const Plane& second) const;
   /// The plane for a value that is `at_corner` there, and changes by the others along the two sides.
   [[nodiscard]] Plane plane_of(double at_corner, double across, double upward) const {
     return {bounds_.q * at_corner + bounds_.u * across + bounds_.v * upward};

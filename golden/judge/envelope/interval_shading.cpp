@@ -16,15 +16,17 @@ Range product(const Range& a, const Range& b) {
 
 Range square_of(const Range& a) { return product(a, a).clamped(0, kInfinity); }
 
-Rgba rgba_from(const std::array<float, 3>& color, float alpha) { return {color[0], color[1], color[2], alpha}; }
+Rgba rgba_from(const std::array<float, 3>& color, float alpha) {
+  return {color[0], color[1], color[2], alpha};
+}
 
 }  // namespace
 
 IntervalShading::IntervalShading(const CardBounds& bounds, const ModelLayer& layer, const Model& model,
                                  const Precision& precision)
     : layer_(layer),
-      shading_(billboard::shading_of(*model.scene, *layer.source, layer.fill.alpha,
-                                     model.state.filters_light())),
+      shading_(
+          billboard::shading_of(*model.scene, *layer.source, layer.fill.alpha, model.state.filters_light())),
       perspective_(model.view.projection.perspective) {
   if (!shading_.lit) return;
   const golden::Card& card = bounds.card;
@@ -64,7 +66,8 @@ Range IntervalShading::lambert(const ColorRange& normal) const {
 
 ColorRange IntervalShading::operator()(const ColorRange& color, const ColorRange& normal,
                                        const Range& nearness) const {
-  return fogged(shading_.lit ? lit(color, lambert(normal), shading_) : color, nearness, perspective_, shading_);
+  return fogged(shading_.lit ? lit(color, lambert(normal), shading_) : color, nearness, perspective_,
+                shading_);
 }
 
 ColorRange lit(const ColorRange& color, const Range& lambert, const raster::Shading& shading) {

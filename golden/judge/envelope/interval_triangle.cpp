@@ -34,8 +34,8 @@ golden::Card PosedPart::card_of(std::size_t first_index) const {
 CardBounds PosedPart::bounds_of(const golden::Card& card, const Tolerances& tolerances) const {
   const Precision& precision = tolerances.precision;
   const billboard::Shape& shape = part_.shape;
-  const double radius = length({shape.width / 2 * instance_.scale_x,
-                                (std::abs(shape.bottom) + shape.height) * instance_.scale_y, 0});
+  const double radius = length(
+      {shape.width / 2 * instance_.scale_x, (std::abs(shape.bottom) + shape.height) * instance_.scale_y, 0});
   const double extent =
       radius + length(transform_.offset) + std::min(length(model_.view.eye), precision.world_extent);
   const bool turns = instance_.yaw != 0 || instance_.roll != 0;
@@ -51,7 +51,8 @@ bool PosedPart::shows_front(const golden::Card& card) const {
 double PosedPart::lambert_at(std::size_t index) const {
   const std::array<float, 3> own = billboard::normal_at(*part_.source, index);
   Vec3 normal;
-  for (std::size_t k = 0; k < 3; ++k) normal = normal + transform_.directions[k] * (own[k] / transform_.scales[k]);
+  for (std::size_t k = 0; k < 3; ++k)
+    normal = normal + transform_.directions[k] * (own[k] / transform_.scales[k]);
   return normal == Vec3{} ? 0 : dot(unit(normal), unit(model_.scene->light->from));
 }
 
@@ -67,8 +68,8 @@ IntervalTriangle::IntervalTriangle(std::size_t part, std::size_t instance, std::
   const Model& model = tolerances.model;
   const MeshPart& source = *part_.source;
   const bool light = model.state.filters_light();
-  shading_ =
-      billboard::part_shading_of(*model.scene, *model.layers[part_.layer].source, source, part_.fill.alpha, light);
+  shading_ = billboard::part_shading_of(*model.scene, *model.layers[part_.layer].source, source,
+                                        part_.fill.alpha, light);
   Rgba factor = levels_of(source.color, light) / 255 * levels_of(instance_.tint, light) / 255;
   // The part's own alpha is already in its texture.
   factor[3] = static_cast<float>(instance_.tint.a) / 255;
@@ -89,7 +90,7 @@ Plane IntervalTriangle::plane_of(const Corners& values) const {
 
 Range IntervalTriangle::interpolated(const Corners& values) const {
   if (values[0] == values[1] && values[0] == values[2]) return {values[0], values[0]};
-  return raster_.interpolated(plane_of(values));
+  return raster_.interpolated(plane_of(values), {})[0];
 }
 
 std::optional<Fragment> IntervalTriangle::cover(int x, int y) {

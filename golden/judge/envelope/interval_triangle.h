@@ -24,7 +24,8 @@ class PosedPart {
   billboard::ModelTransform transform_;
 };
 
-/// One of a mesh's triangles as any device of some precision may draw it. A part that blends may be any colour.
+/// One of a mesh's triangles as any device of some precision may draw it. A part that blends may be any
+/// colour.
 class IntervalTriangle {
  public:
   IntervalTriangle(std::size_t part, std::size_t instance, std::size_t first_index,

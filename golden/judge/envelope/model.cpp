@@ -17,7 +17,8 @@ ModelLayer model_layer_of(const Layer& layer, const Model& model, const base::Wo
                                  [](const Instance& instance) { return instance.roll != 0; });
   const raster::Material fill = billboard::fill_settings_of(layer, std::nullopt);
   auto meshes = std::make_shared<std::vector<IntervalMesh>>();
-  if (fill.cutout) *meshes = std::vector<IntervalMesh>(fill.cutout->meshes.begin(), fill.cutout->meshes.end());
+  if (fill.cutout)
+    *meshes = std::vector<IntervalMesh>(fill.cutout->meshes.begin(), fill.cutout->meshes.end());
   return {&layer,
           billboard::Shape::of(layer),
           fill,
@@ -65,9 +66,8 @@ Model model_of(const Scene& scene, const Camera& camera, const Profile& profile,
     const auto shape = billboard::Shape::around_mesh(layer);
     for (const MeshPart& part : layer.mesh->parts) {
       const raster::Material fill = billboard::part_settings_of(scene, layer, part);
-      model.parts.push_back(
-          {index, &part, shape, fill,
-           std::make_shared<raster::TextureSet>(billboard::part_texture_of(part, fill))});
+      model.parts.push_back({index, &part, shape, fill,
+                             std::make_shared<raster::TextureSet>(billboard::part_texture_of(part, fill))});
     }
   }
   return model;

@@ -10,9 +10,9 @@
 #include "golden/judge/envelope/interval_mesh.h"
 #include "golden/judge/envelope/ranges.h"
 #include "golden/judge/envelope/texel_bounds.h"
+#include "golden/shared/cards.h"
 #include "golden/shared/render_state.h"
 #include "raster/texture/material.h"
-#include "golden/shared/cards.h"
 
 namespace placard::envelope {
 
@@ -38,7 +38,7 @@ struct Mistakes {
   Wrap wrap = Wrap::kClamp;
   bool nearest_level = false;
   std::array<bool, 2> nearest{};  ///< Whether magnified, and minified, texels are read unfiltered.
-  bool half_precision = false;  ///< Of the texture coordinates in the fragment shader.
+  bool half_precision = false;    ///< Of the texture coordinates in the fragment shader.
   float opacity = 1;
   ColorCurve curve{};
   /// How many times more than once a colour is multiplied by its alpha: 1, 0 or -1.

@@ -53,6 +53,10 @@ void Outcomes::end_tested() {
   for (SampleClass& each : classes()) each.samples.end_tested();
 }
 
+void Outcomes::skip_blended(double nearest) {
+  for (SampleClass& each : classes()) each.samples.skip_blended(nearest);
+}
+
 void Outcomes::add_blended(const Fragment& fragment, const Blend& blend, const Tolerances& tolerances) {
   split(fragment);
   for (auto& [points, samples] : classes()) {

@@ -15,6 +15,7 @@ class Outcomes {
   [[nodiscard]] double occluder() const { return occluder_; }
   void add_tested(const Fragment& fragment, BillboardId id, const Model& model);
   void end_tested();
+  void skip_blended(double nearest);
   void add_blended(const Fragment& fragment, const Blend& blend, const Tolerances& tolerances);
   void finish(const Tolerances& tolerances);
   /// Notes a fragment that cannot show, so that its billboard can be blamed.

@@ -50,7 +50,10 @@ inline Color color_of(const Rgba& levels) {
 inline constexpr float kSrgbError = 1;
 
 // The sRGB curve. Linear light also runs from 0 to 255, and alpha is left as it is.
-Rgba light_of(Color color);
+extern const std::array<float, 256> kLightOfLevel;
+inline Rgba light_of(Color color) {
+  return {kLightOfLevel[color.r], kLightOfLevel[color.g], kLightOfLevel[color.b], 1.0F * color.a};
+}
 Rgba decoded(const Rgba& levels);
 Rgba encoded(const Rgba& light);
 inline Rgba levels_of(Color color, bool as_light) { return as_light ? light_of(color) : rgba_of(color); }
@@ -87,6 +90,11 @@ using ColorCurve = std::function<Rgba(const Rgba&)>;
 
 /// The curve must be smooth enough to have its extremes at the range's corners.
 ColorRange curved(const ColorRange& range, const ColorCurve& curve);
+
+inline ColorRange opaque(ColorRange color) {
+  color.low[3] = color.high[3] = 255;
+  return color;
+}
 
 inline ColorRange mix(const ColorRange& from, const ColorRange& to, float share) {
   return {mix(from.low, to.low, share), mix(from.high, to.high, share)};

@@ -26,14 +26,6 @@ ColorRange light_as_levels(const ColorRange& light) {
   return converted(light, encoded).widened({kSrgbError, kSrgbError, kSrgbError, 0});
 }
 
-/// What a sample with this outcome may hold, in the picture's levels.
-ColorRange stored(const Outcome& outcome, const Tolerances& tolerances) {
-  const golden::RenderState& state = tolerances.model.state;
-  const float error = outcome.rounding + static_cast<float>(tolerances.precision.output_error) +
-                      (state.dither ? kDitherError : 0);
-  return (state.blends_light() ? light_as_levels(outcome.color) : outcome.color).widened(Rgba::Constant(error));
-}
-
 /// The sums of some samples, as they are stored and as light.
 struct Sum {
   ColorRange levels{Rgba::Zero(), Rgba::Zero()};
@@ -41,7 +33,8 @@ struct Sum {
 
   [[nodiscard]] Sum plus(const Sum& other, int times) const {
     const auto added = [&](const ColorRange& a, const ColorRange& b) {
-      return ColorRange{a.low + b.low * static_cast<float>(times), a.high + b.high * static_cast<float>(times)};
+      return ColorRange{a.low + b.low * static_cast<float>(times),
+                        a.high + b.high * static_cast<float>(times)};
     };
     return {added(levels, other.levels), added(light, other.light)};
   }
@@ -121,25 +114,36 @@ class SampleChoices {
 
 }  // namespace
 
+ColorRange stored(const Outcome& outcome, const Tolerances& tolerances) {
+  const golden::RenderState& state = tolerances.model.state;
+  const float error = outcome.rounding + static_cast<float>(tolerances.precision.output_error) +
+                      (state.dither ? kDitherError : 0);
+  return (state.blends_light() ? light_as_levels(outcome.color) : outcome.color)
+      .widened(Rgba::Constant(error));
+}
+
 void resolve(std::span<const SampleClass> classes, const Tolerances& tolerances,
              std::vector<ColorRange>& allowed) {
   allowed.clear();
   const int samples = tolerances.model.state.samples;
   if (samples == 1 || (classes.size() == 1 && classes[0].samples.outcomes().size() == 1)) {
-    for (const Outcome& outcome : classes[0].samples.outcomes()) allowed.push_back(stored(outcome, tolerances));
+    for (const Outcome& outcome : classes[0].samples.outcomes())
+      allowed.push_back(stored(outcome, tolerances));
     return;
   }
   std::vector<SampleChoices> choices;
   for (const SampleClass& each : classes) choices.emplace_back(each.samples.outcomes(), tolerances);
   const auto [standard, mirrored] = tolerances.pattern.halves;
-  const bool halves_agree = std::all_of(classes.begin(), classes.end(), [&, a = standard, b = mirrored](const SampleClass& each) {
-    return std::popcount(each.points & a) == std::popcount(each.points & b);
-  });
+  const bool halves_agree =
+      std::all_of(classes.begin(), classes.end(), [&, a = standard, b = mirrored](const SampleClass& each) {
+        return std::popcount(each.points & a) == std::popcount(each.points & b);
+      });
   const Rgba share = Rgba::Constant(1.0F / static_cast<float>(samples));
   const Rgba rounding = Rgba::Constant(static_cast<float>(tolerances.precision.output_error));
   for (const PointMask half : {standard, mirrored}) {
     std::vector<Sum> sums(1);
-    for (std::size_t k = 0; k < classes.size(); ++k) choices[k].extend(sums, std::popcount(classes[k].points & half));
+    for (std::size_t k = 0; k < classes.size(); ++k)
+      choices[k].extend(sums, std::popcount(classes[k].points & half));
     for (const Sum& sum : sums) {
       allowed.push_back((sum.levels * share).widened(rounding));
       allowed.push_back(light_as_levels(sum.light * share).widened(rounding));

@@ -12,6 +12,9 @@ struct SampleClass {
   SampleOutcomes samples;
 };
 
+/// What a sample with this outcome may hold, in the picture's levels.
+ColorRange stored(const Outcome& outcome, const Tolerances& tolerances);
+
 /// Replaces `allowed` with the ranges that the pixel may resolve to, in the picture's levels and
 /// premultiplied.
 void resolve(std::span<const SampleClass> classes, const Tolerances& tolerances,

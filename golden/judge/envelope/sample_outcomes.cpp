@@ -5,6 +5,8 @@ namespace {
 
 /// Further fragments that may win share the last one's range.
 constexpr std::size_t kMostOutcomes = 16;
+/// Outcomes at one depth whose ranges come within this many levels are merged.
+constexpr float kAlike = 0.05F;
 constexpr Range kNoDepth{-kInfinity, -kInfinity};
 
 void merge(Outcome& outcome, const Outcome& other) {
@@ -14,11 +16,6 @@ void merge(Outcome& outcome, const Outcome& other) {
   outcome.rounding = std::max(outcome.rounding, other.rounding);
   outcome.kept_samples = {0, 255};
   outcome.is_unknown = outcome.is_unknown || other.is_unknown;
-}
-
-ColorRange opaque(ColorRange color) {
-  color.low[3] = color.high[3] = 255;
-  return color;
 }
 
 Chance depth_test(const Fragment& fragment, BillboardId id, const Outcome& outcome, const Model& model) {
@@ -99,6 +96,31 @@ void SampleOutcomes::end_tested() {
   std::erase_if(outcomes_, [&](const Outcome& outcome) { return outcome.nearness.high < occluder_; });
 }
 
+void SampleOutcomes::skip_blended(double nearest) {
+  for (Outcome& outcome : outcomes_) {
+    if (outcome.nearness.low <= nearest)
+      merge(outcome, {{Rgba{0, 0, 0, outcome.color.low[3]}, Rgba::Constant(255)}, {nearest, nearest}});
+  }
+}
+
+/// A dense fragment leaves little of what set outcomes apart, and each that is left costs time.
+void SampleOutcomes::merge_alike() {
+  for (std::size_t k = outcomes_.size(); k-- > 1;) {
+    const Outcome& last = outcomes_[k];
+    const auto alike = std::find_if(
+        outcomes_.begin(), outcomes_.begin() + static_cast<std::ptrdiff_t>(k), [&](const Outcome& other) {
+          return other.nearness.low == last.nearness.low && other.nearness.high == last.nearness.high &&
+                 (other.color.low <= last.color.high + kAlike).all() &&
+                 (last.color.low <= other.color.high + kAlike).all();
+        });
+    if (alike == outcomes_.begin() + static_cast<std::ptrdiff_t>(k)) continue;
+    const std::optional<BillboardId> owner = alike->owner && last.owner ? last.owner : std::nullopt;
+    merge(*alike, last);
+    alike->owner = owner;
+    outcomes_.erase(outcomes_.begin() + static_cast<std::ptrdiff_t>(k));
+  }
+}
+
 void SampleOutcomes::join_group(const Fragment& fragment, const Blend& blend, bool starts,
                                 const Tolerances& tolerances) {
   Outcome& all = group_.any_order;
@@ -156,6 +178,7 @@ bool SampleOutcomes::add_blended(const Fragment& fragment, bool must_cover, cons
     }
     may_show = true;
   }
+  if (blend.writes_depth) merge_alike();
   return may_show;
 }
 

@@ -26,8 +26,8 @@ struct Blend {
 struct Outcome {
   ColorRange color;  ///< Premultiplied.
   Range nearness;
-  std::optional<BillboardId> owner{};  ///< What wrote that depth, if that is certain.
-  float rounding = 0;                  ///< What blending in eight bits may have lost.
+  std::optional<BillboardId> owner{};                ///< What wrote that depth, if that is certain.
+  float rounding = 0;                                ///< What blending in eight bits may have lost.
   std::array<std::uint8_t, 2> kept_samples{0, 255};  ///< As in Fragment.
   bool is_unknown = false;
   // The blended fragments whose order is still in doubt let through at least the first, and add at most the
@@ -49,8 +49,11 @@ class SampleOutcomes {
   /// Returns whether the fragment certainly hides all that was there.
   bool add_tested(const Fragment& fragment, bool must_cover, BillboardId id, const Model& model);
   void end_tested();
+  /// Allows any colour that blended fragments no nearer than this could leave.
+  void skip_blended(double nearest);
   /// Returns whether the fragment may show.
-  bool add_blended(const Fragment& fragment, bool must_cover, const Blend& blend, const Tolerances& tolerances);
+  bool add_blended(const Fragment& fragment, bool must_cover, const Blend& blend,
+                   const Tolerances& tolerances);
 
   [[nodiscard]] const std::vector<Outcome>& outcomes() const { return outcomes_; }
   [[nodiscard]] bool undecided() const { return undecided_ || outcomes_.size() > 1; }
@@ -64,6 +67,8 @@ class SampleOutcomes {
   };
 
   void join_group(const Fragment& fragment, const Blend& blend, bool starts, const Tolerances& tolerances);
+
+  void merge_alike();
 
   std::vector<Outcome> outcomes_;
   double occluder_ = -kInfinity;

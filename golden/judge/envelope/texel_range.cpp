@@ -31,9 +31,10 @@ struct Reach {
   int side;
   Wrap wrap;
 
-  Reach(const Range& position, int side, int base_side, Wrap wrap, bool nearest, double error)
+  /// `per_base_texel` is the reciprocal of level 0's side.
+  Reach(const Range& position, int side, double per_base_texel, Wrap wrap, bool nearest, double error)
       : side(side), wrap(wrap) {
-    const double scale = 1.0 * side / base_side;
+    const double scale = side * per_base_texel;
     Range range = Range{position.low * scale - 0.5, position.high * scale - 0.5}.widened(error);
     if (wrap == Wrap::kClamp) {
       range = range.clamped(0, side - 1);
@@ -67,39 +68,44 @@ struct LevelBox {
   LevelBox(const Lookup& lookup, int index, const Precision& precision)
       : low((*lookup.low)[index]),
         high((*lookup.high)[index]),
-        x(lookup.s, low.width(), lookup.low->front().width(), lookup.wrap[0], lookup.nearest,
+        x(lookup.s, low.width(), 1.0 / lookup.low->front().width(), lookup.wrap[0], lookup.nearest,
           precision.sub_texel_error),
-        y(lookup.t, low.height(), lookup.low->front().height(), lookup.wrap[1], lookup.nearest,
+        y(lookup.t, low.height(), 1.0 / lookup.low->front().height(), lookup.wrap[1], lookup.nearest,
           precision.sub_texel_error) {}
 
   [[nodiscard]] bool vast() const {
     return std::int64_t{x.last - x.first + 1} * (y.last - y.first + 1) > kMostTexels;
   }
-  [[nodiscard]] Color texel(const Image& level, int column, int row) const {
-    return level.at(x.wrapped(column), y.side - 1 - y.wrapped(row));
+  [[nodiscard]] const Color* row_of(const Image& level, int row) const {
+    return &level.at(0, y.side - 1 - y.wrapped(row));
   }
 };
 
 /// Also adds every texel read to `texels`.
 ColorRange bilinear_range(const LevelBox& box, const Image& level, bool filters_light, ColorRange& texels) {
   ColorRange range;
+  ColorRange read = texels;
   for (int row = box.y.first; row < std::max(box.y.last, box.y.first + 1); ++row) {
+    const Color* lower_row = box.row_of(level, row);
+    const Color* upper_row = box.row_of(level, std::min(row + 1, box.y.last));
+    const auto [least_up, most_up] = box.y.shares(row);
     for (int column = box.x.first; column < std::max(box.x.last, box.x.first + 1); ++column) {
-      const auto read = [&](int right, int up) {
-        Rgba texel = levels_of(
-            box.texel(level, std::min(column + right, box.x.last), std::min(row + up, box.y.last)),
-            filters_light);
-        texels.include(texel);
-        return texel;
-      };
-      const std::array<Rgba, 4> cell{read(0, 0), read(1, 0), read(0, 1), read(1, 1)};
+      const int left = box.x.wrapped(column);
+      const int right = box.x.wrapped(std::min(column + 1, box.x.last));
+      const Rgba a = levels_of(lower_row[left], filters_light);
+      const Rgba b = levels_of(lower_row[right], filters_light);
+      const Rgba c = levels_of(upper_row[left], filters_light);
+      const Rgba d = levels_of(upper_row[right], filters_light);
+      read.include(ColorRange{a.min(b).min(c.min(d)), a.max(b).max(c.max(d))});
       for (const float across : box.x.shares(column)) {
-        const Rgba lower = mix(cell[0], cell[1], across);
-        const Rgba upper = mix(cell[2], cell[3], across);
-        for (const float upward : box.y.shares(row)) range.include(mix(lower, upper, upward));
+        const Rgba lower = mix(a, b, across);
+        const Rgba upper = mix(c, d, across);
+        range.include(mix(lower, upper, least_up));
+        range.include(mix(lower, upper, most_up));
       }
     }
   }
+  texels = read;
   return range;
 }
 
@@ -147,7 +153,7 @@ bool box_reaches_alpha(const Lookup& lookup, const Precision& precision, double 
     if (box.vast()) return true;
     for (int row = box.y.first; row <= box.y.last; ++row) {
       for (int column = box.x.first; column <= box.x.last; ++column)
-        alpha = std::max<int>(alpha, box.texel(box.high, column, row).a);
+        alpha = std::max<int>(alpha, box.row_of(box.high, row)[box.x.wrapped(column)].a);
     }
   }
   return alpha >= enough;
@@ -163,7 +169,8 @@ bool may_reach_alpha(const Lookup& lookup, const Precision& precision, double en
                      });
 }
 
-ColorRange sample_range(const Lookup& lookup, const Precision& precision, bool filters_light) {
+[[gnu::flatten]] ColorRange sample_range(const Lookup& lookup, const Precision& precision,
+                                         bool filters_light) {
   ColorRange texels;
   const auto range_at = [&](int level) {
     return lookup.tap_axis_count > 0
