@@ -5,6 +5,7 @@ import os
 from collections.abc import Sequence
 from typing import Any, Literal
 
+import numpy as np
 from numpy.typing import ArrayLike
 
 from . import _native
@@ -26,6 +27,8 @@ def compare(
     mask: ArrayLike | Path | None = None,
 ) -> _native.Verdict:
     """Judges whether a correct GPU may draw this picture of the scene, wherever `mask` is not black."""
+    if mask is not None and not isinstance(mask, str | os.PathLike) and np.ndim(mask) == 2:
+        mask = np.dstack([np.asarray(mask) != 0] * 3).astype(np.uint8)
     kept = None if mask is None else _pixels_of(mask)
     return _native.compare(
         as_scene(scene)._native, _pixels_of(picture), os.fspath(profile), frame, threads, kept

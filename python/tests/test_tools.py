@@ -15,6 +15,8 @@ def test_compare_passes_the_picture_and_names_a_flip(forest):
     assert re.search("flip|upside", verdict.likely_cause)
     assert np.array_equal(verdict.expected, picture)
     assert np.count_nonzero(verdict.offenders[..., 3]) == verdict.offending
+    assert verdict.likely_cause_id == "picture_flipped"
+    assert placard.compare(forest, picture[::-1], frame=3, mask=verdict.offenders[..., 3] == 0)
 
 
 def test_a_cutout_of_a_disc_is_nearly_its_polygon(leaf):

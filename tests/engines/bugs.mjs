@@ -13,7 +13,7 @@ const renderer = "three.module.js";
  * @typedef {object} Bug
  * @property {string} name
  * @property {string} does
- * @property {string | null} cause The id that the judge must give it, or null if it knows none.
+ * @property {string} cause The id that the judge should give it.
  * @property {string[]} [also] Other ids that are true of it.
  * @property {[script: string, text: string, replacement: string][]} edits Each text must occur just once.
  */
@@ -170,7 +170,7 @@ const bugs = [
   },
   {
     name: "opacity_squared",
-    cause: null,
+    cause: "tint_twice",
     does: "The shader multiplies by the opacity twice.",
     edits: [[renderer, "diffuseColor *= sampledDiffuseColor;", "diffuseColor *= sampledDiffuseColor * vec4( 1, 1, 1, opacity );"]],
   },
@@ -186,7 +186,7 @@ const bugs = [
   },
   {
     name: "faint_discarded",
-    cause: null,
+    cause: "blend_cutoff",
     does: "Blended fragments under a tenth of alpha are discarded to save fill.",
     edits: [[adapter, "? layer.cutoff : 0", "? layer.cutoff : 0.1"]],
   },

@@ -71,6 +71,10 @@ void add_curves(std::vector<KnownCause>& causes) {
   }
 }
 
+Apply tinted_twice(bool color, bool alpha) {
+  return on_layers([=](ModelLayer& layer) { layer.mistakes.tints_twice = {color, color, color, alpha}; });
+}
+
 Apply with_normal_signs(float right, float up) {
   return on_layers([=](ModelLayer& layer) { layer.mistakes.normal_signs = {right, up}; });
 }
@@ -96,6 +100,9 @@ std::vector<KnownCause> color_causes() {
        })},
       {"tint_alpha_ignored", "the tint's alpha is ignored",
        on_instances([](Instance& i) { i.tint.a = 255; })},
+      {"tint_twice", "the tint is applied twice", tinted_twice(true, true)},
+      {"tint_twice", "the tint's colour is applied twice", tinted_twice(true, false)},
+      {"tint_twice", "the tint's alpha, or opacity, is applied twice", tinted_twice(false, true)},
       {"tint_after_test", "the tint's alpha is applied after the alpha test",
        on_layers([](ModelLayer& layer) { layer.mistakes.tints_after_test = true; })},
       {"tint_swapped", "the tint's red and blue are swapped",
@@ -141,6 +148,11 @@ std::vector<KnownCause> fill_causes() {
        "a wrong cutoff: it is off by about {:+.2g}",
        on_layers_by([](ModelLayer& layer, double error) { layer.fill.cutoff += error; }),
        {0.1, -0.1, 0.05, -0.05, 0.2, -0.2},
+       0.025},
+      {"blend_cutoff",
+       "blended fragments are discarded under an alpha of about {:.2g}",
+       on_layers_by([](ModelLayer& layer, double cutoff) { layer.mistakes.blend_cutoff = cutoff; }),
+       {0.1, 0.5, 0.05, 0.2, 0.3, 0.02},
        0.025},
       {"double_premultiplication", "colour is premultiplied by alpha twice",
        on_layers([](ModelLayer& layer) { layer.mistakes.extra_premultiplications = 1; })},

@@ -47,6 +47,7 @@ IntervalCard::IntervalCard(BillboardId id, const golden::Card& card, const Toler
       bounds_(card, instance_, layer_, tolerances),
       raster_(bounds_, tolerances),
       tint_(levels_of(instance_.tint, state_.filters_light() && !layer_.mistakes.tints_undecoded) / 255) {
+  tint_ = layer_.mistakes.tints_twice.select(tint_.square(), tint_);
   tint_[3] *= layer_.mistakes.opacity;
   const AlphaMode mode = layer_.fill.alpha;
   least_alpha_ =
@@ -242,9 +243,12 @@ void IntervalCard::test_alpha(Fragment& fragment) const {
   const Range alpha{fragment.color.low[3] * (1 - rounding), fragment.color.high[3] * (1 + rounding)};
   const double cutoff = 255 * layer_.fill.cutoff * (layer_.mistakes.tints_after_test ? tint_[3] : 1);
   const auto shows = [&](double level) {
-    return mode == AlphaMode::kTest ? level >= cutoff : level > 0 || least_alpha_ == 0;
+    if (mode == AlphaMode::kTest) return level >= cutoff;
+    return level >= 255 * layer_.mistakes.blend_cutoff && (level > 0 || least_alpha_ == 0);
   };
   fragment.shows = shows(alpha.low) ? Chance::kCertain : shows(alpha.high) ? Chance::kMaybe : Chance::kNever;
+  if (layer_.mistakes.blend_cutoff > 0 && fragment.shows == Chance::kMaybe && mode != AlphaMode::kTest)
+    fragment.must_cover = 0;
   if (!state_.covers_by_alpha(mode)) return;
 
   // An engine may keep the alpha test or drop it, so under the cutoff there may be no sample.

@@ -40,6 +40,8 @@ struct Mistakes {
   std::array<bool, 2> nearest{};  ///< Whether magnified, and minified, texels are read unfiltered.
   bool half_precision = false;    ///< Of the texture coordinates in the fragment shader.
   float opacity = 1;
+  Eigen::Array<bool, 4, 1> tints_twice = Eigen::Array<bool, 4, 1>::Constant(false);
+  double blend_cutoff = 0;
   ColorCurve curve{};
   /// How many times more than once a colour is multiplied by its alpha: 1, 0 or -1.
   int extra_premultiplications = 0;
