@@ -228,10 +228,12 @@ async function scriptsWith({ name, edits }) {
   return scripts;
 }
 
-/** Returns what the judge says of a folder of pictures, leaving out three.js's own fault. */
+/** Returns what the judge says of a folder of pictures, leaving out three.js's own fault.
+ * @param {string} placard @param {string} pack @param {string} profile @param {string} pictures */
 function judge(placard, pack, profile, pictures) {
   const flags = ["conform", "--suite", pack, "--images", pictures, "--profile", profile, "--json"];
-  const { failures } = JSON.parse(spawnSync(placard, flags, { maxBuffer: 1 << 28 }).stdout);
+  /** @type {{ failures: { scenes: string[], causes: { id: string }[] }[] }} */
+  const { failures } = JSON.parse(spawnSync(placard, flags, { encoding: "utf8", maxBuffer: 1 << 28 }).stdout);
   const scenes = failures.flatMap(group => group.scenes).filter(name => name !== "mirror");
   const ids = new Set(failures.flatMap(group => group.causes).map(cause => cause.id));
   ids.delete("mirror_ignored");

@@ -81,6 +81,7 @@ std::string claims_of(const Results& results) {
     for (std::string need; std::getline(list >> std::ws, need, ',');) ++needs[need];
   }
   std::vector<std::string> counts;
+  counts.reserve(needs.size());
   for (const auto& [need, count] : needs) counts.push_back(fmt::format("{} ({})", need, count));
   return counts.empty() ? "" : fmt::format("Not claimed: {}.\n", fmt::join(counts, ", "));
 }

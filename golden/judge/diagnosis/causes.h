@@ -45,7 +45,8 @@ struct KnownCause {
   Kind kind = Kind::kFault;
 };
 
-/// Where two explain a picture equally well, the earlier is the likelier. Several may share an id.
+/// The first is a blank picture. Where two explain a picture equally well, the earlier is the likelier.
+/// Several may share an id.
 const std::vector<KnownCause>& known_causes();
 
 // Each stage's faults.

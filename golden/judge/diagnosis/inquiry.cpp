@@ -169,7 +169,7 @@ Misfit Inquiry::misfit(const Hypothesis& hypothesis, const Image& picture, const
     each.cause->apply(trial, each.amount);
   }
   if (trial.blank && is_blank_ && &picture == &case_.picture && !clues_.blamed.empty()) return {};
-  if (trial.blank) return {pixels.size(), std::numeric_limits<double>::max()};
+  if (trial.blank) return {std::numeric_limits<std::uint64_t>::max(), std::numeric_limits<double>::max()};
   const Scene plain;
   trial.model.state = {trial.ignores_scenes_srgb ? plain : *model_.scene, trial.profile.conventions,
                        trial.profile.pipeline};

@@ -54,8 +54,8 @@ class Search {
   /// Adds each cause that `admits` to a hypothesis, at its best amount. Returns those that help, in the order
   /// of the causes.
   template <class Admits>
-  std::vector<Scored> extensions(const Scored& base, std::optional<std::size_t> layer,
-                                 const Admits& admits) const {
+  [[nodiscard]] std::vector<Scored> extensions(const Scored& base, std::optional<std::size_t> layer,
+                                               const Admits& admits) const {
     const std::vector<KnownCause>& causes = known_causes();
     std::vector<Scored> found(causes.size());
     const Misfit at_a_glance = inquiry_.glance(base.hypothesis);
@@ -184,6 +184,9 @@ Hypothesis needed_part(const Inquiry& inquiry, Hypothesis hypothesis) {
 
 std::vector<Hypothesis> explanations(const Inquiry& inquiry, const Hypothesis& given,
                                      const base::Workers& workers) {
+  // Anything that moves every billboard out of view would fit a blank picture too.
+  const Hypothesis blank{{known_causes().data()}};
+  if (given.empty() && inquiry.is_explained_by(blank)) return {blank};
   if (inquiry.offenders() < kLeastEvidence) return {};
   const Search search(inquiry, workers);
   const Scored start{given, inquiry.probe(given)};
