@@ -253,6 +253,7 @@ std::vector<Fault> texture_faults() {
       {"raw textures for clean", "clean_fringe", "`raw` textures", [](Victim& victim) {
          Scene raw = victim.scene;
          for (Layer& layer : raw.layers) {
+           if (!layer.asset) continue;
            auto asset = std::make_shared<Asset>(*layer.asset);
            asset->prepare = Prepare::kRaw;
            layer.asset = asset;

@@ -119,6 +119,17 @@ TEST(Pipeline, OrderAndDepthWritesDecideWhatShows) {
               are_near({153}));
 }
 
+TEST(Pipeline, ATieInDepthIsOnlyWithTheBillboardThatWroteIt) {
+  // The first and last have one geometry. The wider one between them may take the depth, and then hide the
+  // last.
+  Layer layer =
+      layer_of(asset_of(Image(1, 1, kWhite), 6, 8), {{.position = {4, 0, 0}, .tint = grey(50)},
+                                                     {.position = {4, 0, 0}, .scale_x = 2, .tint = grey(50)},
+                                                     {.position = {4, 0, 0}}});
+  layer.alpha = AlphaMode::kBlend;
+  EXPECT_THAT(allowed_greys(over_black({layer}), {.blended_writes_depth = true}, 4, 4), are_near({50, 255}));
+}
+
 TEST(Pipeline, GeneratedMipsMayHalveAnOddSideInAnyUsualWay) {
   // Of the texels 0, 0 and 240, dropping the last gives 0, and three taps give 80.
   Asset asset = asset_of(painted(3, 1, [](int x, int) { return grey(x == 2 ? 240 : 0); }), 8, 8);

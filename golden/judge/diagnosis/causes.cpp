@@ -48,6 +48,11 @@ const std::vector<KnownCause>& known_causes() {
   return all;
 }
 
+const KnownCause& cause_named(std::string_view id) {
+  return *std::find_if(known_causes().begin(), known_causes().end(),
+                       [&](const KnownCause& cause) { return cause.id == id; });
+}
+
 std::vector<KnownCause> picture_causes() {
   return {{"blank", "the picture is blank: nothing was drawn, or it was read back too early",
            on_trial([](Trial& t) { t.blank = true; })},

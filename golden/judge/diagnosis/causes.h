@@ -45,9 +45,11 @@ struct KnownCause {
   Kind kind = Kind::kFault;
 };
 
-/// The first is a blank picture. Where two explain a picture equally well, the earlier is the likelier.
+/// Where two explain a picture equally well, the earlier is the likelier.
 /// Several may share an id.
 const std::vector<KnownCause>& known_causes();
+
+const KnownCause& cause_named(std::string_view id);
 
 // Each stage's faults.
 std::vector<KnownCause> picture_causes();

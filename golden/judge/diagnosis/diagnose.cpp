@@ -28,6 +28,9 @@ void name_causes(const Hypothesis& hypothesis, Verdict& verdict) {
   }
 }
 
+/// That some billboards are missing says nothing of other pictures.
+bool is_local(const Hypothesis& hypothesis) { return hypothesis.back().cause->id == "missing"; }
+
 /// What one engine's pictures say of a hypothesis.
 struct Evidence {
   Hypothesis hypothesis;
@@ -112,7 +115,7 @@ class JointInquiry {
                                        (!accepted_.empty() && inquiries_[k].is_explained_by(added)));
       (fits ? evidence.explained : unexplained).push_back(k);
     }
-    for (std::size_t n = 0; n < unexplained.size() && evidence.holds(); ++n) {
+    for (std::size_t n = 0; n < unexplained.size() && evidence.holds() && !is_local(added); ++n) {
       const Inquiry& inquiry = inquiries_[unexplained[n]];
       // A passed picture that it allows is no evidence either way, and nor is a failure that it leaves alone.
       const bool is_passed = cases_[unexplained[n]].verdict.passed;
@@ -140,7 +143,7 @@ class JointInquiry {
       name_causes(needed_part(inquiry, inquiry.is_explained_by(added) ? added : best->hypothesis),
                   cases_[k].verdict);
     }
-    accepted_ = best->hypothesis;
+    if (!is_local(best->hypothesis)) accepted_ = best->hypothesis;
     return true;
   }
 

@@ -185,8 +185,8 @@ Hypothesis needed_part(const Inquiry& inquiry, Hypothesis hypothesis) {
 std::vector<Hypothesis> explanations(const Inquiry& inquiry, const Hypothesis& given,
                                      const base::Workers& workers) {
   // Anything that moves every billboard out of view would fit a blank picture too.
-  const Hypothesis blank{{known_causes().data()}};
-  if (given.empty() && inquiry.is_explained_by(blank)) return {blank};
+  const Hypothesis blank{{&cause_named("blank")}};
+  if (inquiry.is_explained_by(blank)) return {blank, {{&cause_named("missing")}}};
   if (inquiry.offenders() < kLeastEvidence) return {};
   const Search search(inquiry, workers);
   const Scored start{given, inquiry.probe(given)};

@@ -19,9 +19,7 @@ namespace placard::envelope {
 struct BillboardId {
   std::uint32_t layer, instance;
 
-  bool operator<(const BillboardId& other) const {
-    return std::pair(layer, instance) < std::pair(other.layer, other.instance);
-  }
+  auto operator<=>(const BillboardId&) const = default;  // NOLINT(modernize-use-nullptr)
 };
 
 /// When a texture that is filtered as light is decoded from sRGB.

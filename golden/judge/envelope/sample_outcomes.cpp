@@ -114,7 +114,7 @@ void SampleOutcomes::merge_alike() {
                  (last.color.low <= other.color.high + kAlike).all();
         });
     if (alike == outcomes_.begin() + static_cast<std::ptrdiff_t>(k)) continue;
-    const std::optional<BillboardId> owner = alike->owner && last.owner ? last.owner : std::nullopt;
+    const std::optional<BillboardId> owner = alike->owner == last.owner ? last.owner : std::nullopt;
     merge(*alike, last);
     alike->owner = owner;
     outcomes_.erase(outcomes_.begin() + static_cast<std::ptrdiff_t>(k));
