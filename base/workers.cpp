@@ -10,11 +10,19 @@
 #include <system_error>
 #include <thread>
 #include <vector>
+#include <chrono>
 
 #include "base/system/platform.h"
 
 namespace placard::base {
 namespace {
+
+/// Waking a thread takes as long as a small frame does, so a thread stays awake for a moment first.
+template <class Condition>
+void spin_until(const Condition& condition) {
+  const auto end = std::chrono::steady_clock::now() + std::chrono::microseconds(100);
+  while (!condition() && std::chrono::steady_clock::now() < end) std::this_thread::yield();
+}
 
 /// It is never destroyed, so that a process can end while its threads wait.
 class Pool {
@@ -35,10 +43,14 @@ class Pool {
     grow_to(helpers);
     open_.push_back(&task);
     lock.unlock();
+    ++offers_;
     for (int k = 0; k < helpers; ++k) offered_.notify_one();
     work(0);
     lock.lock();
     std::erase(open_, &task);
+    lock.unlock();
+    spin_until([&] { return task.running == 0; });
+    lock.lock();
     finished_.wait(lock, [&] { return task.running == 0; });
   }
 
@@ -46,7 +58,7 @@ class Pool {
   struct Task {
     const std::function<void(int)>* work;
     int seats;
-    int running = 0;
+    std::atomic<int> running = 0;
   };
 
   void grow_to(int threads) try {
@@ -67,12 +79,18 @@ class Pool {
       (*task.work)(worker);
       lock.lock();
       if (--task.running == 0) finished_.notify_all();
+      if (!open_.empty()) continue;
+      const unsigned offers = offers_;
+      lock.unlock();
+      spin_until([&] { return offers_ != offers; });
+      lock.lock();
     }
   }
 
   std::mutex mutex_;
   std::condition_variable offered_, finished_;
   std::vector<Task*> open_;
+  std::atomic<unsigned> offers_ = 0;
   int threads_ = 0;
 };
 

@@ -12,6 +12,7 @@ placard_library(billboard
   cutout/triangulate.cpp
   draw/blank_frame.cpp
   draw/cull.cpp
+  draw/instance_queue.cpp
   draw/layer_probe.cpp
   draw/mesh_walk.cpp
   draw/model_transform.cpp

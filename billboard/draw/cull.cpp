@@ -102,17 +102,20 @@ std::uint32_t cull_nodes(const NodeBatch& nodes, std::size_t count, const TileFr
   return seen & ((1U << count) - 1);
 }
 
+std::uint32_t find_depths(const Positions& positions, std::size_t count, const TileFrustum& frustum, CullResults& out) {
+  for (std::size_t i = 0; i < kBatch; i += kDoubleLanes)
+    store(dot(from_eye(positions, i, frustum.view->eye), lanes_of(frustum.depth.gradient)), &out.depth[i]);
+  return (1U << count) - 1;
+}
+
 std::uint32_t cull_instances(const Positions& positions, std::size_t count, const Reach<float>& reach,
                              const TileFrustum& frustum, CullResults& out) {
   const Reach<Doubles> shared{splat(double{reach.side}), splat(double{reach.low}), splat(double{reach.high})};
   std::uint32_t seen = 0;
-  for (std::size_t i = 0; i < count; i += kDoubleLanes) {
-    const Triple offset = from_eye(positions, i, frustum.view->eye);
-    seen |= cull(offset, lanes_of({}), shared, frustum, out, i);
-    // Blending sorts by the exact depth, so it replaces the bound.
-    store(dot(offset, lanes_of(frustum.depth.gradient)), &out.depth[i]);
-  }
-  return seen & ((1U << count) - 1);
+  for (std::size_t i = 0; i < count; i += kDoubleLanes)
+    seen |= cull(from_eye(positions, i, frustum.view->eye), lanes_of({}), shared, frustum, out, i);
+  // Blending sorts by the exact depth, so it replaces the bound.
+  return seen & find_depths(positions, count, frustum, out);
 }
 
 }  // namespace placard::billboard::HWY_NAMESPACE
@@ -161,7 +164,7 @@ TileFrustum::TileFrustum(const Shape& shape, const View& view, const raster::Box
 }
 
 CullKernels cull_kernels_for(Isa isa) {
-  return {PLACARD_FOR_ISA(isa, cull_nodes), PLACARD_FOR_ISA(isa, cull_instances)};
+  return {PLACARD_FOR_ISA(isa, cull_nodes), PLACARD_FOR_ISA(isa, cull_instances), PLACARD_FOR_ISA(isa, find_depths)};
 }
 
 }  // namespace placard::billboard

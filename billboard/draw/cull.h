@@ -35,12 +35,14 @@ struct CullResults : raster::BoxColumns {
   Column<float> depth;  ///< An instance's view depth; for a node, no more than that of any instance in it.
 };
 
-/// Both return a bit for each lane that may draw in the tile.
+/// Each returns a bit for each lane that may draw in the tile.
 struct CullKernels {
   std::uint32_t (*nodes)(const NodeBatch& nodes, std::size_t count, const TileFrustum& frustum,
                          CullResults& out);
   std::uint32_t (*instances)(const Positions& positions, std::size_t count, const Reach<float>& reach,
                              const TileFrustum& frustum, CullResults& out);
+  /// Keeps every instance, and fills only their depths.
+  std::uint32_t (*depths)(const Positions& positions, std::size_t count, const TileFrustum& frustum, CullResults& out);
 };
 CullKernels cull_kernels_for(Isa isa);
 

@@ -12,6 +12,11 @@ namespace {
 // the second, they are not worth keeping in order across layers.
 constexpr double kUnsortedHeight = 24;
 constexpr double kRegroupedHeight = 64;
+/// Under this height, even their leaves are not worth sorting.
+constexpr double kUnqueuedHeight = 12;
+
+/// Depths whose keys differ only in so many low bits are as good as equal.
+constexpr int kCloseDepthBits = 32 + 6;
 
 /// Orders by depth and then by `tie`. Adding zero makes -0 and +0 one value.
 std::uint64_t sort_key_of(float depth, std::uint32_t tie) {
@@ -39,7 +44,6 @@ void TileWalk::begin(std::span<const PreparedLayer> layers, const View& view, co
   canvas_ = &canvas;
   nodes_.clear();
   instances_.clear();
-  staged_.clear();
   frustums_.clear();
   for (const PreparedLayer& layer : layers) frustums_.emplace_back(layer.shape, view, area);
 }
@@ -49,41 +53,71 @@ void TileWalk::draw_pass(bool blended, Kinds kinds) {
   blended_ = blended;
   for (std::uint32_t layer = 0; layer < layers_.size(); ++layer) {
     if (kinds == (layers_[layer].mesh ? Kinds::kBillboards : Kinds::kMeshes)) continue;
-    if (layers_[layer].draws(blended)) open(layer, layers_[layer].tree.boxes().top_level(), 0);
+    if (layers_[layer].draws(blended)) open(layer, layers_[layer].tree.boxes().top_level(), 0, 0);
   }
+  // Taking from the queue reads all of it, so that waits until as much other work has been done.
+  std::size_t work = 0;
   while (!nodes_.empty()) {
     base::throw_if_stopped(*stop_);
     const WaitingNode node = nodes_.pop();
     if (!nodes_.empty()) prefetch(nodes_.top());
-    while (!instances_.empty() && instances_.top().sort_key < node.sort_key) stage(instances_.pop());
-    // What is staged may hide a whole branch, which is worth a short batch to find out.
-    if (node.level > 1) draw_staged();
-    if (canvas_->hides(node.box, node.nearest)) continue;
-    if (node.level > 1) {
-      open(node.layer, node.level - 1, node.index);
-    } else {
-      open_leaf(node);
+    // What is waiting may hide a whole branch, which is worth a short batch to find out.
+    work += node.level > 1 ? 4 * kBatch : kBatch;
+    if (instances_.has_before(node.sort_key) && work >= std::max(4 * kBatch, instances_.size() / 2)) {
+      draw_before(node.sort_key);
+      work = 0;
     }
+    visit(node);
   }
-  while (!instances_.empty()) stage(instances_.pop());
-  draw_staged();
+  draw_before(InstanceQueue::kAfterAll);
 }
 
-void TileWalk::open(std::uint32_t layer, int level, std::size_t batch) {
+void TileWalk::visit(const WaitingNode& node) {
+  if (canvas_->hides(node.box, node.nearest)) return;
+  node.level > 1 ? open(node.layer, node.level - 1, node.index, node.sort_key) : open_leaf(node);
+}
+
+void TileWalk::open(std::uint32_t layer, int level, std::size_t batch, std::uint64_t sort_key) {
   const BoxTree& tree = layers_[layer].tree.boxes();
   const std::size_t count = tree.batch_size(level, batch);
   if (count == 0) return;
   const PreparedLayer& owner = layers_[layer];
   const NodeBatch& nodes = tree.nodes(level, batch);
+  std::array<WaitingNode, kBatch> due;
+  std::size_t due_count = 0;
   for (std::uint32_t seen = cull_.nodes(nodes, count, frustums_[layer], culled_); seen != 0;
        seen &= seen - 1) {
     const std::size_t lane = std::countr_zero(seen);
     if (owner.mesh && culled_.depth[lane] > deepest_mesh(nodes, lane, owner.shape, view_->projection))
       continue;
-    nodes_.push({sort_key_of(sort_depth(owner, lane), 0), layer,
-                 static_cast<std::uint32_t>(batch * kBatch + lane), level, culled_.nearest[lane],
-                 culled_.box(lane)});
+    const WaitingNode node{sort_key_of(sort_depth(owner, lane), 0), layer,
+                           static_cast<std::uint32_t>(batch * kBatch + lane), level, culled_.nearest[lane],
+                           culled_.box(lane)};
+    // A leaf skips the heap if it would come next anyway, as in a flat layer, or if its order matters little.
+    if (level == 1 && sort_key != 0 &&
+        (node.sort_key >> kCloseDepthBits <= sort_key >> kCloseDepthBits || (!needs_order(owner) && height_of(node) < kUnqueuedHeight))) {
+      due[due_count++] = node;
+    } else {
+      nodes_.push(node);
+    }
   }
+  // Queueing a leaf takes less time than fetching one.
+  const std::size_t ahead = needs_order(owner) ? 6 : 1;
+  for (std::size_t k = 0; k < std::min(ahead, due_count); ++k) prefetch(due[k]);
+  for (std::size_t k = 0; k < due_count; ++k) {
+    if (k + ahead < due_count) prefetch(due[k + ahead]);
+    if (!canvas_->hides(due[k].box, due[k].nearest)) open_leaf(due[k]);
+  }
+}
+
+double TileWalk::height_of(const WaitingNode& leaf) const {
+  const PreparedLayer& layer = layers_[leaf.layer];
+  const auto& reaches = layer.tree.boxes().nodes(1, leaf.index / kBatch).reach;
+  const raster::Projection& projection = view_->projection;
+  const double zoom = layer.shape.units == Units::kPixels
+                          ? 1
+                          : projection.focal_y * (projection.perspective ? leaf.nearest : 1);
+  return (reaches.high[leaf.index % kBatch] - reaches.low[leaf.index % kBatch]) * zoom;
 }
 
 /// A mesh such as terrain starts to hide things long before its position's depth.
@@ -95,8 +129,16 @@ float TileWalk::sort_depth(const PreparedLayer& layer, std::size_t lane) const {
 /// A leaf is read once a frame, from main memory, so the next one is asked for while this one is drawn.
 void TileWalk::prefetch(const WaitingNode& node) const {
   if (node.level != 1) return;
-  const auto* bytes = reinterpret_cast<const char*>(&layers_[node.layer].tree.batch(node.index));
-  for (std::size_t offset = 0; offset < sizeof(InstanceBatch); offset += 64) hwy::Prefetch(bytes + offset);
+  const InstanceTree& tree = layers_[node.layer].tree;
+  const InstanceBatch& batch = tree.batch(node.index);
+  // Sorted instances are gathered from the columns that vary, and others are read whole.
+  const bool whole = !needs_order(layers_[node.layer]);
+  InstanceBatch::for_each_column(tree.varying(), [&](bool varies, const auto& column) {
+    const auto& values = column(batch);
+    if (!varies && !whole && sizeof values[0] != sizeof(double)) return;
+    for (std::size_t lane = 0; lane < kBatch; lane += 64 / sizeof values[0]) hwy::Prefetch(&values[lane]);
+  });
+  hwy::Prefetch(&batch.paint.order);
 }
 
 void TileWalk::open_leaf(const WaitingNode& leaf) {
@@ -107,61 +149,75 @@ void TileWalk::open_leaf(const WaitingNode& leaf) {
   const std::size_t own = leaf.index % kBatch;
   const Reach<float> reach{reaches.side[own], reaches.low[own], reaches.high[own]};
 
-  const raster::Projection& projection = view_->projection;
-  const double zoom = layer.shape.units == Units::kPixels
-                          ? 1
-                          : projection.focal_y * (projection.perspective ? leaf.nearest : 1);
-  const double height = (reach.high - reach.low) * zoom;
-  const bool in_order = blended_ || strict_ || layer.mesh;
+  const double height = height_of(leaf);
+  const bool in_order = needs_order(layer);
   may_regroup_ = !in_order && height < kRegroupedHeight;
   if (!in_order && height < kUnsortedHeight) {
     canvas_->draw(projector_.primitives(batch, count, layer, *view_), *layer.material);
     return;
   }
-  for (std::uint32_t seen = cull_.instances(batch.position, count, reach, frustums_[leaf.layer], culled_);
-       seen != 0; seen &= seen - 1) {
+  const TileFrustum& frustum = frustums_[leaf.layer];
+  const bool within_tile = leaf.box.left > frustum.area.left && leaf.box.top > frustum.area.top &&
+                           leaf.box.right < frustum.area.right && leaf.box.bottom < frustum.area.bottom;
+  std::uint32_t seen = within_tile && !layer.mesh ? cull_.depths(batch.position, count, frustum, culled_)
+                                                  : cull_.instances(batch.position, count, reach, frustum, culled_);
+  if (seen == 0) return;
+  for (WaitingInstance* next = instances_.add(std::popcount(seen), leaf.sort_key); seen != 0; seen &= seen - 1) {
     const std::size_t lane = std::countr_zero(seen);
     // At equal depth, an earlier tested card is in front, and so is a later blended one.
     const auto order = static_cast<std::uint32_t>(layer.first_order + batch.paint.order[lane]);
-    instances_.push({sort_key_of(sort_depth(layer, lane), blended_ ? ~order : order), leaf.layer,
-                     static_cast<std::uint32_t>(leaf.index * kBatch + lane)});
+    *next++ = {sort_key_of(sort_depth(layer, lane), blended_ ? ~order : order), leaf.layer,
+               static_cast<std::uint32_t>(leaf.index * kBatch + lane)};
   }
 }
 
-void TileWalk::stage(const WaitingInstance& instance) {
-  if (const PreparedLayer& layer = layers_[instance.layer]; layer.mesh) {
-    draw_staged();
-    const InstanceBatch& batch = layer.tree.batch(instance.index / kBatch);
-    const auto pass = blended_  ? MeshWalk::Pass::kBlended
-                      : strict_ ? MeshWalk::Pass::kTestedInOrder
-                                : MeshWalk::Pass::kTested;
-    return mesh_walk_.draw(layer, batch[instance.index % kBatch],
-                           layer.first_order + batch.paint.order[instance.index % kBatch],
-                           frustums_[instance.layer], pass, *canvas_);
-  }
-  if (!may_regroup_ && !staged_.empty() && staged_.back().layer != instance.layer) draw_staged();
-  staged_.push_back(instance);
-  if (staged_.size() == kBatch) draw_staged();
-}
-
-void TileWalk::draw_staged() {
-  base::throw_if_stopped(*stop_);
-  while (!staged_.empty()) {
-    const std::uint32_t chosen = staged_.front().layer;
-    const PreparedLayer& layer = layers_[chosen];
-    std::size_t count = 0;
-    std::size_t others = 0;
-    for (const WaitingInstance& instance : staged_) {
-      if (instance.layer != chosen) {
-        staged_[others++] = instance;
-        continue;
+void TileWalk::draw_before(std::uint64_t sort_key) {
+  for (std::span<WaitingInstance> due = instances_.take_before(sort_key); !due.empty();) {
+    base::throw_if_stopped(*stop_);
+    const std::uint32_t layer = due[0].layer;
+    std::size_t count = 1;
+    if (layers_[layer].mesh) {
+      draw_mesh(due[0]);
+    } else {
+      const std::size_t window = std::min(due.size(), may_regroup_ ? 4 * kBatch : kBatch);
+      for (std::size_t k = 1; k < window && count < kBatch && (may_regroup_ || k == count); ++k) {
+        if (due[k].layer != layer) continue;
+        if (k != count) std::swap(due[k], due[count]);
+        ++count;
       }
-      const InstanceBatch& batch = layer.tree.batch(instance.index / kBatch);
-      gathered_.set(count++, batch[instance.index % kBatch], batch.paint.order[instance.index % kBatch]);
+      draw_batch(due.first(count));
     }
-    staged_.resize(others);
-    canvas_->draw(projector_.primitives(gathered_, count, layer, *view_), *layer.material);
+    due = due.subspan(count);
   }
+}
+
+void TileWalk::draw_mesh(const WaitingInstance& instance) {
+  const PreparedLayer& layer = layers_[instance.layer];
+  const InstanceBatch& batch = layer.tree.batch(instance.index / kBatch);
+  const auto pass = blended_  ? MeshWalk::Pass::kBlended
+                    : strict_ ? MeshWalk::Pass::kTestedInOrder
+                              : MeshWalk::Pass::kTested;
+  mesh_walk_.draw(layer, batch[instance.index % kBatch], layer.first_order + batch.paint.order[instance.index % kBatch],
+                  frustums_[instance.layer], pass, *canvas_);
+}
+
+void TileWalk::draw_batch(std::span<const WaitingInstance> instances) {
+  const PreparedLayer& layer = layers_[instances[0].layer];
+  std::array<const InstanceBatch*, kBatch> batches;
+  std::array<std::size_t, kBatch> lanes;
+  for (std::size_t k = 0; k < kBatch; ++k) {
+    // Spare lanes repeat the last instance, so that every loop here has one length.
+    const WaitingInstance& instance = instances[std::min(k, instances.size() - 1)];
+    batches[k] = &layer.tree.batch(instance.index / kBatch);
+    lanes[k] = instance.index % kBatch;
+    const auto tie = static_cast<std::uint32_t>(instance.sort_key);
+    gathered_.paint.order[k] = static_cast<std::int32_t>(blended_ ? ~tie : tie) - layer.first_order;
+  }
+  InstanceBatch::for_each_column(layer.tree.varying(), [&](bool varies, const auto& column) {
+    if (!varies) return column(gathered_).fill(+column(layer.tree.batch(0))[0]);
+    for (std::size_t k = 0; k < kBatch; ++k) column(gathered_)[k] = column(*batches[k])[lanes[k]];
+  });
+  canvas_->draw(projector_.primitives(gathered_, instances.size(), layer, *view_), *layer.material);
 }
 
 }  // namespace placard::billboard

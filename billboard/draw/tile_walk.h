@@ -9,6 +9,7 @@
 #include "billboard/draw/min_heap.h"
 #include "billboard/draw/projector.h"
 #include "billboard/prepare/prepared_layer.h"
+#include "billboard/draw/instance_queue.h"
 
 namespace placard::billboard {
 
@@ -41,21 +42,26 @@ class TileWalk {
     float nearest;
     raster::Box box;
   };
-  struct WaitingInstance {
-    std::uint64_t sort_key;
-    std::uint32_t layer, index;
-  };
+  
 
   enum class Kinds { kMeshes, kBillboards, kBoth };
 
   void draw_pass(bool blended, Kinds kinds);
-  void open(std::uint32_t layer, int level, std::size_t batch);
+  /// Children with keys up to `sort_key` have no need to wait.
+  void open(std::uint32_t layer, int level, std::size_t batch, std::uint64_t sort_key);
+  /// How tall a leaf's cards may be, in pixels.
+  [[nodiscard]] double height_of(const WaitingNode& leaf) const;
+  [[nodiscard]] bool needs_order(const PreparedLayer& layer) const { return blended_ || strict_ || layer.mesh; }
   void open_leaf(const WaitingNode& leaf);
   void prefetch(const WaitingNode& node) const;
   /// The depth by which a lane of `culled_` is sorted.
   [[nodiscard]] float sort_depth(const PreparedLayer& layer, std::size_t lane) const;
-  void stage(const WaitingInstance& instance);
-  void draw_staged();
+  /// Opens a node, unless it is hidden.
+  void visit(const WaitingNode& node);
+  void draw_before(std::uint64_t sort_key);
+  void draw_mesh(const WaitingInstance& instance);
+  /// The instances are at most a batch, and of one layer.
+  void draw_batch(std::span<const WaitingInstance> instances);
 
   Projector projector_;
   MeshWalk mesh_walk_;
@@ -63,8 +69,7 @@ class TileWalk {
   InstanceBatch gathered_{};
   CullKernels cull_;
   MinHeap<WaitingNode> nodes_;
-  MinHeap<WaitingInstance> instances_;
-  std::vector<WaitingInstance> staged_;
+  InstanceQueue instances_;
   /// Whether instances of different layers may change places, as small tested ones may at little cost.
   bool may_regroup_ = false;
   bool strict_ = false;

@@ -2,6 +2,7 @@
 
 #include <cmath>
 #include <numbers>
+#include <cstring>
 
 #include "base/system/pages.h"
 #include "base/vectors.h"
@@ -107,7 +108,21 @@ double InstanceTree::fit_boxes(std::size_t count, const Shape& shape, const base
   double spread = 0;
   for (const Bounds& box : level) spread += dot(box.high - box.low, {1, 1, 1});
   boxes_ = BoxTree(count, std::move(level));
+  find_varying_columns();
   return spread;
+}
+
+void InstanceTree::find_varying_columns() {
+  varying_ = {};
+  if (size() == 0) return;
+  InstanceBatch first;
+  for (std::size_t lane = 0; lane < kBatch; ++lane) first.set(lane, batches_[0][0], 0);
+  for (std::size_t k = 0; k < batches_for(size()); ++k) {
+    InstanceBatch::for_each_column(varying_, [&](bool& varies, const auto& column) {
+      varies = varies || std::memcmp(column(batches_[k]).data(), column(first).data(),
+                                     boxes_.batch_size(0, k) * sizeof column(first)[0]) != 0;
+    });
+  }
 }
 
 }  // namespace placard::billboard

@@ -26,13 +26,17 @@ class InstanceTree {
   [[nodiscard]] const InstanceBatch& batch(std::size_t index) const { return batches_[index]; }
   [[nodiscard]] const BoxTree& boxes() const { return boxes_; }
 
+ [[nodiscard]] const VaryingColumns& varying() const { return varying_; }
+
  private:
+  void find_varying_columns();
   /// Returns the sum of the sides of the batches' boxes.
   double fit_boxes(std::size_t count, const Shape& shape, const base::Workers& workers);
 
   // NOLINTNEXTLINE(*-avoid-c-arrays): a vector would touch every page at once
   std::unique_ptr<InstanceBatch[]> batches_;
   BoxTree boxes_;
+  VaryingColumns varying_;
   double sorted_spread_ = 0;
 };
 

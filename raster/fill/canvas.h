@@ -14,6 +14,9 @@ namespace placard::raster {
 inline constexpr int kTileWidth = 256;
 inline constexpr int kTileHeight = 128;
 
+/// The most memory that a painter gives to the samples of recurring sprites.
+inline constexpr std::size_t kStampBytes = std::size_t{8} << 20;
+
 /// The length of a pixel's list of deferred fragments.
 inline constexpr std::size_t kMostDeferredFragments = 16;
 
@@ -36,7 +39,7 @@ class Canvas {
   virtual void begin(const Box& area, const Projection& projection, Color background) = 0;
   /// True only if nothing inside `box` that is no nearer than `nearest` can change the result.
   virtual bool hides(const Box& box, float nearest) = 0;
-  /// `material` must last until the area is finished.
+  /// `material` must last as long as the canvas. If it is not shaded, it must not change either.
   virtual void draw(const Primitives& primitives, const Material& material) = 0;
 };
 

@@ -83,8 +83,8 @@ class DeferredFragments {
     both.blend_under(front);
     both.blend_under(back);
     const Floats scale = splat(1.0F) / hn::Max(both.alpha, splat(0x1p-40F));
-    return {both.r * scale, both.g * scale, both.b * scale, both.alpha,
-            (splat(1.0F) - both.transmittance) * scale};
+    return {both.sum.r * scale, both.sum.g * scale, both.sum.b * scale, both.alpha,
+            (splat(1.0F) - both.sum.transmittance) * scale};
   }
 
   std::vector<Slot> slots_;

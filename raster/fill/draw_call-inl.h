@@ -102,13 +102,14 @@ class DrawCall : public BoxColumns {
       const Mask within = hn::And(
           read(primitives.span) < splat(kNotWhole),
           hn::And(range.contains(read(primitives.nearest)), range.contains(read(primitives.farthest))));
-      const Floats slope = hn::Abs(read(primitives.q.per_x)) + hn::Abs(read(primitives.q.per_y)) +
-                           hn::Abs(read(primitives.q.constant) - splat(1.0F));
-      clipped = clipped || any(hn::AndNot(within, used));
-      parallel =
-          parallel &&
-          !any(hn::AndNot(
-              hn::And(slope == splat(0.0F), read(primitives.nearest) == read(primitives.farthest)), used));
+      clipped =  clipped || any(hn::AndNot(within, used));
+      parallel = parallel && !any(hn::AndNot(is_parallel(primitives, read), used));
+      varying_lods |= lane_bits(kI, read(primitives.lod) == splat(kLodVaries)) << i;
+      two_levels |= lane_bits(kF, less(splat(0), read(primitives.lod) & splat(255))) << i;
+      if (material.fixed_lod && material.atlas->outgrows_cache())
+        scattered |= lane_bits(kF, read(primitives.t_step) > splat(3.0F)) << i;
+      store(to_floats(splat(area.left) - read(primitives.left)), &tile_x[i]);
+      store(to_floats(splat(area.top) - read(primitives.top)), &tile_y[i]);
 
       const Ints width = read(primitives.right) - read(primitives.left);
       const Ints height = read(primitives.bottom) - read(primitives.top);
@@ -119,17 +120,62 @@ class DrawCall : public BoxColumns {
       store(hn::Max(read(primitives.top) + box.top, splat(area.top)), &top[i]);
       store(select(used, hn::Min(read(primitives.left) + box.right, splat(area.right)), splat(0)), &right[i]);
       store(hn::Min(read(primitives.top) + box.bottom, splat(area.bottom)), &bottom[i]);
+      // Only a primitive that reaches far out of the tile can have many rows that it misses there.
+      const Ints beyond = hn::Max(splat(area.left) - read(primitives.left), read(primitives.right) - splat(area.right));
+      if ((lane_bits(kF, hn::And(less(splat(16), beyond), used)) & ~(primitives.fills_box >> i)) != 0) drop_missed_rows(i);
     }
+    flat = parallel && primitives.nearest[0] == primitives.nearest[primitives.count - 1];
   }
 
+  /// Cuts a primitive's box down to the rows in which it may be in front, and returns whether any is left.
+  HWY_INLINE bool drop_hidden_rows(std::size_t lane, const TileBuffers& tile) {
+    const OnePrimitive read{lane};
+    const Box blocks = blocks_of(tile.local(box(lane)));
+    const std::uint32_t rows = has_ties() ? tile.open_rows(blocks, read(primitives.nearest), read(primitives.paint.order))
+                                          : tile.open_rows(blocks, read(primitives.nearest));
+    top[lane] = std::max(top[lane], tile.area.top + std::countr_zero(rows) * kBlockSide);
+    bottom[lane] = std::min(bottom[lane], tile.area.top + static_cast<int>(std::bit_width(rows)) * kBlockSide);
+    return rows != 0;
+  }
+
+  /// Whether the primitives are likely to tie in depth with others, as a flat layer's sprites do.
+  [[nodiscard]] bool has_ties() const { return flat && !material.blended(); }
+
   MapChoices maps;
+  Column<float> tile_x, tile_y;  ///< The Offset of the tile's top left.
+  /// A bit for each primitive whose level of detail varies, and for each that may read two levels.
+  std::uint32_t varying_lods = 0;
+  std::uint32_t two_levels = 0;
+  /// A bit for each that shrinks a large image without mip levels, so that each pixel waits for memory.
+  std::uint32_t scattered = 0;
   const Primitives& primitives;
   const Material& material;
   DepthRange range;
   bool clipped = false;  ///< Some primitive reaches past the near or the far plane.
-  bool parallel = true;  ///< Every primitive is parallel to the screen, so it has one depth and q is 1.
+  bool flat = false;  ///< They are parallel to the screen, and the first and last have one depth.
+  bool parallel = true;  ///< Every primitive is parallel to the screen.
 
  private:
+  /// Narrows each box to the rows in which every edge lets some of its columns in, with a pixel's margin.
+  HWY_NOINLINE void drop_missed_rows(std::size_t first) {
+    const Doubles zero = splat(0.0);
+    const Doubles one = splat(1.0);
+    for (std::size_t i = first; i < first + kLanes; i += kDoubleLanes) {
+      Doubles from = load_widened(&top[i]);
+      Doubles to = load_widened(&bottom[i]);
+      for (const auto& edge : primitives.edges) {
+        const Doubles per_x = load(&edge.per_x[i]);
+        const Doubles per_y = load(&edge.per_y[i]);
+        const Doubles x = hn::IfThenElse(per_x > zero, load_widened(&right[i]), load_widened(&left[i]) - one);
+        const Doubles y = hn::Neg(per_x * x + load(&edge.constant[i])) / per_y;
+        from = hn::IfThenElse(hn::And(per_y > zero, y - one > from), y - one, from);
+        to = hn::IfThenElse(hn::And(per_y < zero, y + one < to), y + one, to);
+      }
+      store(hn::Ceil(hn::Min(from, splat(0x1p24))), &top[i]);
+      store(hn::Ceil(hn::Max(to, zero)), &bottom[i]);
+    }
+  }
+
   /// Returns the Offsets at which the maps may show anything.
   HWY_INLINE BoxLanes choose_maps(std::size_t i, Offset last) {
     const ManyPrimitives read{i};

@@ -20,22 +20,21 @@ class SpeckFill {
  public:
   explicit SpeckFill(TileBuffers& tile) : shader_(tile), tile_(tile) {}
 
-  /// Draws those of primitives `first` to `first` + kLanes that are specks, and returns a bit for each other
-  /// one that touches the tile.
-  HWY_INLINE std::uint32_t draw(const DrawCall& call, std::size_t first) {
+  /// Draws the specks among primitives `first` to `first` + kLanes, and returns a bit for each other one that
+  /// touches the tile. It leaves out those with a bit in `done`.
+  HWY_INLINE std::uint32_t draw(const DrawCall& call, std::size_t first, std::uint32_t done) {
     const Primitives& primitives = call.primitives;
     const ManyPrimitives read{first};
     const Ints left = read(call.left);
     const Ints top = read(call.top);
     const Ints width = read(call.right) - left;
     const Ints height = read(call.bottom) - top;
-    const Mask in_tile = less(splat(0), hn::Min(width, height));
+    const Mask in_tile = hn::AndNot(lanes_of_bits(done), less(splat(0), hn::Min(width, height)));
     const Mask small = hn::And(read(primitives.span) <= splat(1.0F * kSpeckSide),
                                less(splat(kLodVaries), read(primitives.lod)));
     const Mask specks = hn::And(in_tile, small);
     if (call.material.blended() || !any(specks)) return lane_bits(kF, in_tile);
 
-    tile_.prepare(false);
     const Ints none = splat(0);
     queue(call, first, {left, top, select(specks, width, none), select(specks, height, none)});
     return lane_bits(kF, hn::AndNot(specks, in_tile));
@@ -59,8 +58,7 @@ class SpeckFill {
 
     template <class T>
     HWY_INLINE auto operator()(const Column<T>& column) const {
-      return hn::TableLookupLanes(load(&column[first]),
-                                  hn::IndicesFromVec(hn::ScalableTag<T>(), code & splat(255)));
+      return ChosenPrimitives{first, code & splat(255)}(column);
     }
     [[nodiscard]] HWY_INLINE Ints x() const { return hn::ShiftRight<8>(code) & splat(255); }
     [[nodiscard]] HWY_INLINE Ints y() const { return hn::ShiftRight<16>(code) & splat(255); }

@@ -166,6 +166,7 @@ class SpeckShader {
       hn::StoreU(hn::IfThenElse(hn::RebindMask(kWhole, passes), hn::LoadU(kWhole, &colors_[i]),
                                 hn::LoadU(kWhole, &tile.color[pixel])),
                  kWhole, &tile.color[pixel]);
+      tile.touched[static_cast<unsigned>(pixel) / kBlockPixels] = 1;
     }
     // A fragment that passes the alpha test may still lose to the backdrop.
     for (int k = 0; k < passed && !tile.drew; ++k)

@@ -1,4 +1,5 @@
-// One tile's pixels while it is being drawn.
+// One tile's pixels while it is being drawn. Between tiles the buffers are blank: finishing a pixel clears it
+// again while it is still in the nearest cache, and a block that nothing touched costs only its background.
 
 #if defined(PLACARD_RASTER_TILE_BUFFERS_INL_H) == defined(HWY_TARGET_TOGGLE)
 #ifdef PLACARD_RASTER_TILE_BUFFERS_INL_H
@@ -11,103 +12,34 @@
 #include <cassert>
 #include <vector>
 
-#include "raster/fill/canvas.h"
+#include "raster/fill/blocks-inl.h"
 #include "raster/fill/deferred_fragments-inl.h"
-#include "raster/setup/fragment-inl.h"
 
 HWY_BEFORE_NAMESPACE();
 namespace placard::raster::HWY_NAMESPACE {
 
-/// Pixels are stored in blocks of 4x4, so that a vector is a compact patch that a
-/// small or ragged shape fills well.
-inline constexpr int kBlockSide = 4;
-inline constexpr int kBlockPixels = kBlockSide * kBlockSide;
-inline constexpr int kBlocksAcross = kTileWidth / kBlockSide;
-inline constexpr int kBlocksDown = kTileHeight / kBlockSide;
-inline constexpr int kTileBlocks = kBlocksAcross * kBlocksDown;
-inline constexpr int kBlockRowPixels = kBlocksAcross * kBlockPixels;
-inline constexpr int kTilePixels = kTileBlocks * kBlockPixels;
-
-/// The tile's pixel (x, y) is stored at column_index(x) + row_index(y).
-HWY_INLINE Ints column_index(Ints x) { return hn::ShiftLeft<4>(hn::ShiftRight<2>(x)) + (x & splat(3)); }
-HWY_INLINE Ints row_index(Ints y) {
-  return hn::ShiftLeft<std::countr_zero(unsigned{kBlockRowPixels})>(hn::ShiftRight<2>(y)) +
-         hn::ShiftLeft<2>(y & splat(3));
-}
-
-HWY_INLINE int pixel_index(int x, int y) {
-  return y / kBlockSide * kBlockRowPixels + x / kBlockSide * kBlockPixels + y % kBlockSide * kBlockSide +
-         x % kBlockSide;
-}
-
-/// The tile's x and y of the top left of the block that holds `pixel`.
-HWY_INLINE Offset block_position(std::size_t pixel) {
-  // A table, because a load fills a vector faster than a conversion does.
-  static constexpr auto kPositions = [] {
-    std::array<std::array<float, 2>, kTileBlocks> positions{};
-    auto* next = positions.data();
-    for (int y = 0; y < kTileHeight; y += kBlockSide) {
-      for (int x = 0; x < kTileWidth; x += kBlockSide)
-        *next++ = {static_cast<float>(x), static_cast<float>(y)};
-    }
-    return positions;
-  }();
-  return {splat(kPositions[pixel / kBlockPixels][0]), splat(kPositions[pixel / kBlockPixels][1])};
-}
-
-/// The block's x and y of the patch that starts at its pixel `first`.
-HWY_INLINE Offset position_in_block(int first) {
-  static constexpr std::array<float, kBlockPixels> kX{0, 1, 2, 3, 0, 1, 2, 3, 0, 1, 2, 3, 0, 1, 2, 3};
-  static constexpr std::array<float, kBlockPixels> kY{0, 0, 0, 0, 1, 1, 1, 1, 2, 2, 2, 2, 3, 3, 3, 3};
-  return {load(&kX[first]), load(&kY[first])};
-}
-
-/// `four` has a value for each row of a block. Gives each lane its row's, for the patch that starts at pixel
-/// `first`.
-HWY_INLINE Floats by_row(const float* four, int first) {
-#if HWY_TARGET == HWY_SCALAR
-  return splat(four[first / kBlockSide]);
-#else
-  const Ints rows = hn::ShiftRight<2>(hn::Iota(kI, first));
-  return floats_of(
-      hn::TableLookupBytes(bits_of(hn::LoadDup128(kF, four)), rows * splat(0x04040404) + splat(0x03020100)));
-#endif
-}
-
-/// The blocks that a box of the tile's pixels touches.
-HWY_INLINE Box blocks_of(const Box& box) {
-  return {box.left / kBlockSide, box.top / kBlockSide, (box.right + kBlockSide - 1) / kBlockSide,
-          (box.bottom + kBlockSide - 1) / kBlockSide};
-}
-
 struct TileBuffers {
-  /// No fragment is in front of this. It marks pixels outside the area, and those that are saturated.
+  /// No fragment is in front of this.
   static constexpr float kOccluded = std::numeric_limits<float>::infinity();
 
-  /// Clearing waits for the first primitive, since many tiles get none.
   void begin(const Box& new_area, Color new_background) {
     assert(new_area.width() <= kTileWidth && new_area.height() <= kTileHeight);
     area = new_area;
     background = std::bit_cast<std::int32_t>(new_background);
     backdrop = {};
-    cleared = accumulating = drew = false;
+    has_depth = accumulating = dimmed = drew = has_hi_z = false;
   }
 
-  /// Call before adding fragments.
-  HWY_INLINE void prepare(bool blended) {
-    if (!cleared) clear();
-    if (!blended || accumulating) return;
-    for_each_patch([this](int pixel) HWY_ATTR { accumulators[pixel / kLanes] = Accumulator::clear(); });
-    if (blending.defers_triangles) {
-      deferred.resize(accumulators.size());
-      for_each_patch([this](int pixel) HWY_ATTR { deferred[pixel / kLanes].clear(); });
-    }
-    accumulating = true;
+  /// Call one of these before adding fragments.
+  HWY_INLINE void prepare_depth() {
+    if (!has_depth) start_depth();
+  }
+  HWY_INLINE void prepare_blending() {
+    if (!accumulating) start_blending();
   }
 
   template <bool kTriangles, class D = AllLanes>
   [[nodiscard]] HWY_INLINE DepthArrays<kTriangles, D> depths() {
-    assert(cleared);
     return {nearness.data(), order.data(), triangle.data()};
   }
 
@@ -116,70 +48,129 @@ struct TileBuffers {
   }
 
   /// Tests a vector of blocks from `first` on. A block is open if a fragment at `nearest` could show in it.
-  [[nodiscard]] HWY_INLINE Mask open_blocks(int first, Floats nearest) const {
+  [[nodiscard]] HWY_INLINE Mask open_blocks(std::size_t first, Floats nearest) const {
     return load(&hi_z[first]) <= nearest;
   }
+  /// The same, but it also closes blocks in which a fragment of this order would lose every tie.
+  [[nodiscard]] HWY_INLINE Mask open_blocks(std::size_t first, Floats nearest, Ints own_order) const {
+    const Floats farthest = load(&hi_z[first]);
+    return hn::Or(farthest < nearest, hn::And(farthest == nearest, less(own_order, load(&hi_order[first]))));
+  }
 
-  [[nodiscard]] HWY_INLINE bool hides(const Box& box, float nearest) const {
-    if (!cleared) return false;
+  /// Returns a bit for each of the tile's rows of blocks in which one of `blocks` is open. The other arguments
+  /// are those of `open_blocks`.
+  template <class... Fragment>
+  [[nodiscard]] HWY_INLINE std::uint32_t open_rows(const Box& blocks, Fragment... fragment) const {
+    static_assert(kBlocksDown <= 32);
+    std::uint32_t rows = 0;
+    for (int column = blocks.left; column < blocks.right; column += kLanes) {
+      const Mask in_box = first_lanes(blocks.right - column);
+      std::uint32_t own = 0;
+      for (int row = blocks.bottom - 1; row >= blocks.top; --row)
+        own = 2 * own + (any(hn::And(in_box, open_blocks(row * kBlockStride + column, fragment...))) ? 1 : 0);
+      rows |= own;
+    }
+    return rows << blocks.top;
+  }
+
+  /// The same, but it asks only whether all of a box's blocks are closed.
+  template <class... Fragment>
+  [[nodiscard]] HWY_INLINE bool hides(const Box& box, Fragment... fragment) const {
+    if (!has_hi_z) return false;
     const Box blocks = blocks_of(local(box));
     for (int column = blocks.left; column < blocks.right; column += kLanes) {
       Mask open = first_lanes(0);
       for (int row = blocks.top; row < blocks.bottom; ++row)
-        open = hn::Or(open, open_blocks(row * kBlocksAcross + column, splat(nearest)));
+        open = hn::Or(open, open_blocks(row * kBlockStride + column, fragment...));
       if (any(hn::And(open, first_lanes(blocks.right - column)))) return false;
     }
     return true;
   }
 
+  /// Ties are common only among cards parallel to the screen, so others need not find the order.
+  template <bool kTies>
   HWY_INLINE void update_hi_z(std::size_t block) {
-    const float* pixels = &nearness[block * kBlockPixels];
-    Floats farthest = load(pixels);
-    for (int k = kLanes; k < kBlockPixels; k += kLanes) farthest = hn::Min(farthest, load(pixels + k));
+    const std::size_t first = block * kBlockPixels;
+    Floats farthest = load(&nearness[first]);
+    Ints last = load(&order[first]);
+    for (int k = kLanes; k < kBlockPixels; k += kLanes) {
+      farthest = hn::Min(farthest, load(&nearness[first + k]));
+      last = hn::Max(last, load(&order[first + k]));
+    }
     hi_z[block] = hn::GetLane(hn::MinOfLanes(kF, farthest));
+    hi_order[block] = kTies ? hn::GetLane(hn::MaxOfLanes(kI, last)) : std::numeric_limits<std::int32_t>::max();
+    has_hi_z = true;
   }
 
   void update_all_hi_z() {
+    for_each_block([this](int block) HWY_ATTR { update_hi_z<false>(block); });
+  }
+
+  /// Call it for a block in which a whole patch has become saturated.
+  HWY_INLINE void close_if_saturated(std::size_t block) {
+    bool saturated = true;
+    for (int k = 0; k < kPatchesPerBlock && kPatchesPerBlock > 1; ++k)
+      saturated &= hn::AllTrue(kF, sums[block * kPatchesPerBlock + k].saturated(blending.least_transmittance));
+    hi_z[block] = std::max(hi_z[block], saturated ? kOccluded : kNothingDrawn);
+    has_hi_z = true;
+  }
+
+  [[nodiscard]] HWY_INLINE Accumulator accumulator(std::size_t patch) const {
+    return {sums[patch], opaque ? splat(0.0F) : load(&alphas[patch * kLanes])};
+  }
+  HWY_INLINE void set_accumulator(std::size_t patch, const Accumulator& value) {
+    sums[patch] = value.sum;
+    if (!opaque) store(value.alpha, &alphas[patch * kLanes]);
+  }
+
+  template <class Visit>
+  HWY_INLINE void for_each_block(const Visit& visit) const {
     const Box blocks = blocks_of(local(area));
     for (int row = 0; row < blocks.bottom; ++row) {
-      for (int column = 0; column < blocks.right; ++column) update_hi_z(row * kBlocksAcross + column);
+      for (int column = 0; column < blocks.right; ++column) visit(row * kBlockStride + column);
     }
   }
 
-  bool finish(const ImageView& out) {
-    if (accumulating && drew && blending.defers_triangles)
-      for_each_patch([this](int pixel) HWY_ATTR {
-        deferred[pixel / kLanes].release_all(blending.least_transmittance, accumulators[pixel / kLanes]);
-      });
-    if (accumulating && drew)
-      for_each_patch([this](int pixel) HWY_ATTR {
-        store(accumulators[pixel / kLanes].over(load(&color[pixel]), srgb), &color[pixel]);
-      });
-    const int whole_blocks = out.width / kBlockSide;
-    for (int y = 0; y < out.height; ++y) {
-      auto* row = reinterpret_cast<std::int32_t*>(out.row(y));
-      if (!drew) {
-        write_backdrop_row(y, out.row(y));
-        continue;
-      }
-      const std::int32_t* source = &color[pixel_index(0, y)];
-      for (int block = 0; block < whole_blocks; ++block, row += kBlockSide, source += kBlockPixels) {
-        std::memcpy(row, source, kBlockSide * sizeof(Color));
-      }
-      if (out.width % kBlockSide != 0) std::memcpy(row, source, out.width % kBlockSide * sizeof(Color));
-    }
-    return drew;
+  template <class Visit>
+  HWY_INLINE void for_each_patch(const Visit& visit) const {
+    for_each_block([&](int block) HWY_ATTR {
+      for (int k = 0; k < kPatchesPerBlock; ++k) visit(block * kPatchesPerBlock + k);
+    });
   }
 
-  Padded<float, kTilePixels> nearness{};
-  Padded<std::int32_t, kTilePixels> order{};
-  Padded<std::int32_t, kTilePixels> color{};
+  void touch_all() {
+    const Box blocks = blocks_of(local(area));
+    for (int row = 0; row < blocks.bottom; ++row) std::fill_n(&touched[row * kBlockStride], blocks.right, 1);
+  }
+
+  HWY_INLINE void clear_depth(std::size_t patch) {
+    store(splat(kNothingDrawn), &nearness[patch * kLanes]);
+    store(splat(0), &color[patch * kLanes]);
+  }
+
+  template <class T>
+  void read_backdrop_row(const PixelView<const T>& view, int y, T* out) const {
+    const T* row = view.row(y / samples);
+    if (samples == 1) std::memmove(out, row, area.width() * sizeof(T));
+    for (int x = 0; x < area.width() && samples > 1; ++x) out[x] = row[x / samples];
+  }
+
+  // The first three are in use only with `has_depth`, and the next two only while `accumulating`.
+  Padded<float, kTilePixels> nearness;
+  Padded<std::int32_t, kTilePixels> order;
+  Padded<std::int32_t, kTilePixels> color;  ///< It is 0 where no tested fragment has been written.
+  std::array<ColorSum, kTilePixels / kLanes> sums;
+  Padded<float, kTilePixels> alphas;  ///< It is left blank while the tile is `opaque`.
   /// Written only by triangles, and read only where one meets its own instance.
-  Padded<std::int32_t, kTilePixels> triangle{};
-  /// Hierarchical Z: for each block, a nearness that none of its pixels is farther than.
-  Padded<float, kTileBlocks> hi_z{};
-  std::array<Accumulator, kTilePixels / kLanes> accumulators{};
-  std::vector<DeferredFragments> deferred;  ///< One for each accumulator, made on first need.
+  Padded<std::int32_t, kTilePixels> triangle;
+  std::vector<DeferredFragments> deferred;  ///< One for each patch, made on first need.
+  /// Hierarchical Z: for each block, a nearness and an order that none of its pixels is behind.
+  Padded<float, kTileBlocks> hi_z = blank_hi_z();
+  Padded<std::int32_t, kTileBlocks> hi_order{};
+
+  /// Not zero for each block that may hold anything but blank values.
+  Padded<std::uint8_t, kTileBlocks> touched{};
+
   Blending blending;
   Box area;
   std::int32_t background = 0;
@@ -187,69 +178,88 @@ struct TileBuffers {
   int samples = 1;  ///< The samples along the side of one of the backdrop's pixels.
   bool srgb = false;
   bool perspective = true;
-  bool cleared = false;
+  bool has_depth = false;
+  bool has_hi_z = false;  ///< Whether any block may be closed.
   bool accumulating = false;
+  bool dimmed = false;  ///< Whether any blended fragment may have hidden what lies behind it.
+  bool opaque = false;  ///< Whether all that lies behind blended fragments has full alpha.
   bool drew = false;
 
  private:
-  template <class Visit>
-  HWY_INLINE void for_each_patch(const Visit& visit) const {
+  static Padded<float, kTileBlocks> blank_hi_z() {
+    Padded<float, kTileBlocks> blank;
+    blank.fill(kNothingDrawn);
+    return blank;
+  }
+
+  /// Calls `close` for the pixels of the area's edge blocks that lie outside it. Left open, those would be drawn, or
+  /// keep their blocks from closing.
+  template <class Close>
+  void close_spare_pixels(const Close& close) {
     const Box blocks = blocks_of(local(area));
-    for (int first = 0; first < blocks.bottom * kBlockRowPixels; first += kBlockRowPixels) {
-      for (int pixel = first; pixel < first + blocks.right * kBlockPixels; pixel += kLanes) visit(pixel);
+    const auto visit = [&](int pixel) HWY_ATTR {
+      close(pixel);
+      touched[pixel / kBlockPixels] = 1;
+    };
+    for (int x = area.width(); x < blocks.right * kBlockSide; ++x) {
+      for (int y = 0; y < area.height(); ++y) visit(pixel_index(x, y));
+    }
+    for (int y = area.height(); y < blocks.bottom * kBlockSide; ++y) {
+      for (int x = 0; x < blocks.right * kBlockSide; ++x) visit(pixel_index(x, y));
     }
   }
 
-  template <class T>
-  void read_row(const PixelView<const T>& view, int y, T* out) const {
-    const T* row = view.row(y / samples);
-    if (samples == 1) std::memmove(out, row, area.width() * sizeof(T));
-    for (int x = 0; x < area.width() && samples > 1; ++x) out[x] = row[x / samples];
+  /// Memory is first touched when a tile needs it, which a small frame or one kind of layer may never do.
+  /// Returns whether the area lies within what was blank before, and makes `blank` hold it.
+  bool is_within(Box& blank) const {
+    const bool within = area.width() <= blank.right && area.height() <= blank.bottom;
+    if (!within) blank = local(area);
+    return within;
   }
 
-  void write_backdrop_row(int y, Color* out) const {
-    if (backdrop.color.pixels != nullptr) return read_row(backdrop.color, y, out);
-    std::fill_n(out, area.width(), std::bit_cast<Color>(background));
-  }
-
-  void copy_backdrop() {
-    std::array<Color, kTileWidth> colors;
-    for (int y = 0; y < area.height() && backdrop.color.pixels != nullptr; ++y) {
-      read_row(backdrop.color, y, colors.data());
-      for (int x = 0; x < area.width(); x += kBlockSide)
-        std::memcpy(&color[pixel_index(x, y)], &colors[x], kBlockSide * sizeof(Color));
+  HWY_NOINLINE void start_depth() {
+    if (!is_within(blank_depth_)) {
+      for_each_patch([this](int patch) HWY_ATTR {
+        clear_depth(patch);
+        store(splat(0), &order[patch * kLanes]);
+      });
     }
+    close_spare_pixels([this](int pixel) { nearness[pixel] = kOccluded; });
+    if (backdrop.depth.pixels != nullptr) copy_backdrop_depth();
+    has_depth = true;
+  }
+
+  HWY_NOINLINE void start_blending() {
+    if (blending.defers_triangles) prepare_depth();
+    opaque = backdrop.color.pixels == nullptr && std::bit_cast<Color>(background).a == 255;
+    if (!is_within(blank_sums_)) for_each_patch([this](int patch) HWY_ATTR { sums[patch] = ColorSum::clear(); });
+    if (!opaque && !is_within(blank_alphas_))
+      for_each_patch([this](int patch) HWY_ATTR { store(splat(0.0F), &alphas[patch * kLanes]); });
+    close_spare_pixels([this](int pixel) HWY_ATTR {
+      Floats& transmittance = sums[pixel / kLanes].transmittance;
+      transmittance = hn::IfThenZeroElse(hn::Iota(kF, 0) == to_floats(splat(pixel % kLanes)), transmittance);
+    });
+    if (blending.defers_triangles) {
+      deferred.resize(sums.size());
+      for_each_patch([this](int patch) HWY_ATTR { deferred[patch].clear(); });
+    }
+    accumulating = true;
+  }
+
+  void copy_backdrop_depth() {
     std::array<float, kTileWidth> depths;
-    for (int y = 0; y < area.height() && backdrop.depth.pixels != nullptr; ++y) {
-      read_row(backdrop.depth, y, depths.data());
+    for (int y = 0; y < area.height(); ++y) {
+      read_backdrop_row(backdrop.depth, y, depths.data());
       for (int x = 0; x < area.width(); ++x) {
         nearness[pixel_index(x, y)] = nearness_of(depths[x], perspective);
         order[pixel_index(x, y)] = Winners::kNoInstance;
       }
     }
+    touch_all();
+    update_all_hi_z();
   }
 
-  void clear() {
-    const Ints bare = splat(background);
-    for_each_patch([this, bare](int pixel) HWY_ATTR {
-      store(splat(kNothingDrawn), &nearness[pixel]);
-      store(bare, &color[pixel]);
-    });
-    hi_z.fill(kNothingDrawn);
-    // Left open, the spare pixels of blocks on the area's edge would be drawn,
-    // or keep those blocks from closing.
-    const Box blocks = blocks_of(local(area));
-    const auto close = [&](int x, int y) HWY_ATTR { nearness[pixel_index(x, y)] = kOccluded; };
-    for (int x = area.width(); x < blocks.right * kBlockSide; ++x) {
-      for (int y = 0; y < area.height(); ++y) close(x, y);
-    }
-    for (int y = area.height(); y < blocks.bottom * kBlockSide; ++y) {
-      for (int x = 0; x < blocks.right * kBlockSide; ++x) close(x, y);
-    }
-    copy_backdrop();
-    if (backdrop.depth.pixels != nullptr) update_all_hi_z();
-    cleared = true;
-  }
+  Box blank_depth_, blank_sums_, blank_alphas_;
 };
 
 }  // namespace placard::raster::HWY_NAMESPACE

@@ -10,6 +10,8 @@
 
 #include "raster/fill/block_fill-inl.h"
 #include "raster/fill/speck_fill-inl.h"
+#include "raster/fill/stamp_fill-inl.h"
+#include "raster/fill/tile_output-inl.h"
 
 HWY_BEFORE_NAMESPACE();
 namespace placard::raster::HWY_NAMESPACE {
@@ -21,38 +23,51 @@ class TilePainter final : public Painter {
 
   void begin(const Box& area, const Projection& projection, Color background) override {
     range_ = DepthRange::of(projection);
+    frame_height_ = projection.height;
     tile_.perspective = projection.perspective;
     tile_.begin(area, background);
+    stamps_.begin_tile();
   }
 
   void lay(const Backdrop& backdrop, int samples) override {
     tile_.backdrop = backdrop;
     tile_.samples = samples;
     // The backdrop's depths may hide whole branches before anything is drawn.
-    if (backdrop.depth.pixels != nullptr) tile_.prepare(false);
+    if (backdrop.depth.pixels != nullptr) tile_.prepare_depth();
   }
 
   void blend_by(const Blending& blending) override { tile_.blending = blending; }
 
-  bool hides(const Box& box, float nearest) override { return tile_.hides(box, nearest); }
+  bool hides(const Box& box, float nearest) override { return tile_.hides(box, splat(nearest)); }
 
   void draw(const Primitives& primitives, const Material& material) override {
     assert(primitives.count <= kBatch && material.atlas != nullptr);
     assert(!material.triangles || material.shading);
     if (&material != material_) drain_specks();
     material_ = &material;
-    const DrawCall call(primitives, material, range_, tile_.area);
-    std::uint32_t larger = 0;
+    material.blended() ? tile_.prepare_blending() : tile_.prepare_depth();
+    
+    writer_.begin(primitives, material);
+    std::uint32_t stamped = stamps_.choose(primitives, material, range_);
+    if (std::popcount(stamped) == static_cast<int>(primitives.count)) return stamps_.draw(primitives, material, stamped);
+
+    DrawCall call(primitives, material, range_, tile_.area);
+    std::uint32_t others = 0;
     for (std::size_t first = 0; first < primitives.count; first += kLanes)
-      larger |= specks_.draw(call, first) << first;
-    if (larger == 0) return;
-    tile_.prepare(material.blended());
-    for_each_bit(larger, [&](int lane) HWY_ATTR { blocks_.draw(call, lane); });
+      others |= specks_.draw(call, first, stamped >> first) << first;
+    // The two fills take turns, since blended primitives must stay in order.
+    while ((stamped | others) != 0) {
+      const std::uint32_t own = stamped & bits_before(others);
+      if (own != 0) stamps_.draw(primitives, material, own);
+      stamped &= ~own;
+      blocks_.draw(call, others & bits_before(stamped));
+      others &= ~bits_before(stamped);
+    }
   }
 
   void read_winners(const Winners& out) override {
     drain_specks();
-    tile_.prepare(false);
+    tile_.prepare_depth();
     for (int y = 0; y < tile_.area.height(); ++y) {
       for (int x = 0; x < tile_.area.width(); ++x) {
         const int pixel = pixel_index(x, y);
@@ -64,19 +79,27 @@ class TilePainter final : public Painter {
   bool finish(const ImageView& out) override {
     drain_specks();
     material_ = nullptr;
-    return tile_.finish(out);
+    output_.write(out, frame_height_);
+    return tile_.drew;
   }
 
  private:
+  /// The bits below the lowest that is set.
+  static std::uint32_t bits_before(std::uint32_t bits) { return ~bits & (bits - 1); }
+
   void drain_specks() {
     if (material_ != nullptr) specks_.drain(*material_);
   }
 
   TileBuffers tile_;
-  BlockFill blocks_{tile_};
+  TileOutput output_{tile_};
+  PatchWriter writer_{tile_};
+  BlockFill blocks_{tile_, writer_};
+  StampFill stamps_{tile_, writer_};
   SpeckFill specks_{tile_};
 
   DepthRange range_;
+  int frame_height_ = 0;
   const Material* material_ = nullptr;
 };
 

@@ -45,6 +45,20 @@ HWY_INLINE void store_edges(const std::array<Triple, 4>& points, Doubles facing,
     store_edge(cross(points[k], points[(k + 1) % 4]) * facing, primitives.edges[k], i);
 }
 
+/// Marks the cards that are upright rectangles on the screen. The corners are snapped, and in the usual order.
+HWY_INLINE void mark_rectangles(const std::array<Triple, 4>& corners, DoubleMask eligible,
+                                Primitives& primitives, std::size_t i) {
+  const Triple &a = corners[0], &b = corners[1], &c = corners[2], &d = corners[3];
+  const std::uint32_t upright = lane_bits(
+      kD, hn::And(hn::And(hn::And(a.y == b.y, c.y == d.y), hn::And(a.x == d.x, b.x == c.x)), eligible));
+  if (upright == 0) return;
+  const auto on_grid = [](Doubles from, Doubles to) HWY_ATTR {
+    return hn::Or(round_to(from, 0.5) == from, round_to(from + to, 1) == from + to);
+  };
+  primitives.fills_box |= upright << i;
+  primitives.on_grid |= (upright & lane_bits(kD, hn::And(on_grid(a.x, c.x), on_grid(a.y, c.y)))) << i;
+}
+
 /// Finds the bounds, edges and range of depth. `facing` is 1 or -1, by the side of the card that is seen.
 HWY_INLINE Extent find_outline(const ClipCard& card, Doubles facing, const Projection& projection,
                                Primitives& primitives, std::size_t i) {
@@ -64,6 +78,9 @@ HWY_INLINE Extent find_outline(const ClipCard& card, Doubles facing, const Proje
                 greatest(a.y, b.y, c.y, d.y)};
   const DoubleMask whole = extent.whole(least_depth, projection);
   extent.store_span(whole, &primitives.span[i]);
+  // The edges of anything much larger are not exact.
+  const DoubleMask exact = hn::Max(extent.right - extent.left, extent.bottom - extent.top) < splat(0x1p14);
+  mark_rectangles({a, b, c, d}, hn::And(whole, exact), primitives, i);
   const Doubles one = splat(1.0);
   if (HWY_LIKELY(hn::AllTrue(kD, whole))) {
     store_edges({{{a.x, a.y, one}, {b.x, b.y, one}, {c.x, c.y, one}, {d.x, d.y, one}}}, facing, primitives,
@@ -161,6 +178,7 @@ void set_up(const Cards& cards, const Projection& projection, const Material& ma
             Primitives& primitives) {
   assert(cards.count <= kBatch);
   primitives.count = cards.count;
+  primitives.fills_box = primitives.on_grid = 0;
 
   AxisColumns s_axes;
   AxisColumns t_axes;

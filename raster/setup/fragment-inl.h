@@ -35,6 +35,17 @@ struct ManyPrimitives {
   }
 };
 
+/// Reads into each lane the primitive that it names, counting from `first`.
+struct ChosenPrimitives {
+  std::size_t first;
+  Ints chosen;
+
+  template <class T>
+  HWY_INLINE auto operator()(const Column<T>& column) const {
+    return hn::TableLookupLanes(load(&column[first]), hn::IndicesFromVec(hn::ScalableTag<T>(), chosen));
+  }
+};
+
 /// The pixels of a row with begin <= x < end.
 template <class V>
 struct Span {
@@ -101,6 +112,14 @@ struct DepthPlane {
     return clamp(plane.at(offset), farthest, nearest);
   }
 };
+
+/// Whether a primitive is parallel to the screen, so that it has one depth and q is 1.
+template <class Read>
+HWY_INLINE Mask is_parallel(const Primitives& primitives, Read read) {
+  const Floats slope = hn::Abs(read(primitives.q.per_x)) + hn::Abs(read(primitives.q.per_y)) +
+                       hn::Abs(read(primitives.q.constant) - splat(1.0F));
+  return hn::And(slope == splat(0.0F), read(primitives.nearest) == read(primitives.farthest));
+}
 
 /// The near and far planes.
 struct DepthRange {

@@ -74,8 +74,6 @@ struct Linear {
 inline constexpr std::int32_t kLodVaries = -1;
 static_assert(kLodVaries < 0, "The fills tell it from a level by comparing");
 
-inline bool reads_two_levels(std::int32_t lod) { return lod == kLodVaries || lod % 256 != 0; }
-
 /// The span of a primitive with a corner behind the near plane, or too far off the screen to snap.
 inline constexpr float kNotWhole = 0x1p60F;
 
@@ -98,6 +96,10 @@ struct Primitives : BoxColumns {
   Column<std::int32_t> lod;  ///< The level of detail of every pixel, in 1/256 of a level, or kLodVaries.
   Column<std::int32_t> deepest_lod;  ///< No pixel's level of detail is greater.
   Paint paint;
+  /// A bit for each primitive that covers all of its box, and for each of those whose corner or centre lies on
+  /// the grid of half pixels.
+  std::uint32_t fills_box = 0;
+  std::uint32_t on_grid = 0;
 
   // The rest is filled only where the material needs it.
   Fade fade;

@@ -71,15 +71,12 @@ struct BlendedFragment {
   }
 };
 
-/// Accumulates a pixel's blended fragments from front to back.
-struct Accumulator {
+/// The colour of a pixel's blended fragments, added up from front to back.
+struct ColorSum {
   Floats r, g, b;        ///< Premultiplied, from 0 to 255.
   Floats transmittance;  ///< The share of what lies behind that still shows.
-  Floats alpha;
 
-  static HWY_INLINE Accumulator clear() {
-    return {splat(0.0F), splat(0.0F), splat(0.0F), splat(1.0F), splat(0.0F)};
-  }
+  static HWY_INLINE ColorSum clear() { return {splat(0.0F), splat(0.0F), splat(0.0F), splat(1.0F)}; }
 
   HWY_INLINE void blend_under(const BlendedFragment& fragment) {
     const Floats weight = transmittance * fragment.opacity;
@@ -87,27 +84,45 @@ struct Accumulator {
     g = g + fragment.g * weight;
     b = b + fragment.b * weight;
     transmittance = transmittance - weight * fragment.hiding;
-    alpha = alpha + fragment.opacity * (splat(1.0F) - alpha);
   }
 
   [[nodiscard]] HWY_INLINE Mask saturated(float least_transmittance) const {
     return transmittance < splat(least_transmittance);
   }
+};
 
-  /// Composites the accumulated colour over `backdrop`. That and the result are a Color's bytes.
+/// All that a pixel keeps of its blended fragments. The alpha matters only over a backdrop that is not opaque.
+struct Accumulator {
+  ColorSum sum;
+  Floats alpha;
+
+  static HWY_INLINE Accumulator clear() { return {ColorSum::clear(), splat(0.0F)}; }
+
+  HWY_INLINE void blend_under(const BlendedFragment& fragment) {
+    sum.blend_under(fragment);
+    alpha = alpha + fragment.opacity * (splat(1.0F) - alpha);
+  }
+
+  [[nodiscard]] HWY_INLINE Mask saturated(float least_transmittance) const {
+    return sum.saturated(least_transmittance);
+  }
+
+  /// Composites the accumulated colour over `backdrop`. That and the result are a Color's bytes. `kOpaque`
+  /// says that the backdrop's alpha is full, which makes three factors exactly 1.
+  template <bool kOpaque = false>
   [[nodiscard]] HWY_INLINE Ints over(Ints backdrop, bool srgb) const {
     const Floats one = splat(1.0F);
-    const Floats backdrop_alpha = channel<3>(backdrop) / splat(255.0F);
-    const Floats through = transmittance * backdrop_alpha;
-    const Floats total_alpha = one - (one - alpha) * (one - backdrop_alpha);
-    const Floats straighten = one / hn::Max(total_alpha, splat(0x1p-24F));
+    const Floats backdrop_alpha = kOpaque ? one : channel<3>(backdrop) / splat(255.0F);
+    const Floats through = sum.transmittance * backdrop_alpha;
+    const Floats total_alpha = kOpaque ? one : one - (one - alpha) * (one - backdrop_alpha);
+    const Floats straighten = kOpaque ? one : one / hn::Max(total_alpha, splat(0x1p-24F));
     const auto straight = [&](Floats front, Floats behind) HWY_ATTR {
       if (srgb) behind = to_floats(light_of(truncate(behind))) * splat(1.0F / 256);
       const Floats level = hn::Min((front + through * behind) * straighten, splat(255.0F));
       return srgb ? encoded(level * splat(1.0F / 255)) : level;
     };
-    const Ints color = pack_rgb(straight(r, channel<0>(backdrop)), straight(g, channel<1>(backdrop)),
-                                straight(b, channel<2>(backdrop)));
+    const Ints color = pack_rgb(straight(sum.r, channel<0>(backdrop)), straight(sum.g, channel<1>(backdrop)),
+                                straight(sum.b, channel<2>(backdrop)));
     const Ints alpha_level = round_to_ints(total_alpha * splat(255.0F));
     return select(less(splat(0), alpha_level), color | hn::ShiftLeft<24>(alpha_level), backdrop);
   }

@@ -51,6 +51,10 @@ HWY_INLINE Doubles load_widened(const std::int32_t* from) {
   return hn::PromoteTo(kD, hn::LoadU(kNarrowI, from));
 }
 
+HWY_INLINE Ints load_widened(const std::uint8_t* from) {
+  return hn::PromoteTo(kI, hn::LoadU(hn::Rebind<std::uint8_t, hn::ScalableTag<std::int32_t>>(), from));
+}
+
 HWY_INLINE void store(Floats value, float* to) { hn::StoreU(value, kF, to); }
 HWY_INLINE void store(Ints value, std::int32_t* to) { hn::StoreU(value, kI, to); }
 HWY_INLINE void store(Doubles value, double* to) { hn::StoreU(value, kD, to); }
@@ -90,6 +94,13 @@ HWY_INLINE std::uint32_t lane_bits([[maybe_unused]] D d, hn::Mask<D> mask) {
 #endif
 }
 
+/// The reverse of `lane_bits`.
+HWY_INLINE Mask lanes_of_bits(std::uint32_t bits) {
+  static constexpr std::array<std::int32_t, 16> kBits{1,   2,   4,    8,    16,   32,   64,    128,
+                                                      256, 512, 1024, 2048, 4096, 8192, 16384, 32768};
+  return less(splat(0), splat(static_cast<std::int32_t>(bits)) & load(kBits.data()));
+}
+
 /// Calls `visit` with the number of each set bit, from the lowest.
 template <class Visit>
 HWY_INLINE void for_each_bit(std::uint32_t bits, const Visit& visit) {
@@ -101,7 +112,9 @@ HWY_INLINE Mask first_lanes(int count) { return less(hn::Iota(kI, 0), splat(coun
 
 /// Rounds towards zero. The values must fit, which saves three operations over Highway's own conversion.
 HWY_INLINE Ints truncate(Floats value) {
-#if HWY_TARGET == HWY_AVX2
+#if HWY_TARGET == HWY_AVX3
+  return Ints{_mm512_cvttps_epi32(value.raw)};
+#elif HWY_TARGET == HWY_AVX2
   return Ints{_mm256_cvttps_epi32(value.raw)};
 #else
   return hn::ConvertTo(kI, value);
@@ -286,8 +299,7 @@ HWY_INLINE Ints chosen_lanes(std::uint32_t bits) {
     }
     return table;
   }();
-  return hn::PromoteTo(
-      kI, hn::LoadU(hn::Rebind<std::uint8_t, hn::ScalableTag<std::int32_t>>(), kTable[bits].data()));
+  return load_widened(kTable[bits].data());
 #endif
 }
 

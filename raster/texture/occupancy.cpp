@@ -212,15 +212,6 @@ Occupancy::Window window_of(const ByteGrid& showing, const Atlas::Axis& s, const
   return {s_low, s_high, t_low, t_high};
 }
 
-/// Adds the marks that `showing` has in its outermost cells.
-ByteGrid with_border(ByteGrid marks, const ByteGrid& showing) {
-  for (int j = 0; j < marks.rows; ++j) {
-    const int step = j == 0 || j == marks.rows - 1 ? 1 : marks.columns - 1;
-    for (int i = 0; i < marks.columns; i += step) marks.row(j)[i] |= showing.row(j)[i];
-  }
-  return marks;
-}
-
 }  // namespace
 
 ByteGrid mark_showing(const Material& material, std::size_t image, int level_number, int map_columns,
@@ -263,7 +254,7 @@ Occupancy occupancy_of(const Material& material, bool by_alpha, const base::Work
       const ByteGrid cut = is_cut_at(material, number / 2)
                                ? may_be_cut(material, image, by_alpha ? showing : all_cells(map))
                                : ByteGrid{map.columns, map.rows};
-      const ByteGrid to_limit = distances(with_border(cut, showing), Occupancy::kFarthest);
+      const ByteGrid to_cut = distances(cut, Occupancy::kFarthest);
       std::uint8_t* cells = &occupancy.cells[map.first_cell + image * map.cells];
       const auto add = [&](const ByteGrid& grid, std::uint8_t factor) {
         std::transform(grid.cells.begin(), grid.cells.end(), cells, cells,
@@ -271,7 +262,7 @@ Occupancy occupancy_of(const Material& material, bool by_alpha, const base::Work
       };
       add(to_showing, 1);
       add(showing, Occupancy::kMayShow);
-      add(to_limit, 16);
+      add(to_cut, 16);
       add(cut, Occupancy::kMayBeCut);
     };
     ByteGrid previous{occupancy.maps[0].columns, occupancy.maps[0].rows};

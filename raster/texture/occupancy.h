@@ -16,7 +16,7 @@ struct Material;
 ///
 /// A map divides the image's range of s and t into equal cells, each a byte. Bits 0 to 2 are the Chebyshev
 /// distance to the nearest cell in which alpha may matter. Bits 4 to 6 are the distance to the nearest such
-/// cell that lies on the image's border or is not wholly inside the cutout. Bits 3 and 7 are flags of the
+/// cell that is not wholly inside the cutout. Bits 3 and 7 are flags of the
 /// cell itself.
 struct Occupancy {
   static constexpr int kFarthest = 7;

@@ -104,6 +104,8 @@ class Sampler {
     return load_records(atlas_->sizes().data(), level);
   }
 
+  [[nodiscard]] HWY_INLINE Words size_at(std::int32_t level) const { return splat_words(atlas_->sizes()[level]); }
+
   HWY_INLINE void keep_inside(const Words& size, Floats& s, Floats& t) const {
     s = wrapped(s, floats_of(size.w0), wrap_[0]);
     t = wrapped(t, floats_of(size.w1), wrap_[1]);
@@ -133,6 +135,12 @@ class Sampler {
   HWY_INLINE void prefetch(const Footprint& at) const {
     for (int lane = 0; lane < kLanes; lane += 4)
       hwy::Prefetch(pairs_ + at.pair[lane + std::min(kLanes - 1, 2)]);
+  }
+
+  /// Where no two lanes share a cache line, it also turns those that are not `wanted` to one that is at hand.
+  HWY_INLINE void prefetch_each(Footprint& at, Mask wanted) const {
+    store(select(wanted, load(at.pair.data()), splat(0)), at.pair.data());
+    for (const std::int32_t pair : at.pair) hwy::Prefetch(pairs_ + pair);
   }
 
   template <bool kTwoLevels>

@@ -14,7 +14,10 @@ HWY_BEFORE_NAMESPACE();
 namespace placard::raster::HWY_NAMESPACE {
 
 /// Decodes an sRGB level to linear light from 0 to kWhiteLight.
-HWY_INLINE Ints light_of(Ints level) { return hn::GatherIndex(kI, lights_of_levels().data(), level); }
+HWY_INLINE Ints light_of(Ints level) {
+  const std::int32_t* lights = lights_of_levels().data();
+  return all_equal(level) ? splat(lights[hn::GetLane(level)]) : hn::GatherIndex(kI, lights, level);
+}
 
 /// Encodes linear light from 0 to 1 as an sRGB level from 0 to 255, good to 0.03. The curve is nearly a
 /// polynomial in the fourth root, and square roots are the same on every processor.

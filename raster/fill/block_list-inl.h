@@ -1,0 +1,181 @@
+// Lists the blocks in which a few primitives may show: those that they cover, that are not hidden, and that
+// their images do not leave empty. Each stage is one short loop over all of the primitives, since with a
+// loop for each, a small primitive would spend most of its time on mispredicted branches.
+
+#if defined(PLACARD_RASTER_BLOCK_LIST_INL_H) == defined(HWY_TARGET_TOGGLE)
+#ifdef PLACARD_RASTER_BLOCK_LIST_INL_H
+#undef PLACARD_RASTER_BLOCK_LIST_INL_H
+#else
+#define PLACARD_RASTER_BLOCK_LIST_INL_H
+#endif
+
+#include <span>
+
+#include "raster/fill/draw_call-inl.h"
+
+HWY_BEFORE_NAMESPACE();
+namespace placard::raster::HWY_NAMESPACE {
+
+/// One primitive's share of one block, in a word.
+struct ListedBlock {
+  static constexpr int kLaneShift = 12;
+  static constexpr int kStripShift = 16;
+  static constexpr int kMayBeCut = 1 << 30;
+  static_assert(kTileBlocks <= 1 << kLaneShift && kBatch <= 1 << (kStripShift - kLaneShift));
+
+  std::uint32_t word;
+
+  [[nodiscard]] std::size_t block() const { return word % (1 << kLaneShift); }
+  [[nodiscard]] std::size_t lane() const { return (word >> kLaneShift) % kBatch; }
+  /// A strip is one primitive's share of a row of blocks.
+  [[nodiscard]] std::size_t strip() const { return word % kMayBeCut >> kStripShift; }
+  [[nodiscard]] bool may_be_cut() const { return word >= kMayBeCut; }
+};
+
+class BlockList {
+ public:
+  /// The boxes of the primitives in one list may hold this many blocks, together.
+  static constexpr int kCapacity = kBlocksAcross * kBlocksDown;
+
+  explicit BlockList(const TileBuffers& tile) : tile_(tile) {}
+
+  /// `lanes` has a bit for each primitive. They must all lie in one vector of the batch.
+  HWY_NOINLINE std::span<const std::int32_t> make(const DrawCall& call, std::uint32_t lanes) {
+    int strips = 0;
+    for_each_bit(lanes, [&](int lane) HWY_ATTR { strips = add_strips(call, lane, strips); });
+    measure_strips(strips);
+    int count = call.has_ties() ? list_open_blocks<true>(call.primitives, strips)
+                                                          : list_open_blocks<false>(call.primitives, strips);
+    if (call.material.occupancy && count > 0)
+      count = drop_empty_blocks(call, std::countr_zero(lanes) / kLanes * kLanes, count);
+    return {blocks_.data(), static_cast<std::size_t>(count)};
+  }
+
+  /// The pixels that a primitive covers, in the patch that starts at pixel `first` of a listed block. `x` is
+  /// their column in the tile.
+  [[nodiscard]] HWY_INLINE Mask covered(ListedBlock block, int first, Floats x) const {
+    const std::size_t row = block.strip() * kBlockSide;
+    return hn::And(x >= by_row(&begins_[row], first), x < by_row(&ends_[row], first));
+  }
+
+ private:
+  static constexpr int kMostStrips = kLanes * kBlocksDown;
+  static constexpr int kRowsAtOnce = std::max(kBlockSide, kDoubleLanes);
+
+  /// Finds the span of each of a primitive's rows, and returns the new number of strips.
+  HWY_INLINE int add_strips(const DrawCall& call, std::size_t lane, int count) {
+    const Primitives& primitives = call.primitives;
+    const Box box = call.box(lane);
+    const Box blocks = blocks_of(tile_.local(box));
+    const Span<Doubles> limits{splat(1.0 * box.left), splat(1.0 * box.right)};
+    const Span<Doubles> rows{splat(1.0 * box.top), splat(1.0 * box.bottom)};
+    const Doubles tile_left = splat(1.0 * tile_.area.left);
+    const bool fills_box = (primitives.fills_box >> lane & 1) != 0;
+    const bool cut = primitives.deepest_lod[lane] < cutout_lod_limit(call.material);
+    const int end = count + blocks.height();
+    int word = blocks.top * kBlockStride + static_cast<int>(lane << ListedBlock::kLaneShift) +
+               (count << ListedBlock::kStripShift) + (cut ? ListedBlock::kMayBeCut : 0);
+    Doubles y = hn::Iota(kD, 0) + splat(1.0 * (tile_.area.top + blocks.top * kBlockSide));
+    for (int strip = count; strip < end; strip += kRowsAtOnce / kBlockSide) {
+      for (int row = 0; row < kRowsAtOnce; row += kDoubleLanes, y = y + splat(1.0 * kDoubleLanes)) {
+        const Span<Doubles> span = fills_box ? limits : covered_span(primitives.edges, OnePrimitive{lane}, y, limits);
+        store(span.begin - tile_left, &begins_[strip * kBlockSide + row]);
+        store(hn::IfThenElseZero(hn::And(y >= rows.begin, y < rows.end), span.end - tile_left),
+              &ends_[strip * kBlockSide + row]);
+      }
+      for (int k = 0; k < kRowsAtOnce / kBlockSide; ++k, word += kBlockStride + (1 << ListedBlock::kStripShift))
+        strips_[strip + k] = word;
+    }
+    return end;
+  }
+
+  /// Moves each strip to the first block that it covers, and finds how many it does.
+  HWY_INLINE void measure_strips(int count) {
+    for (int i = 0; i < count; i += kLanes) {
+      std::array<Floats, kBlockSide> begins;
+      std::array<Floats, kBlockSide> ends;
+      hn::LoadInterleaved4(kF, &begins_[i * kBlockSide], begins[0], begins[1], begins[2], begins[3]);
+      hn::LoadInterleaved4(kF, &ends_[i * kBlockSide], ends[0], ends[1], ends[2], ends[3]);
+      Floats left = splat(kTileWidth - 1.0F);
+      Floats right = splat(0.0F);
+      for (int row = 0; row < kBlockSide; ++row) {
+        const Mask has_pixels = begins[row] < ends[row];
+        left = hn::IfThenElse(has_pixels, hn::Min(left, begins[row]), left);
+        right = hn::IfThenElse(has_pixels, hn::Max(right, ends[row]), right);
+      }
+      const Ints first = hn::ShiftRight<2>(truncate(left));
+      store(load(&strips_[i]) + first, &strips_[i]);
+      store(hn::ShiftRight<2>(truncate(right) + splat(kBlockSide - 1)) - first, &lengths_[i]);
+    }
+  }
+
+  template <bool kTies>
+  HWY_INLINE int list_open_blocks(const Primitives& primitives, int strips) {
+    const TileBuffers& tile = tile_;
+    std::size_t count = 0;
+    for (int k = 0; k < strips; ++k) {
+      const ListedBlock strip{static_cast<std::uint32_t>(strips_[k])};
+      const OnePrimitive read{strip.lane()};
+      const Ints word = splat(strips_[k]);
+      const Ints length = splat(lengths_[k]);
+      const int end = lengths_[k];
+      Ints columns = hn::Iota(kI, 0);
+      int column = 0;
+      do {
+        const std::size_t block = strip.block() + column;
+        const Mask open = kTies ? tile.open_blocks(block, read(primitives.nearest), read(primitives.paint.order))
+                                : tile.open_blocks(block, read(primitives.nearest));
+        const Packer pack(hn::And(open, less(columns, length)));
+        store(pack(word + columns), &blocks_[count]);
+        count += pack.count();
+        columns = columns + splat(kLanes);
+        column += kLanes;
+      } while (column < end);
+    }
+    assert(count <= kCapacity);
+    return static_cast<int>(count);
+  }
+
+  HWY_INLINE int drop_empty_blocks(const DrawCall& call, std::size_t first, int count) {
+    const Primitives& primitives = call.primitives;
+    const auto reader = [first](Ints words) HWY_ATTR {
+      return ChosenPrimitives{first, hn::ShiftRight<ListedBlock::kLaneShift>(words) & splat(kLanes - 1)};
+    };
+    const Offset first_centre{splat(1.5F), splat(1.5F)};
+    for (int i = 0; i < count; i += kLanes) {
+      const Ints words = load(&blocks_[i]);
+      const ChosenPrimitives read = reader(words);
+      const auto [x, y] = block_positions(words & splat((1 << ListedBlock::kLaneShift) - 1));
+      const Offset centre{x + first_centre.x + read(call.tile_x),
+                          y + first_centre.y + read(call.tile_y)};
+      const Surface surface = Surface::of(primitives, read);
+      store(select(first_lanes(count - i), MapLanes::of(call.maps, read).cell_of(surface, surface.at(centre)), splat(Occupancy::kEmptyCell)), &cells_[i]);
+    }
+    look_up(call.material.occupancy->cells.data(), cells_.data(), count);
+    int kept = 0;
+    for (int i = 0; i < count; i += kLanes) {
+      const Ints words = load(&blocks_[i]);
+      const Ints reach = reader(words)(call.maps.block_reach);
+      const Ints distances = load(&cells_[i]);
+      const Packer pack(hn::And(less(distances & splat(Occupancy::kFarthest), reach), first_lanes(count - i)));
+      const Mask near_cut = less(hn::ShiftRight<4>(distances) & splat(Occupancy::kFarthest), reach);
+      store(pack(select(near_cut, words, words & splat(ListedBlock::kMayBeCut - 1))), &blocks_[kept]);
+      kept += pack.count();
+    }
+    return kept;
+  }
+
+  /// For each strip, its first ListedBlock and its number of blocks.
+  Padded<std::int32_t, kMostStrips> strips_{}, lengths_{};
+  /// For each row of each strip, the columns of the tile that it covers.
+  Padded<float, kMostStrips * kBlockSide> begins_{}, ends_{};
+  Padded<std::int32_t, kCapacity> blocks_{};
+  /// For each listed block, the occupancy cell under its centre: first its index, and after `look_up` its byte.
+  Padded<std::int32_t, kCapacity> cells_{};
+  const TileBuffers& tile_;
+};
+
+}  // namespace placard::raster::HWY_NAMESPACE
+HWY_AFTER_NAMESPACE();
+
+#endif

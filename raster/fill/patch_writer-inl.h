@@ -1,0 +1,189 @@
+// Writes sampled patches into the tile: by the alpha and depth tests, or by blending.
+//
+// A `Source` has a `count()` of patches, and gives each one's `index(k)` in the tile, its primitive's
+// `lane(k)`, its `sample(k)`, its `nearness(k)`, and the pixels that are `open(k)`. For blending, those must
+// have passed the depth test. Unless `kMixed`, all of its primitives have one tint.
+
+#if defined(PLACARD_RASTER_PATCH_WRITER_INL_H) == defined(HWY_TARGET_TOGGLE)
+#ifdef PLACARD_RASTER_PATCH_WRITER_INL_H
+#undef PLACARD_RASTER_PATCH_WRITER_INL_H
+#else
+#define PLACARD_RASTER_PATCH_WRITER_INL_H
+#endif
+
+#include <span>
+
+#include "raster/fill/patches-inl.h"
+
+HWY_BEFORE_NAMESPACE();
+namespace placard::raster::HWY_NAMESPACE {
+
+class PatchWriter {
+  std::array<Column<float>, 4> tints_{};
+
+  template <bool kMixed>
+  [[nodiscard]] HWY_INLINE auto tints(std::size_t only_lane) const {
+    return per_primitive<kMixed>(only_lane, [this](OnePrimitive read) HWY_ATTR {
+      return Tint{read(tints_[0]), read(tints_[1]), read(tints_[2]), read(tints_[3])};
+    });
+  }
+
+ public:
+  /// The most patches that a source may have.
+  static constexpr int kCapacity = 640 * kPatchesPerBlock;
+
+  explicit PatchWriter(TileBuffers& tile) : tile_(tile) {}
+
+  /// Call it for each batch, before writing any of its patches.
+  HWY_INLINE void begin(const Primitives& primitives, const Material& material) {
+    primitives_ = &primitives;
+    material_ = &material;
+    for (std::size_t i = 0; i < primitives.count; i += kLanes) {
+      const Tint tint = Tint::of(load(&primitives.paint.tint[i]));
+      store(tint.r, &tints_[0][i]);
+      store(tint.g, &tints_[1][i]);
+      store(tint.b, &tints_[2][i]);
+      store(tint.a, &tints_[3][i]);
+    }
+  }
+
+  /// `ties` says whether equal depths are likely.
+  template <bool kMixed, bool kTriangles, class Source>
+  HWY_NOINLINE void test(const Source source, bool ties) {
+    const Primitives& primitives = *primitives_;
+    const auto tint_of = tints<kMixed>(source.lane(0));
+    const Floats least_alpha = splat(material_->least_alpha());
+    TileBuffers& tile = tile_;
+    const auto depths = tile.depths<kTriangles>();
+    Mask drew = first_lanes(0);
+    
+    for (int k = 0; k < source.count(); ++k) {
+      const std::size_t pixel = source.index(k) * kLanes;
+      const OnePrimitive read{source.lane(k)};
+      const Tint& tint = tint_of(read.lane);
+      const Sample& sample = source.sample(k);
+      const Depth<> depth{source.nearness(k), read(primitives.paint.order),
+                          kTriangles ? read(primitives.triangle) : splat(0)};
+      const Mask passes =
+          hn::And(hn::And(tint.alpha(sample) >= least_alpha, source.open(k)), depths.test(pixel, depth));
+      const Ints color = select(passes, tint.opaque(sample), load(&tile.color[pixel]));
+      const Floats nearness = depths.write(pixel, passes, depth);
+      store(color, &tile.color[pixel]);
+      tile.touched[pixel / kBlockPixels] = 1;
+      marks_[k] = lane_bits(kF, nearness <= splat(kNothingDrawn)) + (any(passes) ? 0 : 1);
+      drew = hn::Or(drew, passes);
+    }
+    tile.drew = tile.drew || any(drew);
+    for (const std::int32_t k : closing(source.count())) {
+      const std::size_t block = source.index(k) / kPatchesPerBlock;
+      ties ? tile.update_hi_z<true>(block) : tile.update_hi_z<false>(block);
+    }
+  }
+
+  /// Use it unless the tile defers triangles.
+  template <bool kMixed, class Source>
+  HWY_INLINE void blend(const Source& source) {
+    tile_.dimmed = tile_.dimmed || material_->alpha == AlphaMode::kBlend;
+    if (tile_.opaque && !tile_.dimmed && tile_.drew) return blend_onto<kMixed, Onto::kLight>(source);
+    tile_.opaque ? blend_onto<kMixed, Onto::kOpaque>(source) : blend_onto<kMixed, Onto::kAnything>(source);
+  }
+
+  template <class Source>
+  HWY_INLINE void blend_among_deferred(const Source& source) {
+    blend_onto<true, Onto::kDeferred>(source);
+  }
+
+  template <class Source>
+  HWY_NOINLINE void defer(const Source source) {
+    const auto tint_of = tints<true>(0);
+    const Floats hiding = BlendedFragment::hiding_of(material_->alpha);
+    TileBuffers& tile = tile_;
+    
+    for (int k = 0; k < source.count(); ++k) {
+      const std::size_t pixel = source.index(k) * kLanes;
+      const Tint& tint = tint_of(source.lane(k));
+      const OnePrimitive read{source.lane(k)};
+      // An earlier patch of this list may have written its depth since this one was tested.
+      const Mask in_front = tile.depths<true>().test(
+          pixel, {source.nearness(k), read(primitives_->paint.order), read(primitives_->triangle)});
+      const Floats alpha = hn::IfThenElseZero(hn::And(source.open(k), in_front), tint.alpha(source.sample(k)));
+      tile.deferred[source.index(k)].insert(BlendedFragment::of(source.sample(k), tint, alpha, hiding),
+                                            source.nearness(k));
+      const Mask writes = DeferredFragments::hides_all(alpha, hiding);
+      tile.depths<false>().write(pixel, writes, {source.nearness(k), splat(DeferredFragments::kLastOrder), splat(0)});
+      tile.drew = tile.drew || any(alpha > splat(0.0F));
+      tile.touched[pixel / kBlockPixels] = 1;
+      marks_[k] = any(writes) ? 0 : 1;
+    }
+    for (const std::int32_t k : closing(source.count())) tile.update_hi_z<false>(source.index(k) / kPatchesPerBlock);
+  }
+
+ private:
+  /// `kLight` is an opaque tile that has only had light added, so that every transmittance is still 1.
+  enum class Onto { kLight, kOpaque, kAnything, kDeferred };
+
+  template <bool kMixed, Onto kOnto, class Source>
+  HWY_NOINLINE void blend_onto(const Source source) {
+    const auto tint_of = tints<kMixed>(source.lane(0));
+    const Floats hiding = BlendedFragment::hiding_of(material_->alpha);
+    TileBuffers& tile = tile_;
+    const float least = tile.blending.least_transmittance;
+    Floats most_alpha = splat(0.0F);
+    
+    for (int k = 0; k < source.count(); ++k) {
+      const std::size_t patch = source.index(k);
+      const Tint& tint = tint_of(source.lane(k));
+      const Sample& sample = source.sample(k);
+      tile.touched[patch / kPatchesPerBlock] = 1;
+      if (kOnto == Onto::kLight) {
+        ColorSum& stored = tile.sums[patch];
+        ColorSum sum{stored.r, stored.g, stored.b, splat(1.0F)};
+        sum.blend_under(BlendedFragment::of(sample, tint, hn::IfThenElseZero(source.open(k), tint.alpha(sample)), hiding));
+        stored.r = sum.r;
+        stored.g = sum.g;
+        stored.b = sum.b;
+        continue;
+      }
+      Accumulator accumulator = kOnto == Onto::kOpaque ? Accumulator{tile.sums[patch], splat(0.0F)} : tile.accumulator(patch);
+      if (kOnto == Onto::kDeferred) {
+        tile.deferred[patch].release(hn::And(source.open(k), tint.alpha(sample) > splat(0.0F)), source.nearness(k), least,
+                                     accumulator);
+      }
+      const Floats alpha =
+          hn::IfThenElseZero(hn::And(source.open(k), accumulator.sum.transmittance >= splat(least)), tint.alpha(sample));
+      accumulator.blend_under(BlendedFragment::of(sample, tint, alpha, hiding));
+      if (kOnto == Onto::kOpaque) {
+        tile.sums[patch] = accumulator.sum;
+      } else {
+        tile.set_accumulator(patch, accumulator);
+      }
+      most_alpha = hn::Max(most_alpha, alpha);
+      marks_[k] = lane_bits(kF, accumulator.sum.transmittance >= splat(least));
+    }
+    if (kOnto == Onto::kLight) return;
+    tile.drew = tile.drew || any(most_alpha > splat(0.0F));
+    for (const std::int32_t k : closing(source.count())) tile.close_if_saturated(source.index(k) / kPatchesPerBlock);
+  }
+
+  /// Lists the patches whose mark is 0. Were they listed as they are written, each would wait for the last.
+  HWY_INLINE std::span<const std::int32_t> closing(int count) {
+    std::size_t found = 0;
+    for (int k = 0; k < count; k += kLanes) {
+      const Packer pack(hn::And(less(load(&marks_[k]), splat(1)), first_lanes(count - k)));
+      store(pack.lanes() + splat(k), &closing_[found]);
+      found += pack.count();
+    }
+    return {closing_.data(), found};
+  }
+
+  /// A patch's mark is 0 if its block's hierarchical Z may now be nearer.
+  Padded<std::int32_t, kCapacity> marks_{}, closing_{};
+  const Primitives* primitives_ = nullptr;
+  const Material* material_ = nullptr;
+  TileBuffers& tile_;
+};
+
+}  // namespace placard::raster::HWY_NAMESPACE
+HWY_AFTER_NAMESPACE();
+
+#endif
