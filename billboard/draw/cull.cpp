@@ -18,7 +18,7 @@ namespace {
 /// Relative margins: for the tree's single-precision sizes, and for rounding in positions.
 constexpr double kSizeMargin = 0x1p-20;
 constexpr double kPositionMargin = 0x1p-32;
-/// Snapping moves a corner by up to 1/512 pixel.
+/// Set-up's rounding moves a corner by up to 1/512 pixel.
 constexpr double kPixelMargin = 1.0 / 128;
 
 struct Interval {
@@ -66,7 +66,12 @@ HWY_INLINE std::uint32_t cull(const Triple& offset, Triple half, Reach<Doubles> 
   const Doubles least_zoom =
       projection.perspective ? splat(1.0) / hn::Max(depth.high, near_depth) : splat(1.0);
   const auto to_pixels = [&](const ClipRow& row, double center, int begin, int end) HWY_ATTR {
-    const Interval clip = with_cards(over_box(row, offset, half), row, reach);
+    Interval clip = with_cards(over_box(row, offset, half), row, reach);
+    if (frustum.snap_reach > 0) {
+      // The whole card moves as far as its corner does, and that corner may be its deepest point.
+      const Doubles w = projection.perspective ? hn::Max(depth.high, splat(0.0)) : splat(1.0);
+      clip = {clip.low - w * splat(frustum.snap_reach), clip.high + w * splat(frustum.snap_reach)};
+    }
     const Doubles low = hn::Min(clip.low * most_zoom, clip.low * least_zoom) + splat(center - kPixelMargin);
     const Doubles high =
         hn::Max(clip.high * most_zoom, clip.high * least_zoom) + splat(center + kPixelMargin);
@@ -150,6 +155,7 @@ TileFrustum::TileFrustum(const Shape& shape, const View& view, const raster::Box
     : view(&view),
       area(area),
       pixel_units(shape.units == Units::kPixels),
+      snap_reach(shape.snap_grid * kSnapReach),
       center_x((area.left + area.right) / 2.0),
       center_y((area.top + area.bottom) / 2.0) {
   const raster::Projection& projection = view.projection;

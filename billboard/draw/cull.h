@@ -25,6 +25,7 @@ struct TileFrustum {
   const View* view;
   raster::Box area;
   bool pixel_units;
+  double snap_reach;  ///< How far the layer's `snap` may move a card's corner, in samples.
   double center_x, center_y;
   ClipRow x, y, depth;  ///< x and y measure pixels from the centre, times w.
 };

@@ -20,6 +20,8 @@ namespace {
 constexpr double kLeastLean = 0x1p-26;
 /// Nearer than this, squared, a position is at the eye.
 constexpr double kAtEye = 0x1p-160;
+/// A corner no deeper than this has no place on the screen to snap to.
+constexpr double kLeastSnappedDepth = 0x1p-100;
 
 HWY_INLINE Triple normalized(const Triple& vector) {
   return vector * (splat(1.0) / hn::Sqrt(dot(vector, vector)));
@@ -96,6 +98,20 @@ HWY_INLINE Doubles unit_size(Doubles depth, Units units, const raster::Projectio
   if (units == Units::kWorld) return splat(1.0);
   return hn::IfThenElseZero(depth >= splat(0.0),
                             (projection.perspective ? depth : splat(1.0)) / splat(projection.focal_y));
+}
+
+/// Moves a point in view space, parallel to the screen, onto the nearest corner of a pixel of `grid` samples.
+/// Ties go right and down.
+HWY_INLINE Triple snapped(const Triple& point, int grid, const raster::Projection& projection) {
+  const Doubles w = projection.perspective ? hn::Max(point.z, splat(kLeastSnappedDepth)) : splat(1.0);
+  const auto along = [&](Doubles coordinate, double focal, double center) HWY_ATTR {
+    const Doubles pixels_per_unit = splat(focal / grid) / w;
+    const Doubles pixel = coordinate * pixels_per_unit + splat((center + 0.5) / grid);
+    const Doubles move = hn::Floor(round_to(pixel, kSnapStep) + splat(0.5)) - pixel;
+    return hn::IfThenElse(w > splat(kLeastSnappedDepth), coordinate + move / pixels_per_unit, coordinate);
+  };
+  return {along(point.x, projection.focal_x, projection.center_x),
+          along(point.y, -projection.focal_y, projection.center_y), point.z};
 }
 
 HWY_INLINE void store_view(const Triple& vector, raster::ViewColumns& out, std::size_t i) {
@@ -187,7 +203,9 @@ void place(const InstanceBatch& batch, std::size_t count, std::int32_t first_ord
     const Doubles scale_y = load_widened(&batch.scale_y[i]) * unit;
     const Triple across = rights[k] * (width * (load_widened(&batch.scale_x[i]) * unit));
     const Doubles bottom = splat(shape.bottom) - height * anchor_v;
-    store_view(position - across * anchor_u + ups[k] * (bottom * scale_y), cards.corner, i);
+    const Triple corner = position - across * anchor_u + ups[k] * (bottom * scale_y);
+    store_view(shape.snap_grid > 0 ? snapped(corner, shape.snap_grid, view.projection) : corner, cards.corner,
+               i);
     store_view(across, cards.across, i);
     store_view(ups[k] * (height * scale_y), cards.upward, i);
   }

@@ -67,7 +67,9 @@ class PictureExtent {
 };
 
 void include_cards(const Layer& layer, const View& view, PictureExtent& extent) {
-  const Shape shape = Shape::of(layer);
+  Shape shape = Shape::of(layer);
+  // Snapping follows the camera, so the camera must not follow it.
+  shape.snap_grid = 0;
   const Place place = place_for(supported_isas().front());
   InstanceBatch batch{};
   raster::Cards cards;

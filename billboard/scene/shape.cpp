@@ -32,6 +32,7 @@ Shape Shape::of(const Layer& layer, int samples) {
   if (layer.anchors_at_pivots) shape.frame_anchors = asset.pivots;
   shape.cross_fades = layer.cross_fade && shape.selects_by_view();
   if (layer.mesh) shape.mesh_within = layer.mesh_within;
+  if (layer.snap) shape.snap_grid = samples;
   return shape;
 }
 

@@ -7,6 +7,11 @@
 
 namespace placard::billboard {
 
+/// Before it is snapped, a corner is rounded to this share of a pixel, so that noise cannot decide a tie.
+inline constexpr double kSnapStep = 1.0 / 256;
+/// The farthest that `snap` moves a corner along either axis, in pixels.
+inline constexpr double kSnapReach = 0.5 + kSnapStep / 2;
+
 /// How a layer turns an instance into a card, with every default filled in.
 struct Shape {
   Facing facing = Facing::kAxial;
@@ -28,6 +33,8 @@ struct Shape {
   double texel_size = 0;
   /// For a sprite sheet that is anchored at its pivots, each frame's in place of `anchor`.
   std::vector<std::array<double, 2>> frame_anchors{};
+  /// With `snap`, the side of a pixel in samples: cards' corners go to multiples of it. Otherwise it is 0.
+  int snap_grid = 0;
 
   /// Describes the layer's billboards, in a frame with this many samples along a pixel's side.
   static Shape of(const Layer& layer, int samples = 1);

@@ -193,6 +193,8 @@ void validate_settings(const Layer& layer) {
     for (const double share : *layer.anchor) check_range("anchor", share, -kFarthestAnchor, kFarthestAnchor);
   }
   if (layer.mesh && layer.units == Units::kPixels) refuse("units", R"(a mesh cannot be sized in "pixels")");
+  if (layer.snap && layer.units != Units::kPixels)
+    refuse("snap", R"(is for billboards that are sized in pixels; add "units": "pixels", or leave it out)");
   if (layer.mesh_within) {
     if (!layer.mesh || !layer.asset) refuse("mesh_within", R"(needs both "mesh" and "asset")");
     check_range("mesh_within", *layer.mesh_within, 0, base::kLargestNumber);

@@ -68,10 +68,11 @@ void serialize(Archive& archive, TriangleMesh& value) {
 template <class Archive>
 void serialize(Archive& archive, Layer& value) {
   auto& [asset, instances, facing, axis, units, geometry, filter, lod, lod_bias, alpha, cutoff, cross_fade,
-         lit, fogged, mesh, mesh_within, anchor, on_top, anchors_at_pivots, tests_blended_parts, name, rows] =
-      value;
+         lit, fogged, mesh, mesh_within, anchor, on_top, anchors_at_pivots, tests_blended_parts, name, rows,
+         snap] = value;
   archive(asset, instances, facing, axis, units, geometry, filter, lod, lod_bias, alpha, cutoff, cross_fade,
-          lit, fogged, mesh, mesh_within, anchor, on_top, anchors_at_pivots, tests_blended_parts, name, rows);
+          lit, fogged, mesh, mesh_within, anchor, on_top, anchors_at_pivots, tests_blended_parts, name, rows,
+          snap);
 }
 
 template <class Archive>

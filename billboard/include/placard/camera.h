@@ -16,6 +16,8 @@ struct LookAt {
   std::optional<double> ortho_height{};  ///< Makes the camera orthographic.
   double near_plane = 0.1;
   std::optional<double> far_plane{};
+
+  bool operator==(const LookAt&) const = default;
 };
 
 /// Four rows, for column vectors.
@@ -32,6 +34,8 @@ struct CameraMatrices {
   Matrix4 view{};
   Matrix4 projection{};
   ClipSpace clip = ClipSpace::kGl;
+
+  bool operator==(const CameraMatrices&) const = default;
 };
 
 using Camera = std::variant<LookAt, CameraMatrices>;

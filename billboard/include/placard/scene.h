@@ -74,6 +74,9 @@ struct Layer {
   std::string name{};  ///< What messages call it. By default, it goes by its place in the scene.
   /// For instances from a table, the row that each came from. It is empty where instance k is row k.
   std::vector<std::int32_t> rows{};
+  /// Moves each billboard's corner to the nearest pixel corner. It needs Units::kPixels. A scene file turns
+  /// it on by default under a map camera that does not move.
+  bool snap = false;
 };
 
 struct Light {
