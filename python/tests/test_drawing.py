@@ -53,6 +53,23 @@ def test_later_instances_and_cameras_are_in_the_scenes_own_hand(handedness, dept
     assert renderer.frame({"eye": [2, 0.5, 3], "target": [2, 0.5, 0], "ortho_height": 1}).depth.min() == 1
 
 
+def test_a_maps_snapping_outlasts_pickling_and_later_cameras():
+    def alphas(**keys):
+        stripes = np.uint8([[RED, CLEAR]])
+        marker = {"asset": stripes, "facing": "screen", "units": "pixels", "alpha": "blend", **keys}
+        scene = placard.Scene(
+            size=(4, 1),
+            camera={"map": {"east": [0, 4], "north": [0, 1]}},
+            layers=[{**marker, "instances": np.array([[2.25, 0, 0]])}],
+        )
+        renderer = placard.Renderer(pickle.loads(pickle.dumps(scene)))
+        panned = {"map": {"east": [1, 5], "north": [0, 1]}}
+        return [renderer.render(camera)[0, :, 3].tolist() for camera in (0, panned)]
+
+    assert alphas() == [[0, 255, 0, 0], [255, 0, 0, 0]]
+    assert alphas(snap=False) == [[0, 255, 64, 0], [255, 64, 0, 0]]
+
+
 def test_mistakes_are_ordinary_exceptions_that_name_the_place(forest, tmp_path):
     renderer = placard.Renderer(forest)
     for mistake, message in [

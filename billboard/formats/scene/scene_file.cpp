@@ -35,14 +35,16 @@ Fog read_fog(const JsonNode& node, Color background) {
 }
 
 Layer read_layer_settings(const JsonNode& node) {
-  node.allow_keys({"asset", "instances", "facing", "axis",   "units",  "geometry",    "filter",
-                   "lod",   "lod_bias",  "alpha",  "cutoff", "mesh",   "mesh_within", "cross_fade",
-                   "lit",   "fogged",    "anchor", "on_top", "assets", "images",      "mesh_up"});
+  node.allow_keys({"asset",       "instances",  "facing",   "axis",   "units",  "geometry",
+                   "filter",      "lod",        "lod_bias", "alpha",  "cutoff", "mesh",
+                   "mesh_within", "cross_fade", "lit",      "fogged", "anchor", "on_top",
+                   "assets",      "images",     "mesh_up",  "snap"});
   Layer layer;
   layer.name = node.place();
   node.read("facing", layer.facing, kFacings);
   if (const auto axis = node.find("axis")) layer.axis = axis->vec3();
   node.read("units", layer.units, kUnits);
+  node.read("snap", layer.snap);
   node.read("geometry", layer.geometry, kGeometries);
   node.read("filter", layer.filter, kFilters);
   node.read("lod", layer.lod);
@@ -79,6 +81,9 @@ class SceneReader {
     read_settings(root);
     CameraReader cameras(scene_, left_handed_);
     scene_.cameras = cameras.read(root["camera"]);
+    // Under a camera that moves, snapped billboards would jump from pixel to pixel.
+    snaps_by_default_ = cameras.summary().only_maps &&
+                        std::equal(scene_.cameras.begin() + 1, scene_.cameras.end(), scene_.cameras.begin());
 
     // Instances come last: they can take long to read, and any other mistake should be reported at once.
     const JsonNode layers = root["layers"];
@@ -148,6 +153,7 @@ class SceneReader {
   Entry read_entry(const JsonNode& node) {
     Layer layer = read_layer_settings(node);
     if (left_handed_) layer.axis.z = -layer.axis.z;
+    if (!node.find("snap")) layer.snap = snaps_by_default_ && layer.units == Units::kPixels;
     Entry entry{node, {}, {}};
     node.forbid_together("assets", {"asset", "mesh"});
     if (const auto assets = node.find("assets")) {
@@ -248,6 +254,7 @@ class SceneReader {
   AssetReader assets_;
   std::map<std::tuple<std::filesystem::path, UpAxis, bool>, std::shared_ptr<const TriangleMesh>> meshes_;
   bool left_handed_ = false;
+  bool snaps_by_default_ = false;
   std::size_t instance_count_ = 0;
 };
 

@@ -63,6 +63,7 @@ Json layer_to_json(const Layer& layer, const ImageNamer& name, const MeshNamer& 
                 {"facing", name_in(kFacings, layer.facing)},
                 {"axis", layer.axis},
                 {"units", name_in(kUnits, layer.units)},
+                {"snap", layer.snap},
                 {"geometry", name_in(kGeometries, layer.geometry)},
                 {"anchor", layer.anchors_at_pivots ? Json("pivot") : or_null(layer.anchor)},
                 {"alpha", name_in(kAlphaModes, layer.alpha)},

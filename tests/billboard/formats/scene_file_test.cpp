@@ -41,6 +41,33 @@ class SceneFile : public testing::Test {
   Folder folder;
 };
 
+TEST_F(SceneFile, SnapsByDefaultUnderAMapThatDoesNotMove) {
+  const auto snaps = [&](const std::string& camera, std::string_view keys = R"("units": "pixels")") {
+    return load(fmt::format(R"({{"size": [8, 8], "camera": {}, "layers": [{{"asset": "leaf.png", {},
+                                "instances": [{{"position": [0, 0, 0]}}, {{"position": [3, 0, -2]}}]}}]}})",
+                            camera, keys))
+        .layers[0]
+        .snap;
+  };
+  const std::string fitted = R"({"map": "data"})";
+  const std::string here = R"({"map": {"east": [0, 4], "north": [0, 4]}})";
+  const std::string there = R"({"map": {"east": [1, 5], "north": [0, 4]}})";
+  const std::string from_above = R"({"eye": [0, 9, 0], "target": [0, 0, 0], "ortho_height": 4})";
+  for (const std::string& still : {fitted, here, fmt::format("[{0}, {0}]", here)})
+    EXPECT_TRUE(snaps(still)) << still;
+  for (const std::string& other : std::initializer_list<std::string>{
+           from_above, R"({"fit": {}})", R"({"map": "data", "orbit": {"frames": 4}})",
+           fmt::format("[{}, {}]", here, there), fmt::format("[{}, {}]", fitted, from_above),
+           fmt::format(R"({{"path": [{}, {}], "frames": 3}})", here, there)}) {
+    EXPECT_FALSE(snaps(other)) << other;
+    EXPECT_TRUE(snaps(other, R"("units": "pixels", "snap": true)")) << other;
+  }
+  EXPECT_FALSE(snaps(here, R"("units": "pixels", "snap": false)"));
+  EXPECT_FALSE(snaps(here, R"("units": "world")"));
+  EXPECT_TRUE(mentions(refusal([&] { snaps(here, R"("snap": true)"); }),
+                       {"scene.json", "layers[0].snap", R"("units": "pixels")"}));
+}
+
 TEST_F(SceneFile, FillsInDefaults) {
   const Scene scene = load_layer(R"("asset": "leaf.png", "instances": [{"position": [1, 2, 3]}])");
   EXPECT_EQ(scene.background, kClear);

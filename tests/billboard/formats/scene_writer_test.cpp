@@ -32,5 +32,19 @@ TEST(SceneWriter, WhatItWritesReadsBackToTheSamePicture) {
   });
 }
 
+TEST(SceneWriter, KeepsTheSnappingThatAMapGave) {
+  const Folder folder;
+  save_image(Image(3, 2, kRed), folder / "pin.png");
+  folder.write("map.json",
+               R"({"size": [8, 8], "camera": {"map": {"east": [0, 8], "north": [0, 8]}}, "layers": [
+      {"asset": "pin.png", "facing": "screen", "units": "pixels", "instances": [{"position": [4, 0, -4]}]}]})");
+  const Scene map = load_scene(folder / "map.json");
+  folder.write("saved.json",
+               to_text(io::scene_to_json(map, [](const Image& /*image*/) { return "pin.png"; })));
+  // The pin's left edge is at 2.5. Unsnapped, it would cover the centres of column 2.
+  for (const Scene& scene : {map, load_scene(folder / "saved.json")})
+    EXPECT_EQ(drawn_bounds(render(scene)), (Rect{3, 2, 3, 2}));
+}
+
 }  // namespace
 }  // namespace placard::test
