@@ -96,6 +96,7 @@ std::vector<Feature> known_features() {
                                        : is_clear(scene.background);
        }},
       {"anchor", a_layer([](const Layer& layer) { return layer.anchor || layer.anchors_at_pivots; }), 2},
+      {"snap", a_layer(std::mem_fn(&Layer::snap)), 2},
       {"on_top", [](const Scene& scene) { return any(scene.layers, std::mem_fn(&Layer::on_top)); }, 2},
       {"background_image", [](const Scene& scene) { return scene.background_image != nullptr; }, 2},
       {"mesh",

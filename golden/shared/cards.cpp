@@ -40,6 +40,11 @@ Card card_of(const Instance& instance, const billboard::Shape& shape, const bill
   return placed;
 }
 
+double longest_snap(double depth, const raster::Projection& projection) {
+  return billboard::kSnapReach * (projection.perspective ? std::max(depth, 0.0) : 1) *
+         length({1 / projection.focal_x, 1 / projection.focal_y, 0});
+}
+
 Vec3 to_clip(const Vec3& in_view, double w, const raster::Projection& projection) {
   return {projection.center_x * w + projection.focal_x * in_view.x,
           projection.center_y * w - projection.focal_y * in_view.y, w};

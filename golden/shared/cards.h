@@ -27,6 +27,9 @@ Card card_of(const Instance& instance, const billboard::Shape& shape, const bill
 /// Takes an offset from the eye to view space.
 Vec3 in_view(const Vec3& offset, const billboard::View& view);
 
+/// How far `snap` may move a card whose corner is at this depth, in world units, with one sample to a pixel.
+double longest_snap(double depth, const raster::Projection& projection);
+
 /// In pixels, with their centres at whole numbers, and times w, which is z.
 Vec3 to_clip(const Vec3& in_view, double w, const raster::Projection& projection);
 

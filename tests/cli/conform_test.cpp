@@ -179,6 +179,27 @@ TEST_F(Conform, ExportGivesEachStageAndSparesExistingFiles) {
   EXPECT_TRUE(fs::exists(folder / "mine/add_saturates.png") && !fs::exists(folder / "mine/suite.json"));
 }
 
+TEST_F(Conform, APackSaysThatALayerSnapsAndWhereTo) {
+  auto scene = nlohmann::json::parse(folder.read("pack/scenes/add_saturates.json"));
+  scene["camera"] = {{"map", {{"east", {0, 160}}, {"north", {0, 120}}}}};
+  scene["layers"] = {
+      {{"asset", {{"texture", scene["layers"][0]["asset"]["texture"]}, {"width", 5}, {"height", 4}}},
+       {"facing", "screen"},
+       {"units", "pixels"},
+       {"instances", {{{"position", {20, 0, -30.25}}}}}}};
+  folder.write("pack/scenes/add_saturates.json", scene.dump());
+  ASSERT_EQ(run("conform --suite pack --update-goldens"), 0) << err << out;
+  ASSERT_EQ(run("export snapped --suite pack --only add_saturates"), 0) << err;
+  EXPECT_TRUE(mentions(folder.read("snapped/suite.json"), {R"("snap")"}));
+  const auto layer =
+      nlohmann::json::parse(folder.read("snapped/frames/add_saturates.json")).at("layers").at(0);
+  EXPECT_EQ(layer.at("snap"), true);
+  // Unsnapped, the corner is at (17.5, 89.75).
+  const auto& corner = layer.at("instances").at(0).at("expected").at("pixels").at(0);
+  EXPECT_NEAR(corner.at(0).get<double>(), 18, 1e-9);
+  EXPECT_NEAR(corner.at(1).get<double>(), 90, 1e-9);
+}
+
 TEST_F(Conform, AMissingDriverSaysWhatToInstall) {
   EXPECT_EQ(run("conform --suite pack --backend webgl", "PLACARD_CHROMIUM=/nonexistent"), 3);
   EXPECT_TRUE(mentions(err, {"install chromium"}));

@@ -122,6 +122,34 @@ TEST_P(HonestDriver, PassesRandomScenes) {
   expect_legal(scenes, 0, options, profile);
 }
 
+TEST_P(HonestDriver, SnapsMarkersAtAndNearTies) {
+  Dice dice(1);
+  std::vector<Scene> scenes;
+  for (const AlphaMode alpha : {AlphaMode::kTest, AlphaMode::kBlend}) {
+    Layer layer = layer_of(asset_of(random_texture(dice, 7, 6), 7, 6), {});
+    layer.units = Units::kPixels;
+    layer.alpha = alpha;
+    layer.snap = true;
+    // Each corner lies at a half, or on or beside the place where rounding switches.
+    const auto past_a_half = [&] {
+      return dice.one_in(3) ? 0 : dice.real(-1, 1) * dice.pick({0.0, 1e-5, 1e-3}) - 1.0 / 512;
+    };
+    for (int row = 0; row < 10; ++row) {
+      for (int column = 0; column < 10; ++column)
+        layer.instances.push_back({{10.0 * column + past_a_half(), 10.0 * row + 0.5 - past_a_half(), 0}});
+    }
+    scenes.push_back(pixel_scene(100, 100, {layer}));
+    scenes.push_back(lens_scene({50, 50, 50}, {50, 50, 0}, {layer}));
+  }
+  expect_legal(scenes, 0, options, profile);
+  for (Scene scene : scenes) {
+    scene.layers[0].snap = false;
+    const Image unsnapped = render(scene);
+    scene.layers[0].snap = true;
+    EXPECT_FALSE(compare(scene, unsnapped, {.profile = profile, .diagnose = false}).passed);
+  }
+}
+
 class HonestPipeline : public HonestDriver {
  protected:
   /// Mesa 22's anisotropic filter blurs even a square footprint. Mesa 26's is a usual one.
@@ -276,6 +304,18 @@ TEST(GlRenderer, DrawsMeshesAsPlacardDoes) {
   EXPECT_GT(drawn, 10000);
   EXPECT_LT(apart, drawn / 200);
   std::cout << apart << " of " << drawn << " drawn pixels are far apart\n";
+}
+
+TEST(GlRenderer, SnapsToPixelsAndNotToSamples) {
+  // The second lies wholly outside the frame until it is snapped.
+  Layer layer =
+      layer_of(asset_of(Image(1, 1, kRed), 0.4, 2), {{{3.6, 2.3, 0}}, {{-0.25, 5, 0}, 0, 0, 1, 0.1F}});
+  layer.units = Units::kPixels;
+  layer.snap = true;
+  Scene scene = pixel_scene(8, 8, {layer});
+  scene.supersample = 4;
+  ASSERT_EQ(drawn_bounds(render(scene)), (Rect{0, 2, 4, 4}));
+  EXPECT_TRUE(same_pixels(draw_on_backend({&scene, 1}, {}).pictures[0], render(scene)));
 }
 
 TEST(GlRenderer, SwapsMeshesForBillboardsWherePlacardDoes) {

@@ -89,6 +89,48 @@ TEST(Envelope, FollowsAProfilesConventions) {
   EXPECT_EQ(offenders.at(50, 1).a, 255);
 }
 
+/// A snapped, checkered marker of 8x8 pixels, with its bottom left corner this far from the left.
+Scene marker_scene(double left, AlphaMode alpha) {
+  Layer layer =
+      layer_of(asset_of(painted(8, 8, [](int x, int y) { return (x + y) % 2 == 0 ? kRed : kBlue; }), 8, 8),
+               {{{left + 4, 3.25, 0}}});
+  layer.units = Units::kPixels;
+  layer.alpha = alpha;
+  layer.snap = true;
+  return pixel_scene(16, 12, {layer});
+}
+
+TEST(Envelope, NamesAPictureThatIsNotSnapped) {
+  for (const double left : {5.0, 5.25, 5.5}) {
+    const Scene scene = marker_scene(left, AlphaMode::kBlend);
+    Scene unsnapped = scene;
+    unsnapped.layers[0].snap = false;
+    const Verdict verdict = compare(scene, render(unsnapped));
+    EXPECT_FALSE(verdict.passed) << left;
+    EXPECT_TRUE(mentions(verdict.likely_cause, {"not snapped"})) << left;
+  }
+}
+
+TEST(Envelope, AllowsEitherPixelOnlyWhereRoundingCouldDecide) {
+  // Corners go right from 1/512 short of the half. A device's error here is about 1e-5.
+  constexpr double kSwitch = 5.5 - 1.0 / 512;
+  for (const AlphaMode alpha : {AlphaMode::kTest, AlphaMode::kBlend}) {
+    const auto allowed_columns = [&](double left) {
+      std::vector<int> columns;
+      for (const int column : {4, 5, 6, 7}) {
+        if (compare(marker_scene(left, alpha), render(marker_scene(column, alpha)), {.diagnose = false})
+                .passed)
+          columns.push_back(column);
+      }
+      return columns;
+    };
+    EXPECT_EQ(allowed_columns(kSwitch - 1e-3), std::vector{5});
+    EXPECT_EQ(allowed_columns(kSwitch - 1e-6), (std::vector{5, 6}));
+    EXPECT_EQ(allowed_columns(kSwitch + 1e-6), (std::vector{5, 6}));
+    EXPECT_EQ(allowed_columns(5.5), std::vector{6});
+  }
+}
+
 TEST(Envelope, SaysWhenASceneProvesLittle) {
   EXPECT_FALSE(compare(ramp_scene(), render(ramp_scene())).tightness.proves_little());
   const Scene hairline =

@@ -16,6 +16,27 @@ LOCATION(5) out float view_depth;
 LOCATION(6) out vec2 other_st;
 LOCATION(7) flat out vec2 other_slice_weight;
 
+// From the position to the billboard's point `uv`, along right and up.
+vec2 offset_to(vec2 uv, vec3 position, vec2 scale, float height_share) {
+  vec2 corner = vec2((uv.x - anchor.x) * size.x, (uv.y - anchor.y) * size.y * height_share + size.z) * scale;
+  if (ROLLS == 1) {
+    vec2 roll = cos_sin(yaw_roll_scale.y);
+    corner = mat2(roll.x, roll.y, -roll.y, roll.x) * corner;
+  }
+  if (PIXEL_UNITS == 1) {
+    float depth = -dot(position, camera[2]);
+    corner *= depth < 0.0 ? 0.0 : pixel_size * (perspective == 1.0 ? depth : 1.0);
+  }
+  return corner;
+}
+
+// The move in clip space that takes a point to the nearest pixel corner. Ties go right and down.
+vec2 move_to_snap(vec4 clip) {
+  if (clip.w < 1e-20) return vec2(0.0);
+  vec2 pixel = (clip.xy / clip.w + 1.0) * 0.5 * frame_size;
+  return (floor(roundEven(pixel * 256.0) / 256.0 + 0.5) - pixel) * 2.0 / frame_size * clip.w;
+}
+
 void main() {
   vec3 position = position_image.xyz;
   float yaw = yaw_roll_scale.x;
@@ -56,16 +77,12 @@ void main() {
   vec4 to_t = images[2 * image + 1];
 
   vec2 scale = yaw_roll_scale.zw;
-  vec2 corner = vec2((mesh_uv.x - anchor.x) * size.x, (mesh_uv.y - anchor.y) * size.y * to_t.w + size.z) * scale;
-  if (ROLLS == 1) {
-    vec2 roll = cos_sin(yaw_roll_scale.y);
-    corner = mat2(roll.x, roll.y, -roll.y, roll.x) * corner;
-  }
-  if (PIXEL_UNITS == 1) {
-    float depth = -dot(position, camera[2]);
-    corner *= depth < 0.0 ? 0.0 : pixel_size * (perspective == 1.0 ? depth : 1.0);
-  }
+  vec2 corner = offset_to(mesh_uv, position, scale, to_t.w);
   gl_Position = view_projection * vec4(position + corner.x * right + corner.y * up, 1.0);
+  if (SNAPS == 1) {
+    vec2 first = offset_to(vec2(0.0), position, scale, to_t.w);
+    gl_Position.xy += move_to_snap(view_projection * vec4(position + first.x * right + first.y * up, 1.0));
+  }
 
   vec3 uv = vec3(mesh_uv, 1.0);
   st = vec2(dot(to_s.xyz, uv), dot(to_t.xyz, uv));

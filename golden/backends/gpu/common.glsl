@@ -31,6 +31,7 @@ layout(constant_id = 17) const int BLENDS = 0;
 layout(constant_id = 18) const int DITHERS = 0;
 layout(constant_id = 19) const int BACKDROP = 0;
 layout(constant_id = 20) const int TO_COVERAGE = 0;
+layout(constant_id = 21) const int SNAPS = 0;
 #define ARRAY_TEXTURE 1
 #define LOCATION(n) layout(location = n)
 #define BINDING(n) layout(binding = n)
@@ -62,6 +63,7 @@ uniform Layer {
   vec3 direct;
   float fog_per_depth;
   vec4 fog_color;
+  vec2 frame_size;  // In the picture's pixels, however many samples each has.
   // Two rows an image, which take (u, v, 1) to s and to t. The first ends with the image's slice of the texture, or
   // with -1 if another pass draws that image, and the second with its share of the layer's height.
   vec4 images[2 * IMAGE_COUNT];

@@ -46,7 +46,8 @@ double radius_of(const placard::Instance& instance, const billboard::Shape& shap
   const double radius = length({shape.width * std::max(std::abs(u), std::abs(1 - u)) * instance.scale_x,
                                 tallest * instance.scale_y, 0});
   if (shape.units == Units::kWorld) return radius;
-  return radius * (projection.perspective ? std::abs(depth) : 1) / projection.focal_y;
+  const double in_world = radius * (projection.perspective ? std::abs(depth) : 1) / projection.focal_y;
+  return in_world + shape.snap_grid * golden::longest_snap(std::abs(depth) + in_world, projection);
 }
 
 InView cull(const Scene& scene, const Setup& setup, const View& view, bool on_top) {
@@ -125,6 +126,7 @@ void add_uniforms(const Scene& scene, const Setup& setup, const View& view, doub
   Eigen::Map<Eigen::Matrix4f>(uniforms.view_projection[0].data()) =
       golden::clip_matrix(view, {true, !conventional, conventional}, deepest).cast<float>();
   uniforms.camera = {floats(view.right, 0), floats(view.up, 0), floats(view.back, 0)};
+  uniforms.frame_size = {static_cast<float>(scene.width), static_cast<float>(scene.height)};
   if (scene.light) uniforms.toward_light = floats(unit(scene.light->from), 0);
   frame.uniforms.resize(setup.passes.size(), uniforms);
   for (const LayerSetup& layer : setup.layers) {

@@ -115,7 +115,7 @@ struct Uniforms {
   std::array<std::array<float, 4>, 4> view_projection;  ///< Columns.
   std::array<std::array<float, 4>, 3> camera;
   std::array<float, 4> axis_pixel_size, size_perspective, lod_offset_cutoff_anchor, asset_color, hue;
-  std::array<float, 4> toward_light, ambient_fog_start, direct_fog_per_depth, fog_color;
+  std::array<float, 4> toward_light, ambient_fog_start, direct_fog_per_depth, fog_color, frame_size;
 };
 
 struct Draw {

@@ -167,6 +167,7 @@ Pass pass_of(const Layer& layer, const raster::Material& settings, const raster:
       .switches = {{"FACING", 0},
                    {"IMAGE_COUNT", 1},
                    {"PIXEL_UNITS", layer.units == Units::kPixels},
+                   {"SNAPS", layer.snap},
                    {"ROLLS", any_instance([](const auto& i) { return i.roll != 0; })},
                    {"TINTED", any_instance([](const auto& i) { return i.tint != placard::Instance().tint; })},
                    {"LINEAR_COLOR", shading.srgb},

@@ -111,49 +111,52 @@ void drop_blamed(Trial& trial) {
 
 std::vector<KnownCause> instance_causes() {
   constexpr auto kDegreesPerRadian = static_cast<float>(180 / std::numbers::pi);
-  return {{"pivot", "the pivot is the billboard's centre", pivoted_at(0.5, 0.5), {0, 1}},
-          {"pivot", "the pivot is the middle of the top edge", pivoted_at(0.5, 1), {0, 1}},
-          {"pivot", "the pivot is the bottom left corner", pivoted_at(0, 0), {0, 1}},
-          {"pivot", "the pivot is the top left corner", pivoted_at(0, 1), {0, 1}},
-          {"pivot", "the pivot ignores the layer's `anchor`", pivoted_at(0.5, 0), {1}},
-          {"pivot", "the pivot is measured from the top", on_shapes([](Shape& shape, double /*amount*/) {
-             shape.anchor[1] = 1 - shape.anchor[1];
-             shape.bottom = -shape.bottom;
-           })},
-          {"bottom_ignored", "`bottom` is ignored",
-           on_shapes([](Shape& shape, double /*amount*/) { shape.bottom = 0; })},
-          {"bottom_negated", "`bottom` has the wrong sign",
-           on_shapes([](Shape& shape, double /*amount*/) { shape.bottom = -shape.bottom; })},
-          {"bottom_unscaled", "`bottom` is not scaled", placed_by(with_bottom_unscaled)},
-          {"roll_reversed", "roll turns the wrong way", on_instances([](Instance& i) { i.roll = -i.roll; })},
-          {"roll_ignored", "roll is ignored", on_instances([](Instance& i) { i.roll = 0; })},
-          {"roll_units", "roll's degrees are taken as radians",
-           on_instances([](Instance& i) { i.roll = std::fmod(i.roll * kDegreesPerRadian, 360.0F); })},
-          {"roll_pivot", "roll turns about the billboard's middle, not its pivot",
-           placed_by(rolled_about_its_middle)},
-          {"scale_after_roll", "scale is applied after roll",
-           placed_by([](const Instance& i, const Shape& shape, const View& view) {
-             return sized_after_roll(i, shape, view, false);
-           })},
-          {"scale_after_roll", "size and scale are applied after roll",
-           placed_by([](const Instance& i, const Shape& shape, const View& view) {
-             return sized_after_roll(i, shape, view, true);
-           })},
-          {"mirror_ignored", "a negative scale does not mirror", on_instances([](Instance& i) {
-             i.scale_x = std::abs(i.scale_x);
-             i.scale_y = std::abs(i.scale_y);
-           })},
-          {"mirror_culled", "mirrored billboards are missing; check back-face culling",
-           on_instances([](Instance& i) { i.scale_x = i.scale_x * i.scale_y < 0 ? 0 : i.scale_x; })},
-          {"scale_ignored", "scale is ignored", on_instances([](Instance& i) { i.scale_x = i.scale_y = 1; })},
-          {"scale_axes", "the x scale is used for y too",
-           on_instances([](Instance& i) { i.scale_y = i.scale_x; })},
-          {"scale_axes", "the y scale is used for x too",
-           on_instances([](Instance& i) { i.scale_x = i.scale_y; })},
-          {"scale_axes", "the x and y scales are swapped",
-           on_instances([](Instance& i) { std::swap(i.scale_x, i.scale_y); })},
-          {"size_by_distance", "a size in pixels follows distance, not view depth",
-           placed_by(sized_by_distance)}};
+  return {
+      {"pivot", "the pivot is the billboard's centre", pivoted_at(0.5, 0.5), {0, 1}},
+      {"pivot", "the pivot is the middle of the top edge", pivoted_at(0.5, 1), {0, 1}},
+      {"pivot", "the pivot is the bottom left corner", pivoted_at(0, 0), {0, 1}},
+      {"pivot", "the pivot is the top left corner", pivoted_at(0, 1), {0, 1}},
+      {"pivot", "the pivot ignores the layer's `anchor`", pivoted_at(0.5, 0), {1}},
+      {"pivot", "the pivot is measured from the top", on_shapes([](Shape& shape, double /*amount*/) {
+         shape.anchor[1] = 1 - shape.anchor[1];
+         shape.bottom = -shape.bottom;
+       })},
+      {"bottom_ignored", "`bottom` is ignored",
+       on_shapes([](Shape& shape, double /*amount*/) { shape.bottom = 0; })},
+      {"bottom_negated", "`bottom` has the wrong sign",
+       on_shapes([](Shape& shape, double /*amount*/) { shape.bottom = -shape.bottom; })},
+      {"bottom_unscaled", "`bottom` is not scaled", placed_by(with_bottom_unscaled)},
+      {"roll_reversed", "roll turns the wrong way", on_instances([](Instance& i) { i.roll = -i.roll; })},
+      {"roll_ignored", "roll is ignored", on_instances([](Instance& i) { i.roll = 0; })},
+      {"roll_units", "roll's degrees are taken as radians",
+       on_instances([](Instance& i) { i.roll = std::fmod(i.roll * kDegreesPerRadian, 360.0F); })},
+      {"roll_pivot", "roll turns about the billboard's middle, not its pivot",
+       placed_by(rolled_about_its_middle)},
+      {"scale_after_roll", "scale is applied after roll",
+       placed_by([](const Instance& i, const Shape& shape, const View& view) {
+         return sized_after_roll(i, shape, view, false);
+       })},
+      {"scale_after_roll", "size and scale are applied after roll",
+       placed_by([](const Instance& i, const Shape& shape, const View& view) {
+         return sized_after_roll(i, shape, view, true);
+       })},
+      {"mirror_ignored", "a negative scale does not mirror", on_instances([](Instance& i) {
+         i.scale_x = std::abs(i.scale_x);
+         i.scale_y = std::abs(i.scale_y);
+       })},
+      {"mirror_culled", "mirrored billboards are missing; check back-face culling",
+       on_instances([](Instance& i) { i.scale_x = i.scale_x * i.scale_y < 0 ? 0 : i.scale_x; })},
+      {"scale_ignored", "scale is ignored", on_instances([](Instance& i) { i.scale_x = i.scale_y = 1; })},
+      {"scale_axes", "the x scale is used for y too",
+       on_instances([](Instance& i) { i.scale_y = i.scale_x; })},
+      {"scale_axes", "the y scale is used for x too",
+       on_instances([](Instance& i) { i.scale_x = i.scale_y; })},
+      {"scale_axes", "the x and y scales are swapped",
+       on_instances([](Instance& i) { std::swap(i.scale_x, i.scale_y); })},
+      {"size_by_distance", "a size in pixels follows distance, not view depth", placed_by(sized_by_distance)},
+      {"snap_ignored",
+       R"(billboards are not snapped to whole pixels; if that is meant, give their layer "snap": false)",
+       on_layers([](envelope::ModelLayer& layer) { layer.snaps = false; })}};
 }
 
 }  // namespace

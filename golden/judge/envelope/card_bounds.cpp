@@ -31,6 +31,7 @@ CardBounds::CardBounds(const golden::Card& card, const Instance& instance, const
   const int flat_sides = static_cast<int>(card.across == Vec3{}) + static_cast<int>(card.upward == Vec3{});
   if (flat_sides > (layer.fill.cutout ? 1 : 0)) return;
   find_errors(instance, layer, tolerances.model.view, tolerances.precision);
+  if (layer.snaps) snap(tolerances.model.view.projection, tolerances.precision);
   find_planes(tolerances.model.view.projection);
   find_box(tolerances);
 }
@@ -74,6 +75,30 @@ void CardBounds::find_errors(const Instance& instance, const ModelLayer& layer, 
   }
   rounding_error_ = position_error + precision.float_error * radius;
   corner_error = rounding_error_ + rotation_error * radius;
+}
+
+/// Where rounding could take the corner to either of two pixels, the card stays between them and may slide to
+/// both.
+void CardBounds::snap(const raster::Projection& projection, const Precision& precision) {
+  const double w = projection.perspective ? card.corner.z : 1;
+  const double depth_error = projection.perspective ? corner_error : 0;
+  slide_ = billboard::kSnapReach * std::max(w + depth_error, 0.0);
+  if (w <= depth_error) return;
+
+  const Vec3 clip = golden::to_clip(card.corner, w, projection);
+  const Eigen::Array2d focal{projection.focal_x, projection.focal_y};
+  const Eigen::Array2d pixel = Eigen::Array2d{clip.x, clip.y} / w + 0.5;
+  const Eigen::Array2d slope = Eigen::Array2d{card.corner.x, card.corner.y}.abs() / w;
+  const Eigen::Array2d error =
+      precision.float_error * pixel.abs().max(Eigen::Array2d(projection.width, projection.height)) +
+      focal * (corner_error + slope * depth_error) / (w - depth_error);
+  const Eigen::Array2d nearest_corner = (pixel - error + billboard::kSnapReach).floor();
+  if ((nearest_corner != (pixel + error + billboard::kSnapReach).floor()).any()) return;
+
+  const Eigen::Array2d move = (nearest_corner - pixel) * w / focal;
+  card.corner = card.corner + Vec3{move[0], -move[1], 0};
+  // A device works the move out from its own corner.
+  slide_ = error.maxCoeff() * (w + depth_error);
 }
 
 void CardBounds::find_planes(const raster::Projection& projection) {
@@ -123,6 +148,7 @@ void CardBounds::find_box(const Tolerances& tolerances) {
 
   // An error in the world looks largest where the card is nearest, of the part that is on the screen.
   double pixels_per_unit = std::max(projection.focal_x, projection.focal_y);
+  double slide = slide_;
   double leverage = 1;
   const int side = std::max(projection.width, projection.height);
   if (projection.perspective) {
@@ -133,6 +159,7 @@ void CardBounds::find_box(const Tolerances& tolerances) {
     const double greatest =
         scale == 0 ? corner_nearness.high : std::clamp(on_screen, corner_nearness.low, corner_nearness.high);
     pixels_per_unit = (pixels_per_unit + side / 2.0) * greatest;
+    slide *= greatest;
     for (const Vec3& corner : corners) greatest_w = std::max(greatest_w, std::abs(corner.z));
     // With a corner behind the eye, the visible part lies beyond the projected corners, where their errors
     // grow.
@@ -141,7 +168,7 @@ void CardBounds::find_box(const Tolerances& tolerances) {
   }
   const double on_the_grid = precision.snap_error + precision.float_error * side;
   jitter = on_the_grid + rounding_error_ * pixels_per_unit;
-  pixel_error = on_the_grid + (leverage - 1) * precision.snap_error + corner_error * pixels_per_unit;
+  pixel_error = on_the_grid + (leverage - 1) * precision.snap_error + corner_error * pixels_per_unit + slide;
 
   const double reach = pixel_error + tolerances.pattern.reach;
   const auto first = [&](const Range& range) {

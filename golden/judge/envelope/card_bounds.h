@@ -46,10 +46,12 @@ struct CardBounds {
  private:
   void find_errors(const Instance& instance, const ModelLayer& layer, const billboard::View& view,
                    const Precision& precision);
+  void snap(const raster::Projection& projection, const Precision& precision);
   void find_planes(const raster::Projection& projection);
   void find_box(const Tolerances& tolerances);
 
   double rounding_error_ = 0;
+  double slide_ = 0;  ///< How far from `card` a device may snap it, along each axis, in pixels times w.
 };
 
 /// How far rounding may turn a direction's part that lies across an axis, given that part's length.

@@ -45,14 +45,17 @@ void add_billboards(std::uint32_t index, std::size_t first, const Tolerances& to
     const bool by_centre = model.state.sort_point == SortPoint::kCentre;
     const double key = model.state.sort_key(by_centre ? card.centre() : golden::in_view(offset, model.view)) *
                        (model.sorts_near_to_far ? -1 : 1);
-    found.entries.push_back(
-        {.box = bounds.box,
-         .id = {index, static_cast<std::uint32_t>(first + i)},
-         .nearest = layer.mistakes.skips_depth_test ? kInfinity : bounds.nearest,
-         .pass = (layer.on_top ? 2U : 0U) + (blends ? 1 : 0),
-         .key = key,
-         .blend_order = {Range::around(key, by_centre ? bounds.corner_error : bounds.position_error),
-                         false}});
+    double key_error = by_centre ? bounds.corner_error : bounds.position_error;
+    // An engine may sort by a centre before it is snapped or after, which changes its distance but not its
+    // depth.
+    if (layer.snaps && by_centre && model.state.sort == SortKey::kDistance)
+      key_error += golden::longest_snap(card.corner.z, model.view.projection);
+    found.entries.push_back({.box = bounds.box,
+                             .id = {index, static_cast<std::uint32_t>(first + i)},
+                             .nearest = layer.mistakes.skips_depth_test ? kInfinity : bounds.nearest,
+                             .pass = (layer.on_top ? 2U : 0U) + (blends ? 1 : 0),
+                             .key = key,
+                             .blend_order = {Range::around(key, key_error), false}});
   });
 }
 

@@ -19,15 +19,18 @@ ModelLayer model_layer_of(const Layer& layer, const Model& model, const base::Wo
   auto meshes = std::make_shared<std::vector<IntervalMesh>>();
   if (fill.cutout)
     *meshes = std::vector<IntervalMesh>(fill.cutout->meshes.begin(), fill.cutout->meshes.end());
+  auto shape = billboard::Shape::of(layer);
+  shape.snap_grid = 0;
   return {&layer,
-          billboard::Shape::of(layer),
+          shape,
           fill,
           meshes,
           textures,
           textures->images,
           {std::shared_ptr<void>(), &layer.instances},
           rolls || layer.facing == Facing::kFixed,
-          layer.on_top};
+          layer.on_top,
+          layer.snap};
 }
 
 }  // namespace

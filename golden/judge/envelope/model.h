@@ -58,6 +58,7 @@ struct ModelLayer {
   std::shared_ptr<const std::vector<Instance>> instances{};
   bool uses_sines = false;  ///< Whether a shader needs them to place its corners.
   bool on_top = false;
+  bool snaps = false;  ///< `shape` does not snap: CardBounds does, since it knows how far a device may err.
   Mistakes mistakes{};
 };
 
