@@ -23,6 +23,7 @@ placard_program(placard-tests
   billboard/draw/recolor_test.cpp
   billboard/draw/renderer_test.cpp
   billboard/draw/selection_test.cpp
+  billboard/draw/snap_test.cpp
   billboard/draw/winners_test.cpp
   billboard/formats/csv_test.cpp
   billboard/formats/documents_test.cpp

@@ -88,6 +88,8 @@ Layer random_layer(Dice& dice) {
   if (dice.one_in(5)) layer.cutoff = dice.real(0, 1);
   layer.asset = std::make_shared<Asset>(random_asset(dice, layer.units));
   layer.instances = random_instances(dice, static_cast<int>(layer.asset->images.size()));
+  // This takes no throw of the dice, which would change every scene after it.
+  layer.snap = layer.units == Units::kPixels && layer.instances[0].yaw > 0;
   return layer;
 }
 

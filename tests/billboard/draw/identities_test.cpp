@@ -124,18 +124,21 @@ TEST(Identities, CountsAreTheSameOnEveryInstructionSet) {
 // This says that the bits have not changed, under any compiler or processor; other tests say that they are
 // right. A new value means a new specification.
 TEST(Identities, PixelsAreTheSameUnderEveryCompiler) {
-  const auto hash_of = [](bool everything) {
+  const auto hash_of = [](bool everything, bool may_snap) {
     std::uint64_t hash = 0xcbf29ce484222325;
     for (int seed = 0; seed < 100; ++seed) {
       Dice dice(seed);
-      const Image image = render(everything ? with_everything(random_scene(seed), dice) : random_scene(seed));
+      Scene scene = everything ? with_everything(random_scene(seed), dice) : random_scene(seed);
+      for (Layer& layer : scene.layers) layer.snap = layer.snap && may_snap;
+      const Image image = render(scene);
       for (const Color pixel : image.pixels())
         hash = (hash ^ std::bit_cast<std::uint32_t>(pixel)) * 0x100000001b3;
     }
     return hash;
   };
-  EXPECT_EQ(hash_of(false), 14948988401032994984U);
-  EXPECT_EQ(hash_of(true), 15919762058494195289U);
+  EXPECT_EQ(hash_of(false, false), 14948988401032994984U);
+  EXPECT_EQ(hash_of(true, false), 15919762058494195289U);
+  EXPECT_EQ(hash_of(true, true), 9360465113100025459U);
 }
 
 TEST(Identities, ARegionIsThatPartOfTheFrame) {
