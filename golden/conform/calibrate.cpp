@@ -5,9 +5,9 @@
 
 #include <fmt/format.h>
 
-#include <bit>
 #include <map>
 
+#include "golden/conform/claims.h"
 #include "golden/judge/features.h"
 #include "golden/judge/settings.h"
 #include "placard/error.h"
@@ -124,9 +124,7 @@ class Calibrator {
       Profile profile = profile_;
       profile.any_facing = any_facing;
       return std::count_if(suite_.scenes.begin(), suite_.scenes.end(), [&](const SuiteScene& entry) {
-        const bool is_claimed =
-            entry.edition <= profile.edition && golden::unclaimed_features(entry.scene, profile).empty();
-        return is_claimed != drawn_.contains(entry.name);
+        return golden::unmet_needs(entry, profile).empty() != drawn_.contains(entry.name);
       });
     };
     profile_.any_facing = count_undrawn(true) <= count_undrawn(false);
@@ -142,7 +140,7 @@ class Calibrator {
       only_widens = only_widens && setting.only_widens;
       std::vector<std::pair<int, Profile>> extended;
       for (const golden::Setting::Value& value : setting.values) {
-        if (key == "anisotropy" && !std::has_single_bit(static_cast<unsigned>(value.number))) continue;
+        if (!value.is_usual) continue;
         for (auto [changes, profile] : candidates) {
           setting.set(profile, value.number);
           extended.emplace_back(changes + (&value == setting.values.data() ? 0 : 1), profile);
@@ -206,9 +204,7 @@ class Calibrator {
 
   /// An engine that makes every texture's levels itself cannot express a scene that brings its own.
   void give_up_own_mips() {
-    if (!profile_.features->contains("given_mips")) return;
-    Profile generating = profile_;
-    generating.pipeline.mips = MipSource::kGenerated;
+    if (!profile_.features->contains("given_mips") || profile_.pipeline.mips != MipSource::kGenerated) return;
     bool matters = false;
     for (const auto& [name, drawn] : drawn_) {
       Scene scene = drawn.entry->scene;
@@ -221,10 +217,10 @@ class Calibrator {
         has_own = true;
       }
       if (!has_own) continue;
-      if (!verdict_on(scene, drawn.picture, generating).passed) return;
+      if (!verdict_on(scene, drawn.picture, profile_).passed) return;
       matters = matters || !verdict_on(drawn.entry->scene, drawn.picture, profile_).passed;
     }
-    if (!matters || profile_.pipeline.mips != MipSource::kGenerated) return;
+    if (!matters) return;
     profile_.features->erase("given_mips");
     doubts_.emplace_back("The engine replaces a texture's own mip levels, so `given_mips` is not claimed.");
   }

@@ -4,6 +4,7 @@
 
 #include <fmt/format.h>
 
+#include "golden/conform/claims.h"
 #include "golden/conform/known_failures.h"
 #include "golden/conform/suite_file.h"
 #include "golden/judge/diagnosis/diagnose.h"
@@ -13,14 +14,8 @@
 namespace placard {
 namespace {
 
+using golden::unmet_needs;
 using Status = SceneResult::Status;
-
-std::vector<std::string> unmet_needs(const SuiteScene& entry, const Profile& profile) {
-  std::vector<std::string> needs = golden::unclaimed_features(entry.scene, profile);
-  if (needs.empty() && entry.edition > profile.edition)
-    needs.push_back(fmt::format("edition {}", entry.edition));
-  return needs;
-}
 
 SceneResult judge(const Suite& suite, const SuiteScene& entry, const std::string& device,
                   const std::function<Image(const SuiteScene&)>& draw, const ConformOptions& options) {

@@ -2,6 +2,8 @@
 
 #include <fmt/core.h>
 
+#include <bit>
+
 namespace placard::golden {
 namespace {
 
@@ -41,8 +43,11 @@ std::vector<Setting::Value> anisotropies() {
   static constexpr std::array<std::string_view, 15> kRatios{"2",  "3",  "4",  "5",  "6",  "7",  "8", "9",
                                                             "10", "11", "12", "13", "14", "15", "16"};
   std::vector<Setting::Value> values{{1, "1", "filtering is isotropic"}};
-  for (const std::string_view ratio : kRatios)
-    values.push_back({values.back().number + 1, ratio, "filtering is anisotropic"});
+  for (const std::string_view ratio : kRatios) {
+    const int number = values.back().number + 1;
+    values.push_back(
+        {number, ratio, "filtering is anisotropic", std::has_single_bit(static_cast<unsigned>(number))});
+  }
   return values;
 }
 

@@ -10,6 +10,7 @@ struct Setting {
     int number;             ///< As `get` and `set` have it.
     std::string_view json;  ///< As a profile has it.
     std::string_view words;
+    bool is_usual = true;  ///< A profile may give any value, but only these are tried on a picture.
   };
 
   std::string_view key;

@@ -2,8 +2,6 @@
 
 #include <fmt/core.h>
 
-#include <bit>
-
 #include "golden/judge/settings.h"
 
 namespace placard::diagnosis {
@@ -15,9 +13,7 @@ std::vector<KnownCause> setting_causes(bool widening) {
   std::vector<KnownCause> causes;
   for (const golden::Setting& setting : golden::settings()) {
     for (const golden::Setting::Value& value : setting.values) {
-      const bool is_usual =
-          setting.key != "anisotropy" || std::has_single_bit(static_cast<unsigned>(value.number));
-      if (setting.only_widens != widening || !is_usual) continue;
+      if (setting.only_widens != widening || !value.is_usual) continue;
       causes.push_back(
           {std::string(setting.key),
            fmt::format("{}; if that is meant, put {} in the profile's `{}`", value.words,
