@@ -2,6 +2,7 @@
 #include "embedded/profiles.h"
 #include "golden/judge/features.h"
 #include "golden/judge/settings.h"
+#include "golden/shared/render_state.h"
 #include "placard/json.h"
 #include "placard/profile.h"
 
@@ -81,8 +82,7 @@ void read_pipeline(const JsonNode& node, Profile& profile) {
   }
   node.allow_keys(keys);
   // Either colour space may then be set apart from the other.
-  if (std::exchange(profile.conventions.linear_color, false))
-    profile.pipeline.filter_space = profile.pipeline.blend_space = ColorSpace::kLinear;
+  golden::spell_out_linear_color(profile.conventions, profile.pipeline);
   for (const golden::Setting& setting : golden::settings()) {
     if (const auto value = node.find(setting.key)) setting.set(profile, read_setting(*value, setting));
   }
@@ -161,8 +161,7 @@ std::string json_text(const Profile& profile) {
       !changes.empty())
     out["precision"] = changes;
   Profile spelled_out = profile;
-  if (profile.conventions.linear_color)
-    spelled_out.pipeline.filter_space = spelled_out.pipeline.blend_space = ColorSpace::kLinear;
+  golden::spell_out_linear_color(spelled_out.conventions, spelled_out.pipeline);
   if (profile.conventions.reversed_depth) out["conventions"]["reversed_depth"] = true;
   for (const golden::Setting& setting : golden::settings()) {
     out[setting.is_convention ? "conventions" : "pipeline"][std::string(setting.key)] =

@@ -1,21 +1,30 @@
 #pragma once
 
+#include <utility>
+
 #include "base/vectors.h"
 #include "placard/profile.h"
 
 namespace placard::golden {
 
+/// Replaces `linear_color` with the two colour spaces that it stands for.
+inline void spell_out_linear_color(Conventions& conventions, Pipeline& pipeline) {
+  if (std::exchange(conventions.linear_color, false))
+    pipeline.filter_space = pipeline.blend_space = ColorSpace::kLinear;
+}
+
 /// A profile's conventions and pipeline as they hold for one scene. `linear_color` and the scene's `srgb`
 /// have become the pipeline's colour spaces.
 struct RenderState : Pipeline {
   RenderState() = default;
-  RenderState(const Scene& scene, const Conventions& conventions, const Pipeline& pipeline)
+  RenderState(const Scene& scene, Conventions conventions, const Pipeline& pipeline)
       : Pipeline(pipeline),
         later_wins_ties(conventions.later_wins_ties),
         reversed_depth(conventions.reversed_depth),
         // A sample that alpha-to-coverage keeps is left with the fragment's alpha.
         ignore_alpha(conventions.ignore_alpha || pipeline.alpha_to_coverage) {
-    if (conventions.linear_color || scene.srgb) filter_space = blend_space = ColorSpace::kLinear;
+    conventions.linear_color = conventions.linear_color || scene.srgb;
+    spell_out_linear_color(conventions, *this);
   }
 
   [[nodiscard]] bool filters_light() const { return filter_space == ColorSpace::kLinear; }

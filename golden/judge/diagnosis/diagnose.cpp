@@ -74,9 +74,7 @@ class JointInquiry {
     for (std::size_t k = 0; k < cases_.size(); ++k) {
       if (is_open(k) && !is_searched_[k]) open.push_back(k);
     }
-    const std::size_t count = std::min(open.size(), kSearchedCases);
-    for (std::size_t n = 0; n < count; ++n) {
-      const std::size_t k = open[(2 * n + 1) * open.size() / (2 * count)];
+    for (const std::size_t k : spread_among(open, kSearchedCases)) {
       is_searched_[k] = true;
       std::vector<Hypothesis> found = explanations(inquiries_[k], accepted_, workers_);
       if (found.empty() && !accepted_.empty()) found = explanations(inquiries_[k], {}, workers_);

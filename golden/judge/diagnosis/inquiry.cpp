@@ -21,14 +21,6 @@ constexpr double kSharp = 0.25;
 /// From this many instances on, only those near the tiles are tried.
 constexpr std::size_t kCrowd = 500;
 
-template <class Item>
-std::vector<Item> spread_among(const std::vector<Item>& items, std::size_t most) {
-  const std::size_t count = std::min(most, items.size());
-  std::vector<Item> chosen(count);
-  for (std::size_t k = 0; k < count; ++k) chosen[k] = items[(2 * k + 1) * items.size() / (2 * count)];
-  return chosen;
-}
-
 bool offends(const Verdict& verdict, int x, int y) {
   return !verdict.passed && verdict.offenders.at(x, y).a != 0;
 }
@@ -93,8 +85,7 @@ Inquiry::Inquiry(const Case& subject, const CompareOptions& options)
       glanced_(sample_),
       is_blank_(std::adjacent_find(subject.picture.pixels().begin(), subject.picture.pixels().end(),
                                    std::not_equal_to()) == subject.picture.pixels().end()) {
-  if (std::exchange(profile_.conventions.linear_color, false))
-    profile_.pipeline.filter_space = profile_.pipeline.blend_space = ColorSpace::kLinear;
+  golden::spell_out_linear_color(profile_.conventions, profile_.pipeline);
   const std::vector<Box> tiles = choose_tiles(subject.verdict, model_.state.background_of(model_.background));
   choose_pixels(tiles, golden::judged_pixels(subject.scene, options));
   gather_clues(tiles, base::Workers(1));

@@ -7,6 +7,15 @@
 
 namespace placard::diagnosis {
 
+/// At most this many of the items, evenly spaced.
+template <class Item>
+std::vector<Item> spread_among(const std::vector<Item>& items, std::size_t most) {
+  const std::size_t count = std::min(most, items.size());
+  std::vector<Item> chosen(count);
+  for (std::size_t k = 0; k < count; ++k) chosen[k] = items[(2 * k + 1) * items.size() / (2 * count)];
+  return chosen;
+}
+
 struct Supposition {
   const KnownCause* cause;
   double amount = 0;
