@@ -13,16 +13,18 @@ target_link_libraries(placard_bench PUBLIC placard::golden
 placard_embed(placard_bench savings study/savings.html)
 
 if(PLACARD_BENCHMARKS)
-  placard_program(placard-scenes workloads/breadth.cpp workloads/demo.cpp workloads/jobs.cpp workloads/main.cpp workloads/meshes.cpp
-    workloads/sprites.cpp workloads/suite_art.cpp workloads/trees.cpp workloads/workloads.cpp workloads/writer.cpp)
+  placard_program(placard-scenes workloads/breadth.cpp workloads/demo.cpp workloads/hunt.cpp workloads/hunt_art.cpp
+    workloads/jobs.cpp workloads/main.cpp workloads/meshes.cpp workloads/sprites.cpp
+    workloads/suite_art.cpp workloads/trees.cpp workloads/workloads.cpp workloads/writer.cpp)
   target_link_libraries(placard-scenes PRIVATE placard::billboard CLI11::CLI11 fmt::fmt nlohmann_json::nlohmann_json)
 
-  placard_program(placard-benchmarks cases/breadth.cpp cases/cases.cpp cases/jobs.cpp cases/main.cpp cases/workloads.cpp)
+  placard_program(placard-benchmarks cases/breadth.cpp cases/cases.cpp cases/hunt.cpp cases/jobs.cpp cases/main.cpp
+    cases/workloads.cpp)
   target_link_libraries(placard-benchmarks PRIVATE placard::bench benchmark::benchmark fmt::fmt PkgConfig::stb)
 
   placard_program(placard-peer cases/peer.cpp)
   target_link_libraries(placard-peer PRIVATE placard::golden)
 
-  placard_program(placard-report cases/report.cpp)
+  placard_program(placard-report cases/report.cpp cases/results.cpp)
   target_link_libraries(placard-report PRIVATE placard::golden fmt::fmt nlohmann_json::nlohmann_json)
 endif()

@@ -17,8 +17,12 @@ using Change = std::function<void(Scene&)>;
 void add(const std::string& name, const std::filesystem::path& path, const Timer& timer,
          const Change& change = {});
 
-Timer placard_timer(const RenderOptions& options = {});
-Timer peer_timer(const BackendOptions& backend = {});
+/// Sets the counter `difference`, which is 0 if a peer's picture of the first frame is Placard's, and 1 if it
+/// is as far from that as the bare background is.
+void count_difference(const Scene& scene, const Image& picture, benchmark::State& state);
+
+Timer placard_timer(const RenderOptions& options = {}, double seconds = kSeconds);
+Timer peer_timer(const BackendOptions& backend = {}, double seconds = kSeconds);
 
 /// Adds NAME/placard, and then the same scene on each peer.
 void add_beside_peers(const std::string& name, const std::filesystem::path& folder, const Timer& own);
@@ -26,6 +30,7 @@ void add_beside_peers(const std::string& name, const std::filesystem::path& fold
 // Each takes the folder that `placard-scenes` wrote the set of that name into.
 void add_workloads(const std::filesystem::path& folder);
 void add_breadth(const std::filesystem::path& folder);
+void add_hunt(const std::filesystem::path& folder);
 void add_jobs(const std::filesystem::path& folder);
 
 }  // namespace placard::cases

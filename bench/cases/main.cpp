@@ -3,7 +3,7 @@
 #include <iostream>
 #include <map>
 
-#include "base/system/cpus.h"
+#include "base/system/platform.h"
 #include "bench/cases/cases.h"
 #include "placard/process.h"
 
@@ -11,12 +11,14 @@ int main(int argc, char** argv) try {
   using namespace placard::cases;
   benchmark::Initialize(&argc, argv);
   const std::map<std::string, decltype(&add_jobs)> sets{
-      {"workloads", add_workloads}, {"breadth", add_breadth}, {"jobs", add_jobs}};
+      {"workloads", add_workloads}, {"breadth", add_breadth}, {"hunt", add_hunt}, {"jobs", add_jobs}};
   if (argc != 3 || !sets.contains(argv[1])) {
-    std::cerr << "usage: placard-benchmarks workloads|breadth|jobs FOLDER [--benchmark_...]\n";
+    std::cerr << "usage: placard-benchmarks workloads|breadth|hunt|jobs FOLDER [--benchmark_...]\n";
     return 2;
   }
-  placard::set_peer_threads(placard::default_thread_count());
+  if (!placard::io::environment_value("LP_NUM_THREADS"))
+    placard::set_peer_threads(placard::default_thread_count());
+  benchmark::AddCustomContext("set", argv[1]);
   sets.at(argv[1])(argv[2]);
   benchmark::RunSpecifiedBenchmarks();
   benchmark::Shutdown();

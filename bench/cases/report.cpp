@@ -1,56 +1,20 @@
-// placard-report RESULTS.json [PLOT.svg]: prints the table of docs/performance.md for a run of the workloads,
-// with its plot, or for a run of the breadth scenes.
+// placard-report RESULTS.json... [PLOT.svg]: prints the table of docs/performance.md for runs of
+// placard-benchmarks on one set. The workloads also have a plot.
 
 #include <fmt/core.h>
 
+#include <algorithm>
 #include <cmath>
-#include <fstream>
 #include <iostream>
 #include <map>
-#include <nlohmann/json.hpp>
 
 #include "bench/cases/peers.h"
+#include "bench/cases/results.h"
 #include "bench/workloads/scenes.h"
 #include "placard/files.h"
 
 namespace placard {
 namespace {
-
-class Results {
- public:
-  explicit Results(const std::string& path) {
-    const nlohmann::json results = nlohmann::json::parse(std::ifstream(path));
-    for (const auto& run : results.at("benchmarks")) {
-      const auto name = run.at("name").get<std::string>();
-      if (run.value("error_occurred", false)) continue;
-      const double time = run.at("real_time").get<double>();
-      const std::string scene = name.substr(0, name.find('/'));
-      milliseconds_[name.substr(0, name.find("/iterations"))] = time;
-      for (const auto& [peer, backend] : kPeers) {
-        if (!name.starts_with(fmt::format("{}/{}/", scene, peer))) continue;
-        double& best = milliseconds_.try_emplace(scene + "/best_peer", time).first->second;
-        best = std::min(best, time);
-      }
-    }
-  }
-
-  /// A peer may be missing, or unable to draw a scene.
-  [[nodiscard]] std::string cell(std::string_view scene, std::string_view variant) const {
-    if (!milliseconds_.contains(fmt::format("{}/{}", scene, variant))) return "";
-    const double value = time(scene, variant);
-    return value < 1000 ? fmt::format("{:.3g}", value) : fmt::format("{:.0f}", value);
-  }
-
-  [[nodiscard]] double time(std::string_view workload, std::string_view variant) const {
-    const auto found = milliseconds_.find(fmt::format("{}/{}", workload, variant));
-    if (found == milliseconds_.end())
-      throw std::runtime_error(fmt::format("{}/{} was not run", workload, variant));
-    return found->second;
-  }
-
- private:
-  std::map<std::string, double> milliseconds_;
-};
 
 void print_times(const Results& results, std::string_view label, std::string_view variant) {
   fmt::print("| {} |", label);
@@ -102,6 +66,28 @@ void print_breadth_table(const Results& results) {
   }
 }
 
+void print_hunt_table(const Results& results) {
+  std::vector<std::pair<double, std::string>> ratios;
+  for (const auto& [scene, description] : results.labels()) {
+    if (results.has(scene, "llvmpipe"))
+      ratios.emplace_back(results.time(scene, "llvmpipe") / results.time(scene, "placard"), scene);
+  }
+  if (ratios.empty()) throw std::runtime_error("no scene was timed on both Placard and llvmpipe");
+  std::sort(ratios.begin(), ratios.end());
+  // By the nearest rank, so each figure is some scene's own.
+  const auto percentile = [&](std::size_t percent) {
+    return ratios[(ratios.size() * percent + 99) / 100 - 1].first;
+  };
+  fmt::print("Over {} scenes, the minimum is {:.2f}, the fifth percentile {:.2f} and the median {:.2f}.\n\n",
+             ratios.size(), ratios[0].first, percentile(5), percentile(50));
+  fmt::print(
+      "| Scene | Placard, ms | llvmpipe | llvmpipe ÷ Placard | What it draws |\n|---|--:|--:|--:|---|\n");
+  for (const auto& [ratio, scene] : ratios) {
+    fmt::print("| {} | {} | {} | {:.2f} | {} |\n", scene, results.cell(scene, "placard"),
+               results.cell(scene, "llvmpipe"), ratio, results.labels().at(scene));
+  }
+}
+
 std::string plot(const Results& results) {
   constexpr int kRow = 48;
   constexpr double kLongest = 480;
@@ -134,11 +120,20 @@ std::string plot(const Results& results) {
 }  // namespace placard
 
 int main(int argc, char** argv) try {
-  if (argc != 2 && argc != 3) throw std::runtime_error("usage: placard-report RESULTS.json [PLOT.svg]");
-  const placard::Results results(argv[1]);
-  const bool workloads = !results.cell(placard::scenes::kWorkloads[0], "placard").empty();
-  workloads ? placard::print_table(results) : placard::print_breadth_table(results);
-  if (argc == 3) placard::save_file(placard::plot(results), argv[2]);
+  std::vector<std::filesystem::path> paths(argv + 1, argv + argc);
+  const bool plots = !paths.empty() && paths.back().extension() == ".svg";
+  if (plots) paths.pop_back();
+  if (paths.empty()) throw std::runtime_error("usage: placard-report RESULTS.json... [PLOT.svg]");
+  const placard::Results results(paths);
+  for (const std::string& warning : results.warnings()) std::cerr << warning << "\n";
+  const std::map<std::string, decltype(&placard::print_table)> tables{
+      {"workloads", placard::print_table},
+      {"breadth", placard::print_breadth_table},
+      {"hunt", placard::print_hunt_table}};
+  if (!tables.contains(results.set()))
+    throw std::runtime_error(fmt::format("{} is not a run of a set that has a table", argv[1]));
+  tables.at(results.set())(results);
+  if (plots) placard::save_file(placard::plot(results), argv[argc - 1]);
   return 0;
 } catch (const std::exception& error) {
   std::cerr << "placard-report: " << error.what() << "\n";

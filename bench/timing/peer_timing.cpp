@@ -22,7 +22,7 @@ FrameTimes time_jobs(gpu::Device& device, const Scene& scene, gpu::Job job, doub
 }  // namespace
 
 PeerTimes time_peer(const Scene& scene, const BackendOptions& backend, double seconds) {
-  constexpr double kTrialSeconds = 0.1;
+  const double trial_seconds = std::min(0.1, seconds / 5);
   // A way that is this much slower with quads is not tried with cutouts.
   constexpr double kHopeless = 3;
   const auto device = gpu::open_device(backend);
@@ -30,15 +30,18 @@ PeerTimes time_peer(const Scene& scene, const BackendOptions& backend, double se
     return layer.geometry == Geometry::kCutout && layer.asset && layer.asset->has_cutout();
   });
   std::string method;
+  Image picture;
   gpu::Job best;
   double best_time = std::numeric_limits<double>::infinity();
   for (const bool instanced : {false, true}) {
     for (const std::optional<Geometry> geometry :
          {std::optional(Geometry::kQuad), std::optional<Geometry>()}) {
       gpu::Job job = gpu::job_of(scene, backend, instanced, geometry);
-      job.timed_seconds = kTrialSeconds;
-      const double time = FrameTimes{device->draw({&job, 1})[0].clock_ms}.fastest();
+      job.timed_seconds = trial_seconds;
+      gpu::Drawn drawn = std::move(device->draw({&job, 1})[0]);
+      const double time = FrameTimes{drawn.clock_ms}.fastest();
       if (time < best_time) {
+        picture = std::move(drawn.picture);
         method = std::string(instanced ? "instanced" : "batched") + (geometry ? " quads" : " cutouts");
         best = {job.setup, {}};
         best_time = time;
@@ -46,7 +49,7 @@ PeerTimes time_peer(const Scene& scene, const BackendOptions& backend, double se
       if (!has_cutout || time > kHopeless * best_time) break;
     }
   }
-  return {device->name(), method, time_jobs(*device, scene, std::move(best), seconds)};
+  return {device->name(), method, time_jobs(*device, scene, std::move(best), seconds), std::move(picture)};
 }
 
 void set_peer_threads(int threads) { io::set_environment("LP_NUM_THREADS", std::to_string(threads).c_str()); }

@@ -19,6 +19,15 @@ class Chance {
   double between(double low, double high) {
     return low + (high - low) * static_cast<double>(engine_() >> 11) * 0x1p-53;
   }
+  /// Every doubling is as likely as any other.
+  double log_between(double low, double high) { return low * std::pow(high / low, between(0, 1)); }
+  /// From 0 to `count` - 1.
+  int below(std::size_t count) { return static_cast<int>(between(0, static_cast<double>(count))); }
+  bool happens(double probability) { return between(0, 1) < probability; }
+  template <class T>
+  T one_of(std::initializer_list<T> values) {
+    return values.begin()[below(values.size())];
+  }
   /// A point inside the unit ball.
   Vec3 in_ball() {
     while (true) {

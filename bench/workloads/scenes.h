@@ -26,6 +26,12 @@ inline constexpr std::array<std::string_view, 24> kBreadth{
 /// Writes NAME.json for each, with 4 frames.
 void write_breadth(const std::filesystem::path& folder, std::uint64_t seed);
 
+/// Each line has a scene's name, a space and its description.
+inline constexpr std::string_view kHuntIndex = "index.txt";
+
+/// Writes 300 random scenes that a user might draw, from hunt_000.json on, and lists them in kHuntIndex.
+void write_hunt(const std::filesystem::path& folder, std::uint64_t seed);
+
 inline constexpr std::array kJobSizes{1, 10};
 
 /// Writes the inputs of whole jobs, such as bake_10.obj, at each size.

@@ -14,6 +14,12 @@ Image paint(int width, int height, const std::function<Color(double, double)>& c
   return image;
 }
 
+Asset asset_of(Image texture) {
+  Asset asset;
+  asset.texture = std::make_shared<Image>(std::move(texture));
+  return asset;
+}
+
 Image grass_tuft(int side, int blades, double thickness, std::uint64_t seed) {
   struct Blade {
     double root, lean, height, shade;
@@ -47,6 +53,53 @@ Image map_pin(int width, int height) {
     const Vec3 body =
         mix({0.55, 0.1, 0.08}, mix({0.8, 0.16, 0.12}, {0.97, 0.4, 0.3}, v), smooth_step(0.03, 0.06, inside));
     return to_color(mix(body, {1, 1, 1}, smooth_step(0.19, 0.17, length(from_head))), inside * width + 0.5);
+  });
+}
+
+Asset recolored_sheet(const Image& sprite, int frames) {
+  const int width = sprite.width();
+  Image sheet(frames * width, sprite.height());
+  for (int y = 0; y < sprite.height(); ++y) {
+    for (int x = 0; x < sheet.width(); ++x) {
+      const int frame = x / width;
+      const Color texel = sprite.at(x % width, y);
+      // A frame's bits choose the channels that take the sprite's red. The others take its blue.
+      const auto channel = [&](int bit) { return ((frame % 7 + 1) & bit) != 0 ? texel.r : texel.b; };
+      sheet.at(x, y) = {channel(1), channel(2), channel(4), texel.a};
+    }
+  }
+  Asset asset = asset_of(std::move(sheet));
+  asset.images = atlas_grid(frames, 1);
+  for (int frame = 0; frame < frames; ++frame) asset.frames.push_back("frame_" + std::to_string(frame));
+  return asset;
+}
+
+Image round_dot(int side, Color color) {
+  return paint(side, side, [&](double u, double v) {
+    const double cover = std::clamp(side * (0.5 - std::hypot(u - 0.5, v - 0.5)), 0.0, 1.0);
+    return Color{color.r, color.g, color.b, static_cast<std::uint8_t>(std::lround(cover * color.a))};
+  });
+}
+
+Image rain_streak(int width, int height) {
+  return paint(width, height, [](double /*u*/, double v) { return to_color({0.8, 0.9, 1}, 0.8 - 0.25 * v); });
+}
+
+Image name_plate(int width, int height) {
+  return paint(width, height, [&](double u, double v) {
+    const double radius = height / 4.0;
+    const double inside = radius - std::hypot(std::max(std::abs(u - 0.5) * width - width / 2.0 + radius, 0.0),
+                                              std::max(std::abs(v - 0.5) * height - radius, 0.0));
+    const bool ink = std::abs(u - 0.5) < 0.42 && std::abs(v - 0.5) < 0.22 && noise(40 * u, 3 * v, 1) > 0.5;
+    return to_color(ink ? Vec3{0.1, 0.1, 0.15} : Vec3{0.96, 0.93, 0.8}, inside + 0.5);
+  });
+}
+
+Image wire_fence(int side) {
+  return paint(side, side, [&](double u, double v) {
+    const double from_wire =
+        std::min(std::abs(std::remainder(u + v, 0.125)), std::abs(std::remainder(u - v, 0.125)));
+    return to_color(Vec3{0.7, 0.72, 0.75} * (0.7 + 0.3 * v), (0.012 - from_wire) * side + 0.5);
   });
 }
 

@@ -1,5 +1,7 @@
 #include "bench/workloads/writer.h"
 
+#include <fmt/format.h>
+
 #include <numbers>
 
 #include "placard/files.h"
@@ -32,6 +34,33 @@ void SceneWriter::scene(std::string_view name, double radius, double eye_height,
              {"layers", layers}};
   scene.update(keys);
   save_file(scene.dump(), folder_ / (std::string(name) + ".json"));
+}
+
+void align_to_pixels(Instance& sprite, double width, double height) {
+  sprite.position.x = std::round(sprite.position.x - width / 2) + width / 2;
+  sprite.position.z = std::round(sprite.position.z - height / 2) + height / 2;
+}
+
+void save_instances(std::span<const Instance> instances, const std::filesystem::path& path) {
+  const auto varies = [&](auto member) {
+    return std::any_of(instances.begin(), instances.end(),
+                       [&](const Instance& instance) { return instance.*member != Instance().*member; });
+  };
+  const bool posed = varies(&Instance::yaw) || varies(&Instance::roll) || varies(&Instance::scale_x) ||
+                     varies(&Instance::scale_y);
+  const bool framed = varies(&Instance::image);
+  const bool tinted = varies(&Instance::tint);
+  std::string text = fmt::format("x,y,z{}{}{}\n", posed ? ",yaw,roll,scale_x,scale_y" : "",
+                                 framed ? ",image" : "", tinted ? ",r,g,b,a" : "");
+  const auto out = std::back_inserter(text);
+  for (const auto& [position, yaw, roll, scale_x, scale_y, image, tint] : instances) {
+    fmt::format_to(out, "{:.7g},{:.7g},{:.7g}", position.x, position.y, position.z);
+    if (posed) fmt::format_to(out, ",{:.5g},{:.5g},{:.4g},{:.4g}", yaw, roll, scale_x, scale_y);
+    if (framed) fmt::format_to(out, ",{}", image);
+    if (tinted) fmt::format_to(out, ",{},{},{},{}", tint.r, tint.g, tint.b, tint.a);
+    text += '\n';
+  }
+  save_file(text, path);
 }
 
 }  // namespace placard::scenes

@@ -4,6 +4,7 @@
 #include <nlohmann/json.hpp>
 
 #include "bench/workloads/noise.h"
+#include "placard/scene.h"
 
 namespace placard::scenes {
 
@@ -28,6 +29,13 @@ class SceneWriter {
   Chance chance_;
   int frames_;
 };
+
+/// Moves a sprite so that its edges lie between pixels, when seen from above with one unit to a pixel. Its
+/// position is its centre, and the origin is at a corner of a pixel.
+void align_to_pixels(Instance& sprite, double width, double height);
+
+/// Writes a CSV file, with only those columns in which some instance differs from the default.
+void save_instances(std::span<const Instance> instances, const std::filesystem::path& path);
 
 inline const Json kTreeSpread{{"yaw", {0, 360}}, {"scale", {0.7, 1.3}}};
 

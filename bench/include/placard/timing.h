@@ -28,6 +28,7 @@ struct PeerTimes {
   std::string driver;
   std::string method;  ///< Such as "batched quads".
   FrameTimes times;
+  Image picture{};  ///< From the first camera.
 };
 
 /// Times a back end at its best: instanced or batched, with the scene's cutouts or with quads. Culling,
