@@ -14,13 +14,13 @@ placard_embed(placard_bench savings study/savings.html)
 
 if(PLACARD_BENCHMARKS)
   placard_program(placard-scenes workloads/breadth.cpp workloads/demo.cpp workloads/hunt.cpp workloads/hunt_art.cpp
-    workloads/jobs.cpp workloads/main.cpp workloads/meshes.cpp workloads/sprites.cpp
+    workloads/jobs.cpp workloads/main.cpp workloads/meshes.cpp workloads/sprite_scenes.cpp workloads/sprites.cpp
     workloads/suite_art.cpp workloads/trees.cpp workloads/workloads.cpp workloads/writer.cpp)
   target_link_libraries(placard-scenes PRIVATE placard::billboard CLI11::CLI11 fmt::fmt nlohmann_json::nlohmann_json)
 
-  placard_program(placard-benchmarks cases/breadth.cpp cases/cases.cpp cases/hunt.cpp cases/jobs.cpp cases/main.cpp
-    cases/workloads.cpp)
-  target_link_libraries(placard-benchmarks PRIVATE placard::bench benchmark::benchmark fmt::fmt PkgConfig::stb)
+  placard_program(placard-benchmarks cases/blits.cpp cases/breadth.cpp cases/cases.cpp cases/hunt.cpp cases/jobs.cpp
+    cases/main.cpp cases/pixman.cpp cases/sprites.cpp cases/workloads.cpp)
+  target_link_libraries(placard-benchmarks PRIVATE placard::bench benchmark::benchmark fmt::fmt PkgConfig::pixman PkgConfig::stb)
 
   placard_program(placard-peer cases/peer.cpp)
   target_link_libraries(placard-peer PRIVATE placard::golden)

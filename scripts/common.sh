@@ -3,7 +3,7 @@
 
 build_packages=(g++ cmake ninja-build pkg-config libhwy-dev libstb-dev libisal-dev nlohmann-json3-dev libeigen3-dev libfmt-dev
   libcli11-dev libssl-dev libpugixml-dev libepoxy-dev libvulkan-dev glslang-tools libgtest-dev libgmock-dev libbenchmark-dev
-  libyaml-cpp-dev libtiff-dev libtinygltf-dev libutf8proc-dev libcereal-dev)
+  libyaml-cpp-dev libtiff-dev libtinygltf-dev libutf8proc-dev libcereal-dev libpixman-1-dev)
 python_tools=$PWD/build/python-tools
 
 as_root() { if ((EUID == 0)); then "$@"; else sudo "$@"; fi; }

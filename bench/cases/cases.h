@@ -23,6 +23,9 @@ void count_difference(const Scene& scene, const Image& picture, benchmark::State
 
 Timer placard_timer(const RenderOptions& options = {}, double seconds = kSeconds);
 Timer peer_timer(const BackendOptions& backend = {}, double seconds = kSeconds);
+/// Splits the frame into each of these counts of bands, and keeps the fastest. It draws only whole-pixel
+/// sprites.
+Timer pixman_timer(int threads, const std::vector<int>& band_counts, double seconds);
 
 /// Adds NAME/placard, and then the same scene on each peer.
 void add_beside_peers(const std::string& name, const std::filesystem::path& folder, const Timer& own);
@@ -30,6 +33,7 @@ void add_beside_peers(const std::string& name, const std::filesystem::path& fold
 // Each takes the folder that `placard-scenes` wrote the set of that name into.
 void add_workloads(const std::filesystem::path& folder);
 void add_breadth(const std::filesystem::path& folder);
+void add_sprites(const std::filesystem::path& folder);
 void add_hunt(const std::filesystem::path& folder);
 void add_jobs(const std::filesystem::path& folder);
 

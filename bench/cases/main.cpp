@@ -10,10 +10,13 @@
 int main(int argc, char** argv) try {
   using namespace placard::cases;
   benchmark::Initialize(&argc, argv);
-  const std::map<std::string, decltype(&add_jobs)> sets{
-      {"workloads", add_workloads}, {"breadth", add_breadth}, {"hunt", add_hunt}, {"jobs", add_jobs}};
+  const std::map<std::string, decltype(&add_jobs)> sets{{"workloads", add_workloads},
+                                                        {"breadth", add_breadth},
+                                                        {"sprites", add_sprites},
+                                                        {"hunt", add_hunt},
+                                                        {"jobs", add_jobs}};
   if (argc != 3 || !sets.contains(argv[1])) {
-    std::cerr << "usage: placard-benchmarks workloads|breadth|hunt|jobs FOLDER [--benchmark_...]\n";
+    std::cerr << "usage: placard-benchmarks workloads|breadth|sprites|hunt|jobs FOLDER [--benchmark_...]\n";
     return 2;
   }
   if (!placard::io::environment_value("LP_NUM_THREADS"))

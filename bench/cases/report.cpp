@@ -7,6 +7,7 @@
 #include <cmath>
 #include <iostream>
 #include <map>
+#include <numeric>
 
 #include "bench/cases/peers.h"
 #include "bench/cases/results.h"
@@ -15,6 +16,11 @@
 
 namespace placard {
 namespace {
+
+double geometric_mean(const std::vector<double>& values) {
+  return std::pow(std::reduce(values.begin(), values.end(), 1.0, std::multiplies()),
+                  1.0 / static_cast<double>(values.size()));
+}
 
 void print_times(const Results& results, std::string_view label, std::string_view variant) {
   fmt::print("| {} |", label);
@@ -25,13 +31,13 @@ void print_times(const Results& results, std::string_view label, std::string_vie
 void print_ratios(const Results& results, std::string_view label, std::string_view over,
                   std::string_view under, double factor = 1) {
   fmt::print("| {} |", label);
-  double product = 1;
+  std::vector<double> ratios;
   for (const auto workload : scenes::kWorkloads) {
     const double ratio = factor * results.time(workload, over) / results.time(workload, under);
     fmt::print(" {:.3g} |", ratio);
-    product *= ratio;
+    ratios.push_back(ratio);
   }
-  fmt::print(" {:.3g} |\n", std::pow(product, 1.0 / scenes::kWorkloads.size()));
+  fmt::print(" {:.3g} |\n", geometric_mean(ratios));
 }
 
 void print_table(const Results& results) {
@@ -64,6 +70,45 @@ void print_breadth_table(const Results& results) {
     for (const auto& [peer, backend] : kPeers) fmt::print(" {} |", results.cell(scene, peer));
     fmt::print(" {:.1f} |\n", results.time(scene, "best_peer") / results.time(scene, "placard"));
   }
+}
+
+/// Prints nothing for no scenes.
+void print_sprite_table(const Results& results, const std::vector<std::string>& names) {
+  constexpr std::array<std::string_view, 3> kSpritePeers{"pixman", "pixman_bands", "llvmpipe"};
+  if (names.empty()) return;
+  fmt::print(
+      "| Scene | Placard, ms | pixman | ÷ Placard | pixman in bands | ÷ Placard | llvmpipe | ÷ Placard |\n"
+      "|---|--:|--:|--:|--:|--:|--:|--:|\n");
+  std::map<std::string_view, std::vector<double>> ratios;
+  for (const std::string& scene : names) {
+    fmt::print("| {} | {} |", scene, results.cell(scene, "placard"));
+    for (const auto peer : kSpritePeers) {
+      if (!results.has(scene, peer)) {
+        fmt::print(" | |");
+        continue;
+      }
+      ratios[peer].push_back(results.time(scene, peer) / results.time(scene, "placard"));
+      fmt::print(" {} | {:.2f} |", results.cell(scene, peer), ratios[peer].back());
+    }
+    fmt::print("\n");
+  }
+  fmt::print("| geometric mean | |");
+  for (const auto peer : kSpritePeers)
+    fmt::print(" | {} |", ratios[peer].empty() ? "" : fmt::format("{:.2f}", geometric_mean(ratios[peer])));
+  fmt::print("\n\n");
+}
+
+void print_sprite_tables(const Results& results) {
+  std::vector<std::string> plain;
+  for (const auto scene : scenes::kSprites) {
+    if (results.has(scene, "placard")) plain.emplace_back(scene);
+  }
+  std::vector<std::string> variations;
+  for (const auto& [scene, label] : results.labels()) {
+    if (std::ranges::count(plain, scene) == 0) variations.push_back(scene);
+  }
+  print_sprite_table(results, plain);
+  print_sprite_table(results, variations);
 }
 
 void print_hunt_table(const Results& results) {
@@ -129,6 +174,7 @@ int main(int argc, char** argv) try {
   const std::map<std::string, decltype(&placard::print_table)> tables{
       {"workloads", placard::print_table},
       {"breadth", placard::print_breadth_table},
+      {"sprites", placard::print_sprite_tables},
       {"hunt", placard::print_hunt_table}};
   if (!tables.contains(results.set()))
     throw std::runtime_error(fmt::format("{} is not a run of a set that has a table", argv[1]));

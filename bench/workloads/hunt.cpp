@@ -122,8 +122,7 @@ Scatter random_spread(Use use, const Shot& shot, Chance& chance) {
   if (chance.happens(use == Use::kMarker ? 0.25 : 0.7))
     spread.scale = chance.one_of<std::array<double, 2>>({{0.7, 1.3}, {0.3, 1.7}});
   if (chance.happens(0.45)) {
-    for (Color& tint : spread.tint)
-      tint = to_color({chance.between(0.3, 1), chance.between(0.3, 1), chance.between(0.3, 1)});
+    for (Color& tint : spread.tint) tint = random_tint(chance);
   }
   return spread;
 }

@@ -7,8 +7,9 @@ int main(int argc, char** argv) try {
   CLI::App app("Writes Placard's own scenes, with generated art.", "placard-scenes");
   using namespace placard::scenes;
   const std::map<std::string, decltype(&write_demo)> sets{
-      {"breadth", write_breadth}, {"demo", write_demo},           {"hunt", write_hunt},
-      {"jobs", write_jobs},       {"suite-art", write_suite_art}, {"workloads", write_workloads}};
+      {"breadth", write_breadth},    {"demo", write_demo},       {"hunt", write_hunt},
+      {"jobs", write_jobs},          {"sprites", write_sprites}, {"suite-art", write_suite_art},
+      {"workloads", write_workloads}};
   std::string set;
   std::string folder;
   std::uint64_t seed = 1;

@@ -83,4 +83,9 @@ inline Color to_color(const Vec3& rgb, double alpha = 1) {
   return {level(rgb.x), level(rgb.y), level(rgb.z), level(alpha)};
 }
 
+/// An opaque colour that is light enough to leave art visible.
+inline Color random_tint(Chance& chance) {
+  return to_color({chance.between(0.3, 1), chance.between(0.3, 1), chance.between(0.3, 1)});
+}
+
 }  // namespace placard::scenes

@@ -26,6 +26,14 @@ inline constexpr std::array<std::string_view, 24> kBreadth{
 /// Writes NAME.json for each, with 4 frames.
 void write_breadth(const std::filesystem::path& folder, std::uint64_t seed);
 
+inline constexpr std::array<std::string_view, 9> kSprites{
+    "pins_5k",          "pins_50k",     "dots", "dots_add", "pins_5k_between",
+    "pins_50k_between", "dots_between", "rain", "lines"};
+
+/// Writes NAME.json for each, and variations such as dots_tints.json. The seed also chooses the sprites'
+/// sizes.
+void write_sprites(const std::filesystem::path& folder, std::uint64_t seed);
+
 /// Each line has a scene's name, a space and its description.
 inline constexpr std::string_view kHuntIndex = "index.txt";
 
