@@ -34,9 +34,10 @@ void validate_region(const Rect& region, int frame_width, int frame_height) {
 Image::Image(int width, int height, Color fill) : width_(width), height_(height) {
   check_image_size(width, height);
   const std::size_t count = static_cast<std::size_t>(width) * height;
-  pixels_.reserve(count);
-  base::prefer_huge_pages(pixels_.data(), count * sizeof(Color));
-  pixels_.assign(count, fill);
+  base::reserve_huge_pages(pixels_, count);
+  // This becomes a memset, where assigning a colour goes pixel by pixel.
+  pixels_.resize(count);
+  if (fill != Color{}) std::fill(pixels_.begin(), pixels_.end(), fill);
 }
 
 Image::Image(const PixelView<const Color>& source) : Image(source.width, source.height) {

@@ -7,6 +7,7 @@
 
 #include "base/io/confinement.h"
 #include "base/io/read_log.h"
+#include "base/system/pages.h"
 #include "base/system/platform.h"
 #include "placard/process.h"
 
@@ -44,7 +45,7 @@ std::string read_file(const fs::path& path, std::size_t limit) {
   // Its reader may keep a copy.
   spend(2.0 * static_cast<double>(known_size), "the file");
   std::string bytes;
-  bytes.reserve(known_size);
+  base::reserve_huge_pages(bytes, known_size);
   std::string chunk(std::size_t{1} << 16, '\0');
   while (const std::size_t count = read_some(file.get(), chunk)) {
     check_size(bytes.size() + count);

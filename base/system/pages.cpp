@@ -14,9 +14,7 @@ void advise(void* start, std::size_t size, std::size_t page, int advice) {
 
 }  // namespace
 
-void prefer_huge_pages(void* start, std::size_t size) {
-  advise(start, size, std::size_t{2} << 20, MADV_HUGEPAGE);
-}
+void prefer_huge_pages(void* start, std::size_t size) { advise(start, size, kHugePageBytes, MADV_HUGEPAGE); }
 
 void release_pages(std::span<std::byte> bytes) {
   advise(bytes.data(), bytes.size(), sysconf(_SC_PAGESIZE), MADV_DONTNEED);
