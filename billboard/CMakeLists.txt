@@ -26,6 +26,7 @@ placard_library(billboard
   formats/image/image_file.cpp
   formats/image/orientation.cpp
   formats/image/png_stream.cpp
+  formats/image/rgba_png.cpp
   formats/image/stb.cpp
   formats/image/tiff.cpp
   formats/mesh/gltf.cpp

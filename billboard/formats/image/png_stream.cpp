@@ -21,30 +21,59 @@ std::string chunk_of(std::string_view name, std::size_t length) {
   return chunk.replace(4, 4, name);
 }
 
+}  // namespace
+
 std::string_view chunk_name(std::string_view chunks) { return chunks.size() < 8 ? "" : chunks.substr(4, 4); }
 
-/// Takes off the first chunk, and returns as much of its body as there is.
 std::string_view take_chunk(std::string_view& chunks) {
   const std::string_view body = chunks.substr(8, big_endian(chunks.substr(0, 4)));
   chunks.remove_prefix(std::min(body.size() + kChunkFrame, chunks.size()));
   return body;
 }
 
-}  // namespace
-
-StoredPngStream::StoredPngStream(std::string_view png, std::uint64_t limit)
-    : chunks_(png.substr(kPngSignature.size())),
-      room_(limit),
-      inflater_(std::make_unique_for_overwrite<inflate_state>()) {
-  isal_inflate_init(inflater_.get());
+PngInflater::PngInflater(std::string_view png)
+    : chunks_(png.substr(kPngSignature.size())), state_(std::make_unique_for_overwrite<inflate_state>()) {
+  isal_inflate_init(state_.get());
   for (; !chunk_name(chunks_).empty() && chunk_name(chunks_) != "IDAT"; take_chunk(chunks_)) {
-    if (chunk_name(chunks_) == "CgBI") zlib_header_size_ = 0;
+    if (chunk_name(chunks_) == "CgBI") has_zlib_header_ = false;
   }
   header_ = png.substr(0, png.size() - chunks_.size());
-  left_to_skip_ = zlib_header_size_;
+  left_to_skip_ = has_zlib_header_ ? 2 : 0;
 }
 
-StoredPngStream::~StoredPngStream() = default;
+PngInflater::~PngInflater() = default;
+
+bool PngInflater::feed() {
+  while (!chunk_name(chunks_).empty() && chunk_name(chunks_) != "IEND") {
+    const bool is_data = chunk_name(chunks_) == "IDAT";
+    const std::string_view body = take_chunk(chunks_);
+    if (!is_data) continue;
+    const std::size_t skipped = std::min(left_to_skip_, body.size());
+    left_to_skip_ -= skipped;
+    state_->next_in = reinterpret_cast<std::uint8_t*>(const_cast<char*>(body.data())) + skipped;
+    state_->avail_in = body.size() - skipped;
+    return true;
+  }
+  return false;
+}
+
+std::size_t PngInflater::inflate(std::span<std::uint8_t> out) {
+  state_->next_out = out.data();
+  state_->avail_out = out.size();
+  const auto wants_more = [&] { return state_->avail_out > 0 && !is_finished() && fault_ == nullptr; };
+  while (wants_more()) {
+    if (isal_inflate(state_.get()) != ISAL_DECOMP_OK) fault_ = "its compressed data is corrupt";
+    if (wants_more() && state_->avail_in == 0 && !feed()) fault_ = "its compressed data ends too soon";
+  }
+  return out.size() - state_->avail_out;
+}
+
+bool PngInflater::is_finished() const { return state_->block_state == ISAL_BLOCK_FINISH; }
+
+bool PngInflater::reaches_end() {
+  while (feed()) continue;
+  return chunk_name(chunks_) == "IEND";
+}
 
 std::string_view StoredPngStream::fail(const char* fault) {
   fault_ = fault;
@@ -52,37 +81,16 @@ std::string_view StoredPngStream::fail(const char* fault) {
   return {};
 }
 
-bool StoredPngStream::feed_inflater() {
-  while (!chunk_name(chunks_).empty() && chunk_name(chunks_) != "IEND") {
-    const bool is_data = chunk_name(chunks_) == "IDAT";
-    const std::string_view body = take_chunk(chunks_);
-    if (!is_data) continue;
-    const std::size_t skipped = std::min(left_to_skip_, body.size());
-    left_to_skip_ -= skipped;
-    inflater_->next_in = reinterpret_cast<std::uint8_t*>(const_cast<char*>(body.data())) + skipped;
-    inflater_->avail_in = body.size() - skipped;
-    return true;
-  }
-  return false;
-}
-
 std::string_view StoredPngStream::next_block() {
   constexpr std::size_t kDataAt = 8 + kBlockHeader;
   piece_.resize(kChunkFrame + kBlockHeader + kLargestBlock);
-  inflate_state& inflater = *inflater_;
-  inflater.next_out = reinterpret_cast<std::uint8_t*>(&piece_[kDataAt]);
-  inflater.avail_out = kLargestBlock;
-  while (inflater.avail_out > 0 && inflater.block_state != ISAL_BLOCK_FINISH) {
-    if (isal_inflate(&inflater) != ISAL_DECOMP_OK) return fail("its compressed data is corrupt");
-    const bool is_starved =
-        inflater.avail_in == 0 && inflater.avail_out > 0 && inflater.block_state != ISAL_BLOCK_FINISH;
-    if (is_starved && !feed_inflater()) return fail("its compressed data ends too soon");
-  }
-  const std::size_t size = kLargestBlock - inflater.avail_out;
+  const std::size_t size =
+      inflater_.inflate({reinterpret_cast<std::uint8_t*>(&piece_[kDataAt]), kLargestBlock});
+  if (inflater_.fault() != nullptr) return fail(inflater_.fault());
   if (size > room_) return fail("it holds more pixels than its header says");
   room_ -= size;
 
-  if (inflater.block_state == ISAL_BLOCK_FINISH) stage_ = Stage::kEnd;
+  if (inflater_.is_finished()) stage_ = Stage::kEnd;
   const std::size_t length = kBlockHeader + size;
   piece_.replace(
       0, kDataAt,
@@ -96,14 +104,13 @@ std::string_view StoredPngStream::next() {
   switch (stage_) {
     case Stage::kHeader:
       stage_ = Stage::kPixels;
-      piece_ = header_;
-      if (zlib_header_size_ > 0) piece_ += chunk_of("IDAT", 2).replace(8, 2, "\x78\x01");
+      piece_ = inflater_.header();
+      if (inflater_.has_zlib_header()) piece_ += chunk_of("IDAT", 2).replace(8, 2, "\x78\x01");
       return piece_;
     case Stage::kPixels:
       return next_block();
     case Stage::kEnd:
-      while (feed_inflater()) continue;
-      if (chunk_name(chunks_) != "IEND") return fail("it has no end");
+      if (!inflater_.reaches_end()) return fail("it has no end");
       stage_ = Stage::kDone;
       // Some versions of stb read ahead of a block, as far as zlib's checksum would go.
       return piece_ = chunk_of("IDAT", 4) + chunk_of("IEND", 0);

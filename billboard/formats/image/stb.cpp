@@ -76,6 +76,7 @@ void* allocate_for_stb(std::size_t size) {
 #include "base/checks.h"
 #include "base/io/confinement.h"
 #include "billboard/formats/image/png_stream.h"
+#include "billboard/formats/image/rgba_png.h"
 #include "placard/files.h"
 
 namespace placard {
@@ -155,7 +156,10 @@ Image io::decode(std::string_view bytes) {
   const std::uint32_t largest_inflation = (deep ? 8U : 4U) * (width + 32U) * (height + 32U);
   spend(4.0 * largest_inflation + 2.0 * size, "the image");
   std::optional<StoredPngStream> png;
-  if (bytes.starts_with(kPngSignature)) png.emplace(bytes, largest_inflation);
+  if (bytes.starts_with(kPngSignature)) {
+    if (auto image = decode_rgba_png(bytes, width, height)) return std::move(*image);
+    png.emplace(bytes, largest_inflation);
+  }
   Feed feed = png ? Feed{{}, &*png} : Feed{bytes};
   const stbi_io_callbacks callbacks{Feed::read, Feed::skip, Feed::at_end};
   const std::unique_ptr<void, FreePixels> pixels(

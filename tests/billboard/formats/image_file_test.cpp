@@ -1,5 +1,6 @@
 #include <tiffio.h>
 
+#include "billboard/formats/image/rgba_png.h"
 #include "placard/files.h"
 #include "tests/support/folder.h"
 #include "tests/support/pictures.h"
@@ -10,24 +11,37 @@ namespace {
 
 using namespace std::string_literals;
 
-/// A PNG of one row, stored without compression. The reader checks no sums.
-std::string png(int width, int depth, int color_type, const std::string& row, const std::string& extra = "") {
-  const auto word = [](std::size_t value) {
-    return std::string{static_cast<char>(value >> 24), static_cast<char>(value >> 16),
-                       static_cast<char>(value >> 8), static_cast<char>(value)};
-  };
-  const auto chunk = [&](const std::string& name, const std::string& data) {
-    return word(data.size()) + name + data + word(0);
-  };
-  const auto size = static_cast<char>(row.size() + 1);
-  return "\x89PNG\r\n\x1a\n" +
-         chunk("IHDR", word(width) + word(1) +
-                           std::string{static_cast<char>(depth), static_cast<char>(color_type), 0, 0, 0}) +
-         (extra.empty() ? "" : chunk("PLTE", extra) + chunk("tRNS", std::string(1, 64))) +
-         chunk("IDAT",
-               std::string{0x78, 1, 1, size, 0, static_cast<char>(~size), static_cast<char>(0xff), 0} + row +
-                   word(0)) +
-         chunk("IEND", "");
+std::string png_word(std::size_t value) {
+  return {static_cast<char>(value >> 24), static_cast<char>(value >> 16), static_cast<char>(value >> 8),
+          static_cast<char>(value)};
+}
+
+/// The reader checks no sums.
+std::string png_chunk(const std::string& name, const std::string& data) {
+  return png_word(data.size()) + name + data + png_word(0);
+}
+
+/// A PNG with each line, its filter type first, stored without compression in a chunk of its own.
+std::string png_of_lines(int width, int depth, int color_type, const std::vector<std::string>& lines,
+                         const std::string& chunks = "") {
+  const std::string format{static_cast<char>(depth), static_cast<char>(color_type), 0, 0, 0};
+  std::string file = "\x89PNG\r\n\x1a\n" +
+                     png_chunk("IHDR", png_word(width) + png_word(lines.size()) + format) + chunks +
+                     png_chunk("IDAT", "\x78\x01");
+  for (const std::string& line : lines) {
+    const std::string size = png_word(line.size());
+    const std::string block{static_cast<char>(&line == &lines.back()), size[3], size[2],
+                            static_cast<char>(~size[3]), static_cast<char>(~size[2])};
+    file += png_chunk("IDAT", block + line);
+  }
+  return file + png_chunk("IDAT", png_word(0)) + png_chunk("IEND", "");
+}
+
+std::string png(int width, int depth, int color_type, const std::string& row,
+                const std::string& palette = "") {
+  return png_of_lines(
+      width, depth, color_type, {'\0' + row},
+      palette.empty() ? "" : png_chunk("PLTE", palette) + png_chunk("tRNS", std::string(1, 64)));
 }
 
 Image loaded(const std::string& bytes) {
@@ -44,6 +58,32 @@ TEST(ImageFile, ReadsEveryKindOfPng) {
   const Image paletted = loaded(png(2, 2, 3, "\x10", "\x01\x02\x03\x04\x05\x06"));
   EXPECT_EQ(paletted.at(0, 0), (Color{1, 2, 3, 64}));
   EXPECT_EQ(paletted.at(1, 0), (Color{4, 5, 6, 255}));
+}
+
+TEST(ImageFile, AnRgbaPngIsUnfilteredAsStbDoesIt) {
+  Dice dice(1);
+  for (const int width : {1, 700}) {
+    std::vector<std::string> lines(200, std::string(1 + 4 * width, '\0'));
+    for (std::string& line : lines) {
+      std::generate(line.begin(), line.end(), [&] { return static_cast<char>(dice.byte()); });
+      line[0] = static_cast<char>(dice.whole(0, 4));
+    }
+    const std::string plain = png_of_lines(width, 8, 6, lines);
+    const std::optional<Image> own = io::decode_rgba_png(plain, width, 200);
+    ASSERT_TRUE(own);
+    // A suggested palette changes no pixel, but leaves the file to stb.
+    const std::string with_palette = png_of_lines(width, 8, 6, lines, png_chunk("PLTE", "rgb"));
+    ASSERT_FALSE(io::decode_rgba_png(with_palette, width, 200));
+    EXPECT_TRUE(same_pixels(*own, loaded(with_palette)));
+  }
+}
+
+TEST(ImageFile, ADamagedRgbaPngIsRefused) {
+  const std::string whole = png(1, 8, 6, "rgba");
+  for (const std::string& file : {png_of_lines(1, 8, 6, {"\x05rgba"}), png(2, 8, 6, "rgba"),
+                                  whole.substr(0, whole.size() - 12), whole.substr(0, whole.size() - 34)}) {
+    EXPECT_TRUE(mentions(refusal([&] { loaded(file); }), {"art.png", "damaged"}));
+  }
 }
 
 TEST(ImageFile, APngComesBackExactly) {
