@@ -2,12 +2,12 @@
 // memory is taken; for its vertices and libraries, which a face may come before; and for its faces.
 
 #include <charconv>
-#include <unordered_map>
 #include <utility>
 
 #include "base/io/confinement.h"
 #include "base/io/signatures.h"
 #include "billboard/formats/memory_costs.h"
+#include "billboard/formats/mesh/corner_map.h"
 #include "billboard/formats/mesh/mtl.h"
 #include "billboard/formats/mesh/polygon.h"
 #include "billboard/formats/mesh/readers.h"
@@ -21,67 +21,78 @@ namespace {
 /// Triangulating a face takes time by the square of its corners.
 constexpr std::size_t kMaxCorners = 4096;
 
-void check_size(std::string_view text) {
+/// The statements that come by the million. The first three are in the order of a corner's indices.
+enum Statement { kPosition, kUv, kNormal, kFace, kOtherStatement };
+
+Statement statement_of(std::string_view keyword) {
+  if (keyword.size() == 1) return keyword[0] == 'v' ? kPosition : keyword[0] == 'f' ? kFace : kOtherStatement;
+  if (keyword.size() != 2 || keyword[0] != 'v') return kOtherStatement;
+  return keyword[1] == 't' ? kUv : keyword[1] == 'n' ? kNormal : kOtherStatement;
+}
+
+/// The text has no blanks at either end.
+std::size_t count_words(std::string_view text) {
+  std::uint32_t gaps = 0;
+  for (std::size_t k = 1; k < text.size(); ++k)
+    gaps += static_cast<int>(is_blank(text[k - 1])) & static_cast<int>(!is_blank(text[k]));
+  return text.empty() ? 0 : gaps + 1;
+}
+
+struct ObjSize {
+  std::array<std::size_t, kOtherStatement + 1> lines{};
   std::size_t triangles = 0;
+};
+
+ObjSize checked_size(std::string_view text) {
+  ObjSize size;
   std::size_t vertex_lines = 0;
   Statements(text).for_each([&](std::string_view keyword, std::string_view rest) {
     if (keyword.starts_with('v') && ++vertex_lines > 9 * kMaxTriangles)
       throw InputError(
           fmt::format("has more vertices than the limit of {} triangles can use", kMaxTriangles));
-    if (keyword != "f") return;
-    std::size_t corners = 0;
-    while (!take_word(rest).empty()) ++corners;
+    const Statement statement = statement_of(keyword);
+    ++size.lines[statement];
+    if (statement != kFace) return;
+    const std::size_t corners = count_words(rest);
     if (corners < 3 || corners > kMaxCorners)
       throw InputError(fmt::format("a face has {} corners, but must have from 3 to the limit of {}", corners,
                                    kMaxCorners));
-    billboard::validate_triangle_count(triangles += corners - 2);
+    billboard::validate_triangle_count(size.triangles += corners - 2);
   });
-  constexpr double kBytesPerVertexLine = 128;
-  spend(kBytesPerTriangle * static_cast<double>(triangles) +
+  // A position takes its coordinates, its colour, and an entry in each of two CornerMaps.
+  constexpr double kBytesPerVertexLine = 136;
+  spend(kBytesPerTriangle * static_cast<double>(size.triangles) +
             kBytesPerVertexLine * static_cast<double>(vertex_lines),
         "the mesh");
+  return size;
 }
-
-/// What makes one vertex of a part.
-struct CornerKey {
-  static constexpr std::int32_t kNone = -1;
-
-  std::int32_t position = kNone, uv = kNone, normal = kNone;
-  std::int32_t smoothing_group = 0;  ///< 0 for a corner that has a normal, or that is flat.
-  std::int32_t part = 0;
-
-  bool operator==(const CornerKey&) const = default;
-};
-
-struct HashCornerKey {
-  std::size_t operator()(const CornerKey& key) const noexcept {
-    // The position goes in as it is, since neighbouring faces use neighbouring ones.
-    std::size_t hash = 0;
-    for (const std::int32_t index : {key.uv, key.normal, key.smoothing_group, key.part})
-      hash = hash * 1000003 + index;
-    return hash * 1000003 + key.position;
-  }
-};
 
 class ObjReader {
  public:
-  ObjReader(const std::filesystem::path& folder, Notices& notices) : materials_(folder, notices) {}
+  ObjReader(const std::filesystem::path& folder, const ObjSize& size, Notices& notices)
+      : size_(size),
+        materials_(folder, notices),
+        vertex_numbers_(size.lines[kPosition]),
+        smooth_sums_(size.lines[kPosition]) {
+    positions_.reserve(size.lines[kPosition]);
+    uvs_.reserve(size.lines[kUv]);
+    normals_.reserve(size.lines[kNormal]);
+  }
 
   TriangleMesh read(std::string_view text) && {
     Statements(text).for_each(
         [&](std::string_view keyword, std::string_view rest) { read_vertex_data(keyword, rest); });
-    vertex_numbers_.reserve(positions_.size());
     Statements(text).for_each(
         [&](std::string_view keyword, std::string_view rest) { read_face_data(keyword, rest); });
-    for (const auto& [key, number] : vertex_numbers_) {
-      if (key.smoothing_group == 0) continue;
-      const auto& [normal, area] = smooth_sums_.at(smoothing_key(key));
+    vertex_numbers_.for_each([&](const CornerKey& key, std::uint32_t number) {
+      if (key.smoothing_group == 0) return;
+      const auto& [normal, area] = smooth_sums_.find_or_add(smoothing_key(key)).first;
       // The two sides of a sheet cancel, and then each triangle keeps its own normal.
-      if (length(normal) <= 1e-6 * area) continue;
+      if (length(normal) <= 1e-6 * area) return;
       const auto [x, y, z] = unit(normal);
       mesh_.parts[key.part].vertices[number].normal = {static_cast<float>(x), static_cast<float>(y),
                                                        static_cast<float>(z)};
-    }
+    });
     return std::move(mesh_);
   }
 
@@ -96,19 +107,21 @@ class ObjReader {
   }
 
   void read_vertex_data(std::string_view keyword, std::string_view rest) {
+    const Statement statement = statement_of(keyword);
     std::array<double, 6> numbers{};
-    if (keyword == "v") {
+    if (statement == kPosition) {
       const bool has_color = read_numbers(keyword, rest, 3, numbers) >= 6;
       positions_.push_back({numbers[0], numbers[1], numbers[2]});
       if (!has_color) return;
-      colors_.resize(positions_.size());
-      colors_.back() = {numbers[3], numbers[4], numbers[5]};
+      colors_.reserve(size_.lines[kPosition]);
+      colors_.resize(positions_.size() - 1);
+      colors_.emplace_back(Vec3{numbers[3], numbers[4], numbers[5]});
       // Some scanners write colours from 0 to 255.
       if (std::max({numbers[3], numbers[4], numbers[5]}) > 2) full_color_ = 255;
-    } else if (keyword == "vt") {
+    } else if (statement == kUv) {
       read_numbers(keyword, rest, 1, numbers);
       uvs_.push_back({numbers[0], numbers[1]});
-    } else if (keyword == "vn") {
+    } else if (statement == kNormal) {
       read_numbers(keyword, rest, 3, numbers);
       base::check_vector(keyword, {numbers[0], numbers[1], numbers[2]});
       normals_.push_back(
@@ -119,10 +132,11 @@ class ObjReader {
   }
 
   void read_face_data(std::string_view keyword, std::string_view rest) {
-    if (keyword == "f") {
+    const Statement statement = statement_of(keyword);
+    if (statement == kFace) {
       add_face(rest);
-    } else if (keyword == "v" || keyword == "vt" || keyword == "vn") {
-      ++lines_so_far_[keyword == "v" ? 0 : keyword == "vt" ? 1 : 2];
+    } else if (statement != kOtherStatement) {
+      ++lines_so_far_[statement];
     } else if (keyword == "usemtl") {
       material_ = materials_.find(rest);
     } else if (keyword == "s") {
@@ -133,25 +147,27 @@ class ObjReader {
     }
   }
 
-  /// As in `7`, `7/2`, `7//3` or `7/2/3`. A negative number counts back from the face.
-  [[nodiscard]] CornerKey read_corner(std::string_view word) const {
-    const std::array<std::size_t, 3> counts{positions_.size(), uvs_.size(), normals_.size()};
+  /// Takes off a word such as `7`, `7/2`, `7//3` or `7/2/3`. A negative number counts back from the face.
+  [[nodiscard]] CornerKey take_corner(std::string_view& words) const {
     std::array<std::int32_t, 3> indices{CornerKey::kNone, CornerKey::kNone, CornerKey::kNone};
-    std::string_view rest = word.substr(word.starts_with('+') ? 1 : 0);
+    const char* end = words.data() + words.size();
+    const char* at = words.data() + (words.starts_with('+') ? 1 : 0);
     for (std::size_t k = 0; k < 3; ++k) {
       std::int64_t number = 0;
-      rest.remove_prefix(std::from_chars(rest.data(), rest.data() + rest.size(), number).ptr - rest.data());
-      if (!rest.empty() && !rest.starts_with('/'))
-        throw InputError(
-            fmt::format("a face's corner must be whole numbers, as in 7/2/3, but is {}", excerpt(word)));
-      if (!rest.empty()) rest.remove_prefix(1);
+      at = std::from_chars(at, end, number).ptr;
+      if (!is_between_words({at, end}) && *at++ != '/')
+        throw InputError(fmt::format("a face's corner must be whole numbers, as in 7/2/3, but is {}",
+                                     excerpt(take_word(words))));
       if (number == 0 && k > 0) continue;
       const std::int64_t index = number < 0 ? lines_so_far_[k] + number : number - 1;
-      if (index < 0 || std::cmp_greater_equal(index, counts[k]))
-        throw InputError(fmt::format("a face's index {} is out of range for {} `{}` lines", excerpt(word),
-                                     counts[k], std::array{"v", "vt", "vn"}[k]));
+      if (index < 0 || std::cmp_greater_equal(index, size_.lines[k]))
+        throw InputError(fmt::format("a face's index {} is out of range for {} `{}` lines",
+                                     excerpt(take_word(words)), size_.lines[k],
+                                     std::array{"v", "vt", "vn"}[k]));
       indices[k] = static_cast<std::int32_t>(index);
     }
+    words = {at, end};
+    take_word(words);
     return {indices[0], indices[1], indices[2], indices[2] == CornerKey::kNone ? smoothing_group_ : 0};
   }
 
@@ -172,51 +188,60 @@ class ObjReader {
     return vertex;
   }
 
+  void add_part() {
+    MeshPart& part =
+        mesh_.parts.emplace_back(material_ != nullptr ? materials_.part_of(*material_) : MeshPart());
+    // The first part is often the only one, and room that is never filled takes no memory.
+    if (mesh_.parts.size() > 1) return;
+    base::reserve_huge_pages(part.vertices, std::min(positions_.size(), 3 * size_.triangles));
+    base::reserve_huge_pages(part.indices, 3 * size_.triangles);
+  }
+
   void add_face(std::string_view words) {
     const auto [entry, is_new_part] = part_numbers_.try_emplace(material_, mesh_.parts.size());
-    if (is_new_part)
-      mesh_.parts.push_back(material_ != nullptr ? materials_.part_of(*material_) : MeshPart());
+    if (is_new_part) add_part();
     MeshPart& part = mesh_.parts[entry->second];
 
     keys_.clear();
     points_.clear();
     while (!words.empty()) {
-      keys_.push_back(read_corner(take_word(words)));
+      keys_.push_back(take_corner(words));
       keys_.back().part = entry->second;
       points_.push_back(positions_[keys_.back().position]);
     }
     billboard::triangulate_polygon(points_, triangles_);
     for (const std::uint32_t corner : triangles_) {
-      const auto [vertex, is_new] = vertex_numbers_.try_emplace(keys_[corner], part.vertices.size());
+      const auto [vertex, is_new] = vertex_numbers_.find_or_add(keys_[corner], part.vertices.size());
       if (is_new) part.vertices.push_back(vertex_of(keys_[corner]));
-      part.indices.push_back(vertex->second);
+      part.indices.push_back(vertex);
     }
     if (std::all_of(keys_.begin(), keys_.end(),
                     [](const CornerKey& key) { return key.smoothing_group == 0; }))
       return;
     const Vec3 normal = billboard::polygon_normal(points_);
     for (const CornerKey& key : keys_) {
-      SmoothSum& sum = smooth_sums_[smoothing_key(key)];
+      SmoothSum& sum = smooth_sums_.find_or_add(smoothing_key(key)).first;
       sum = {sum.normal + normal, sum.area + length(normal)};
     }
   }
 
+  ObjSize size_;
   Materials materials_;
-  std::vector<Vec3> positions_;
-  std::vector<std::optional<Vec3>>
-      colors_;  ///< The positions' colours. The list ends with the last position that has one.
+  base::LargeVector<Vec3> positions_;
+  /// The positions' colours. The list ends with the last position that has one.
+  base::LargeVector<std::optional<Vec3>> colors_;
   double full_color_ = 1;
-  std::vector<std::array<double, 2>> uvs_;
-  std::vector<std::array<float, 3>> normals_;
+  base::LargeVector<std::array<double, 2>> uvs_;
+  base::LargeVector<std::array<float, 3>> normals_;
 
   std::array<std::int64_t, 3> lines_so_far_{};
   const Material* material_ = nullptr;
   std::int32_t smoothing_group_ = 0;
   std::map<std::string, std::int32_t> smoothing_groups_;
   std::map<const Material*, std::int32_t> part_numbers_;
-  std::unordered_map<CornerKey, std::uint32_t, HashCornerKey> vertex_numbers_;
+  CornerMap<std::uint32_t> vertex_numbers_;
   /// For each position in each smoothing group, its faces' normals, weighted by their areas.
-  std::unordered_map<CornerKey, SmoothSum, HashCornerKey> smooth_sums_;
+  CornerMap<SmoothSum> smooth_sums_;
   TriangleMesh mesh_;
 
   // These are kept from face to face only for their memory.
@@ -233,8 +258,7 @@ TriangleMesh read_obj(const std::filesystem::path& path, std::string_view text, 
     refuse_by_format(text, "an OBJ file must be UTF-8 text");
     throw InputError("is not UTF-8 text; save it as that");
   }
-  wavefront::check_size(text);
-  return wavefront::ObjReader(path.parent_path(), notices).read(text);
+  return wavefront::ObjReader(path.parent_path(), wavefront::checked_size(text), notices).read(text);
 }
 
 }  // namespace placard::io

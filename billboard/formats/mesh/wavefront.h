@@ -13,12 +13,17 @@
 
 namespace placard::io::wavefront {
 
+inline bool is_blank(char c) { return c == ' ' || c == '\t'; }
+
+/// Whether some text starts with a gap between words, or is at its end.
+inline bool is_between_words(std::string_view text) { return text.empty() || is_blank(text.front()); }
+
 /// Takes the first word off some text. It is empty if there is none.
 inline std::string_view take_word(std::string_view& text) {
   std::size_t end = 0;
-  while (end < text.size() && text[end] != ' ' && text[end] != '\t') ++end;
-  const std::string_view word = text.substr(0, end);
-  text = without_blanks(text.substr(end));
+  while (end < text.size() && !is_blank(text[end])) ++end;
+  const std::string_view word(text.data(), end);
+  text = without_blanks({text.data() + end, text.size() - end});
   return word;
 }
 
@@ -35,7 +40,7 @@ std::uint8_t level_of(double share);
 /// A file's statements in turn, without comments, and with continued lines joined.
 class Statements {
  public:
-  explicit Statements(std::string_view text) : unread_(text) {}
+  explicit Statements(std::string_view text);
 
   /// Calls `visit(keyword, rest)` for each, and names its line in any InputError from that.
   template <class Visit>
@@ -50,7 +55,11 @@ class Statements {
   bool advance();
   std::string_view take_line();
 
-  std::string_view unread_, keyword_, rest_;
+  std::string_view text_, keyword_, rest_;
+  std::size_t at_ = 0;
+  /// Where the next of each of these characters is. A search is made only once the last find is passed, so a
+  /// character that the file lacks is looked for once.
+  std::size_t next_feed_, next_return_, next_hash_;
   std::string joined_;
   std::size_t lines_ = 0;
   std::size_t first_line_ = 0;

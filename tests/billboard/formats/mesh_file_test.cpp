@@ -153,6 +153,14 @@ TEST_F(MeshFile, ObjIsReadAsExportersWriteIt) {
   EXPECT_TRUE(mentions(notices.at(0), {"gone.mtl", "missing"}));
 }
 
+TEST_F(MeshFile, ObjCornersShareAVertexOnlyIfAllTheirIndicesAgree) {
+  const MeshPart part = load_obj(
+                            "v 0 0 0\rv 1 0 0\nv 0 1 0\r\nvt 0 0\nvt 1 0\nvt 1 1\nf 1/1 2/1 3/1\nf 1/2 "
+                            "\\\r\n2/1 3/3 # a\nf 1/2 2/2 3/1")
+                            .parts.at(0);
+  EXPECT_EQ(part.indices, (std::vector<std::uint32_t>{0, 1, 2, 3, 1, 4, 3, 5, 2}));
+}
+
 TEST_F(MeshFile, MalformedObjIsRefusedWithTheCause) {
   folder.write("lost.mtl", "newmtl a\nmap_Kd gone.png\n");
   for (const auto& [lines, cause] :
