@@ -35,15 +35,18 @@ Image cut_out(const Image& texture, raster::Placement& placement) {
   const Owned t = Owned::of(placement.t, rotated ? placement.width : placement.height, texture.height());
   const Owned& across = rotated ? t : s;
   const Owned& upward = rotated ? s : t;
-  Image image(across.count, upward.count);
-  for (int j = 0; j < upward.count; ++j) {
-    for (int i = 0; i < across.count; ++i) {
-      image.at(i, upward.count - 1 - j) =
-          texture.at(s.at(rotated ? j : i), texture.height() - 1 - t.at(rotated ? i : j));
-    }
-  }
   placement.s = {across.start, 1, 0};
   placement.t = {upward.start, 0, 1};
+  const auto texel = [&](int x, int y) -> const Color& {
+    const int j = upward.count - 1 - y;
+    return texture.at(s.at(rotated ? j : x), texture.height() - 1 - t.at(rotated ? x : j));
+  };
+  if (!rotated && s.step == 1 && t.step == 1)
+    return Image(PixelView<const Color>{&texel(0, 0), across.count, upward.count, texture.width()});
+  Image image(across.count, upward.count);
+  for (int y = 0; y < upward.count; ++y) {
+    for (int x = 0; x < across.count; ++x) image.at(x, y) = texel(x, y);
+  }
   return image;
 }
 
@@ -73,11 +76,17 @@ std::strong_ordering compare_levels(const Image& a, const Image& b) {
 }  // namespace
 
 Image laid_out_like(Image like, const Image& source) {
+  const auto nearest = [](int k, int side, int source_side) {
+    return (2 * k + 1) * source_side / (2 * side);
+  };
+  std::vector<int> columns(like.width());
+  for (int x = 0; x < like.width(); ++x) columns[x] = nearest(x, like.width(), source.width());
   for (int y = 0; y < like.height(); ++y) {
-    for (int x = 0; x < like.width(); ++x) {
-      const Color texel = source.at((2 * x + 1) * source.width() / (2 * like.width()),
-                                    (2 * y + 1) * source.height() / (2 * like.height()));
-      like.at(x, y) = {texel.r, texel.g, texel.b, like.at(x, y).a};
+    const Color* row = &source.at(0, nearest(y, like.height(), source.height()));
+    Color* out = &like.at(0, y);
+    for (std::size_t x = 0; x < columns.size(); ++x) {
+      const Color texel = row[columns[x]];
+      out[x] = {texel.r, texel.g, texel.b, out[x].a};
     }
   }
   return like;

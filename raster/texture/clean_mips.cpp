@@ -33,12 +33,13 @@ class ColorSum {
     return static_cast<std::uint8_t>((sum + total / 2) / total);
   }
 
-  static std::uint64_t value_of(std::uint8_t level) { return kAsLight ? lights_of_levels()[level] : level; }
+  [[nodiscard]] std::uint64_t value_of(std::uint8_t level) const { return kAsLight ? lights_[level] : level; }
   [[nodiscard]] std::uint8_t level_of(std::uint64_t sum) const {
     return kAsLight ? nearest_level(static_cast<double>(sum) / (static_cast<double>(alpha_) * kWhiteLight))
                     : ratio(sum, alpha_);
   }
 
+  const std::int32_t* lights_ = kAsLight ? lights_of_levels().data() : nullptr;
   std::uint64_t red_ = 0, green_ = 0, blue_ = 0, alpha_ = 0, weight_ = 0;
 };
 

@@ -1,32 +1,34 @@
 #include <algorithm>
-#include <bit>
 #include <utility>
 
 #include "raster/texture/mips.h"
+#include "raster/texture/texel_word.h"
 
 namespace placard::raster {
 namespace {
 
 /// Two channels are summed at once, each in 16 bits.
-Color mean_of(Color a, Color b, Color c, Color d) {
-  constexpr std::uint32_t kEveryOther = 0x00ff00ff;
+std::uint32_t mean_of(const Color* upper, const Color* lower, int right) {
   const auto two_means = [&](int shift) {
-    const auto pair = [&](Color color) { return std::bit_cast<std::uint32_t>(color) >> shift & kEveryOther; };
-    return ((pair(a) + pair(b) + pair(c) + pair(d) + 0x00020002) >> 2 & kEveryOther) << shift;
+    const auto pair = [&](const Color& texel) { return word_of(texel) >> shift & kRedAndBlue; };
+    const std::uint32_t sums = pair(upper[0]) + pair(upper[right]) + pair(lower[0]) + pair(lower[right]);
+    return ((sums + 0x00020002) >> 2 & kRedAndBlue) << shift;
   };
-  return std::bit_cast<Color>(two_means(0) | two_means(8));
+  return two_means(0) | two_means(8);
 }
 
 Image halve(const Image& fine) {
   Image coarse(half_side(fine.width()), half_side(fine.height()));
   const int width = coarse.width();
-  const int right = fine.width() > 1 ? 1 : 0;
   for (int y = 0; y < coarse.height(); ++y) {
     const Color* upper = &fine.at(0, 2 * y);
     const Color* lower = &fine.at(0, std::min(2 * y + 1, fine.height() - 1));
     Color* out = &coarse.at(0, y);
-    for (int x = 0; x < width; ++x)
-      out[x] = mean_of(upper[2 * x], upper[2 * x + right], lower[2 * x], lower[2 * x + right]);
+    if (fine.width() == 1) {
+      store_word(mean_of(upper, lower, 0), *out);
+    } else {
+      for (int x = 0; x < width; ++x) store_word(mean_of(upper + 2 * x, lower + 2 * x, 1), out[x]);
+    }
   }
   return coarse;
 }

@@ -26,12 +26,26 @@ const std::array<std::int32_t, 256>& lights_of_levels() {
 }
 
 std::uint8_t nearest_level(double light) {
-  static const auto borders = [] {
-    std::array<double, 255> table{};
-    for (int level = 0; level < 255; ++level) table[level] = srgb_to_light((level + 0.5) / 255);
-    return table;
+  // A step of light is finer than any level, so it holds at most one border between levels.
+  constexpr int kSteps = 4096;
+  struct Tables {
+    std::array<double, 256> borders;  ///< The light at which each level gives way to the next.
+    std::array<std::uint8_t, kSteps + 1> step_levels;  ///< The level at the start of each step.
+  };
+  static const Tables tables = [] {
+    Tables made{};
+    // The last border is above 1, so no light reaches it.
+    for (int level = 0; level < 256; ++level) made.borders[level] = srgb_to_light((level + 0.5) / 255);
+    std::uint8_t level = 0;
+    for (int step = 0; step <= kSteps; ++step) {
+      if (step >= made.borders[level] * kSteps) ++level;
+      made.step_levels[step] = level;
+    }
+    return made;
   }();
-  return static_cast<std::uint8_t>(std::upper_bound(borders.begin(), borders.end(), light) - borders.begin());
+  light = light < 1 ? std::max(light, 0.0) : 1;
+  const std::uint8_t level = tables.step_levels[static_cast<int>(light * kSteps)];
+  return level + (light >= tables.borders[level] ? 1 : 0);
 }
 
 }  // namespace placard::raster
