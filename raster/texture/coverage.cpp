@@ -9,6 +9,10 @@
 #include <cmath>
 #include <cstdint>
 #include <utility>
+#include <vector>
+
+#include "base/partition.h"
+#include "raster/texture/texel_word.h"
 
 namespace placard::raster {
 namespace {
@@ -25,72 +29,73 @@ constexpr double kGrain = 0.5;
 /// Faint dithers suit even greys. Strong ones hold their own beside texels that are wholly clear or opaque.
 constexpr std::array kContrasts{1.0 / 16, 1.0 / 2, 4.0};
 
-std::uint8_t amplified(int alpha, int gain) {
-  return static_cast<std::uint8_t>(std::min(255, (alpha * gain + kUnitGain / 2) / kUnitGain));
+/// What each alpha becomes under a gain.
+std::array<std::uint8_t, 256> amplified(int gain) {
+  std::array<std::uint8_t, 256> table{};
+  for (int alpha = 0; alpha < 256; ++alpha)
+    table[alpha] = static_cast<std::uint8_t>(std::min(255, (alpha * gain + kUnitGain / 2) / kUnitGain));
+  return table;
 }
 
 /// Bilinear probes spread evenly over one level's alpha.
 class CoverageMeter {
  public:
   CoverageMeter(const Image& level, double cutoff)
-      : total_(std::clamp<std::int64_t>(4 * std::ssize(level.pixels()), 1024, 16384)),
-        threshold_(static_cast<int>(std::lround(cutoff * (255 * 65536)))) {
-    for (std::uint32_t k = 0; k < total_; ++k) {
-      const Tap x = tap(k * kStepX, level.width());
-      const Tap y = tap(k * kStepY, level.height());
-      const Probe probe{{level.at(x.low, y.low).a, level.at(x.high, y.low).a, level.at(x.low, y.high).a,
-                         level.at(x.high, y.high).a},
-                        x.fraction,
-                        y.fraction};
-      if (std::bit_cast<std::uint32_t>(probe.alpha) != 0) probes_.push_back(probe);
+      : threshold_(static_cast<int>(std::lround(cutoff * (255 * 65536)))),
+        probes_(std::clamp<std::size_t>(4 * level.pixels().size(), 1024, 16384)) {
+    const PixelView<const Color> texels = level.view();
+    const std::span all(probes_);
+    for (std::uint32_t k = 0; k < all.size(); ++k) {
+      const Tap x = tap(k * kStepX, texels.width);
+      const Tap y = tap(k * kStepY, texels.height);
+      const Color* upper = texels.row(y.low);
+      const Color* lower = texels.row(y.high);
+      all[k] = {{upper[x.low].a, upper[x.high].a, lower[x.low].a, lower[x.high].a}, x.fraction, y.fraction};
     }
+    open_ = base::partition(
+        all, [](const Probe& probe) { return std::bit_cast<std::uint32_t>(probe.alpha) != 0; });
   }
 
   /// The share of probes that pass once alpha is scaled by gain / kUnitGain.
   double coverage(int gain) {
-    failing_.resize(probes_.size());
-    passing_.resize(probes_.size());
-    std::size_t passed = 0;
-    for (std::size_t k = 0; k < probes_.size(); ++k) {
-      const Probe probe = probes_[k];
-      const auto row = [&](int first) {
-        return amplified(probe.alpha[first], gain) * (256 - probe.x) +
-               amplified(probe.alpha[first + 1], gain) * probe.x;
+    const auto alphas = amplified(gain);
+    passing_ = base::partition(std::span(probes_).subspan(settled_, open_), [&](const Probe& probe) {
+      const auto mix = [](int from, int to, int share) { return 256 * from + (to - from) * share; };
+      const auto row = [&](int k) {
+        return mix(alphas[probe.alpha[k]], alphas[probe.alpha[k + 1]], probe.x);
       };
-      passing_[passed] = failing_[k - passed] = probe;
-      passed += row(0) * (256 - probe.y) + row(2) * probe.y >= threshold_ ? 1 : 0;
-    }
-    passing_.resize(passed);
-    failing_.resize(probes_.size() - passed);
-    return static_cast<double>(settled_ + passed) / static_cast<double>(total_);
+      return mix(row(0), row(2), probe.y) >= threshold_;
+    });
+    return static_cast<double>(settled_ + passing_) / static_cast<double>(probes_.size());
   }
 
-  /// Promises that later gains are all above the last, or all below it. The probes that this settles are
-  /// dropped.
+  /// Promises that later gains are all above the last, or all below it. The probes that this settles are not
+  /// tested again.
   void narrow(bool upward) {
-    if (upward) settled_ += passing_.size();
-    probes_.swap(upward ? failing_ : passing_);
+    if (upward) settled_ += passing_;
+    open_ = upward ? open_ - passing_ : passing_;
   }
 
  private:
   struct Tap {
     int low, high;
-    std::uint8_t fraction;
+    std::uint16_t fraction;
   };
   struct Probe {
     std::array<std::uint8_t, 4> alpha;
-    std::uint8_t x, y;
+    std::uint16_t x, y;
   };
 
   static Tap tap(std::uint32_t position, int side) {
     const int fixed = std::max(static_cast<int>(std::int64_t{position} * side >> 24) - 128, 0);
-    return {fixed >> 8, std::min((fixed >> 8) + 1, side - 1), static_cast<std::uint8_t>(fixed & 255)};
+    return {fixed >> 8, std::min((fixed >> 8) + 1, side - 1), static_cast<std::uint16_t>(fixed & 255)};
   }
 
-  std::int64_t total_;
   int threshold_;
-  std::vector<Probe> probes_, passing_, failing_;
-  std::size_t settled_ = 0;  ///< Probes that pass at every gain still to come.
+  /// First come `settled_` probes that pass at every gain still to come, and then `open_` that may. Of those,
+  /// the first `passing_` passed at the last gain.
+  std::vector<Probe> probes_;
+  std::size_t settled_ = 0, open_ = 0, passing_ = 0;
 };
 
 struct GainTrial {
@@ -123,8 +128,8 @@ bool passes(Color texel, double cutoff) { return texel.a >= 255 * cutoff; }
 /// The coverage of a level that is drawn with its texels on pixel centres.
 double passing_share(const Image& level, double cutoff) {
   const auto least = static_cast<int>(std::ceil(255 * cutoff));
-  const auto count = std::count_if(level.pixels().begin(), level.pixels().end(),
-                                   [least](Color texel) { return texel.a >= least; });
+  int count = 0;
+  for (const Color& texel : level.pixels()) count += static_cast<int>(word_of(texel) >> 24) >= least ? 1 : 0;
   return static_cast<double>(count) / static_cast<double>(level.pixels().size());
 }
 
@@ -163,7 +168,8 @@ struct CoverageGoal {
   /// Gives the level its best gain, and returns how far its coverage then is from the goal by either measure.
   double approach(Image& level) const {
     const auto [gain, coverage] = gain_for_coverage(CoverageMeter(level, cutoff), filtered);
-    for (Color& texel : level.pixels()) texel.a = amplified(texel.a, gain);
+    const auto alphas = amplified(gain);
+    for (Color& texel : level.pixels()) texel.a = alphas[texel.a];
     const double share = passing_share(level, cutoff);
     // A handful of texels cannot come near every share.
     const double beyond =
