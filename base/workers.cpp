@@ -115,4 +115,10 @@ void Workers::for_each(std::size_t items, const std::function<void(std::size_t, 
   if (failure) std::rethrow_exception(failure);
 }
 
+void Workers::for_each_run(std::size_t items, std::size_t run,
+                           const std::function<void(std::size_t, std::size_t)>& job) const {
+  for_each((items + run - 1) / run,
+           [&](std::size_t k, int /*worker*/) { job(k * run, std::min(items, (k + 1) * run)); });
+}
+
 }  // namespace placard::base

@@ -145,7 +145,7 @@ std::vector<std::shared_ptr<raster::Material>> prepare_materials(const Scene& sc
       if (shading.srgb || shading.lit || shading.most_fog > 0) material.shading = shading;
       const TextureNeeds needs = TextureNeeds::of(layer, scene);
       auto& atlas = atlases[needs];
-      if (!atlas) atlas = std::make_shared<raster::Atlas>(prepare_textures(needs, workers));
+      if (!atlas) atlas = std::make_shared<raster::Atlas>(prepare_textures(needs, workers), workers);
       material.atlas = atlas;
       const std::size_t texels = layer.asset->texture->pixels().size();
       if ((options.skip_empty || material.cutout) && !options.reference && texels < most_mapped_texels) {

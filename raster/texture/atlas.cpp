@@ -2,54 +2,99 @@
 
 #include "base/system/pages.h"
 #include "raster/texture/srgb.h"
+#include "raster/texture/texel_word.h"
 
 namespace placard::raster {
 namespace {
 
-std::size_t pair_count(const Image& level) {
-  return static_cast<std::size_t>(level.width() + 2) * (level.height() + 1);
-}
+std::size_t row_step_of(const Image& level) { return level.width() + 2; }
 
-std::uint32_t word(std::uint32_t a, std::uint32_t b, std::uint32_t c, std::uint32_t d) {
-  return a | b << 8 | c << 16 | d << 24;
-}
+std::size_t pair_count(const Image& level) { return row_step_of(level) * (level.height() + 1); }
 
-void pack(const Image& level, const std::array<Wrap, 2>& wrap, Atlas::TexelPair* out) {
-  const int width = level.width();
-  const int height = level.height();
-  const auto row_at = [&](int y) {
-    return &level.at(0, wrap[1] == Wrap::kRepeat ? (y + height) % height : std::clamp(y, 0, height - 1));
-  };
-  for (int y = height; y >= 0; --y, out += width + 2) {
-    const Color* row = row_at(y);
-    const Color* above = row_at(y - 1);
-    for (int x = 0; x < width; ++x) {
-      out[x + 1] = {word(row[x].r, row[x].g, above[x].r, above[x].g),
-                    word(row[x].b, row[x].a, above[x].b, above[x].a)};
-    }
-    out[0] = out[wrap[0] == Wrap::kRepeat ? width : 1];
-    out[width + 1] = out[wrap[0] == Wrap::kRepeat ? 1 : width];
+/// Packs a row of texels with the row above it, and adds the border at each end.
+void pack_row(const Color* row, const Color* above, int width, Wrap wrap, Atlas::TexelPair* out) {
+  for (int x = 0; x < width; ++x) {
+    const std::uint32_t own = word_of(row[x]);
+    const std::uint32_t upper = word_of(above[x]);
+    out[x + 1] = {(own & 0xffff) | upper << 16, own >> 16 | (upper & 0xffff0000)};
   }
+  out[0] = out[wrap == Wrap::kRepeat ? width : 1];
+  out[width + 1] = out[wrap == Wrap::kRepeat ? 1 : width];
 }
+
+/// A row's colours as 16-bit linear light, in two rows of bytes. Both have its alpha.
+struct LightRow {
+  std::vector<Color> high, low;
+
+  void decode(const Color* texels, int width) {
+    const std::int32_t* lights = lights_of_levels().data();
+    high.resize(width);
+    low.resize(width);
+    Color* highs = high.data();
+    Color* lows = low.data();
+    for (int x = 0; x < width; ++x) {
+      const auto [r, g, b, a] = texels[x];
+      const std::uint32_t red_blue = lights[r] | static_cast<std::uint32_t>(lights[b]) << 16;
+      const std::uint32_t green = lights[g];
+      const std::uint32_t alpha = std::uint32_t{a} << 24;
+      store_word((red_blue >> 8 & kRedAndBlue) | (green & 0xff00) | alpha, highs[x]);
+      store_word((red_blue & kRedAndBlue) | (green & 0xff) << 8 | alpha, lows[x]);
+    }
+  }
+};
+
+/// Some of the rows of pairs that a level becomes, counted from the bottom.
+struct PairRows {
+  std::array<Wrap, 2> wrap;
+  int first, end;
+
+  /// The texels that a row of pairs holds in its lower halves. The next row has those of its upper halves.
+  [[nodiscard]] const Color* texels(const Image& level, int row) const {
+    const int height = level.height();
+    const int y = height - row;
+    return &level.at(0, wrap[1] == Wrap::kRepeat ? (y + height) % height : std::clamp(y, 0, height - 1));
+  }
+
+  void pack(const Image& level, Atlas::TexelPair* out) const {
+    const int width = level.width();
+    for (int row = first; row < end; ++row)
+      pack_row(texels(level, row), texels(level, row + 1), width, wrap[0], out + row * row_step_of(level));
+  }
+
+  void pack_as_light(const Image& level, Atlas::TexelPair* high, Atlas::TexelPair* low) const {
+    const int width = level.width();
+    LightRow own;
+    LightRow above;
+    above.decode(texels(level, first), width);
+    for (int row = first; row < end; ++row) {
+      std::swap(own, above);
+      above.decode(texels(level, row + 1), width);
+      pack_row(own.high.data(), above.high.data(), width, wrap[0], high + row * row_step_of(level));
+      pack_row(own.low.data(), above.low.data(), width, wrap[0], low + row * row_step_of(level));
+    }
+  }
+};
+
+/// A level that waits to be packed.
+struct PlacedLevel {
+  const Image *colors, *normals;
+  std::size_t first_pair;
+
+  /// How many of its rows start before this pair of the atlas.
+  [[nodiscard]] int rows_before(std::size_t pair) const {
+    const std::size_t pairs = std::min(pair - std::min(pair, first_pair), pair_count(*colors));
+    return static_cast<int>((pairs + row_step_of(*colors) - 1) / row_step_of(*colors));
+  }
+};
 
 bool is_gray(const Image& level) {
   return std::all_of(level.pixels().begin(), level.pixels().end(),
                      [](Color texel) { return texel.r == texel.g && texel.g == texel.b; });
 }
 
-/// Replaces each colour by one byte of its 16-bit linear light.
-Image light_bytes(Image level, int shift) {
-  const auto& lights = lights_of_levels();
-  for (Color& texel : level.pixels()) {
-    for (std::uint8_t* channel : {&texel.r, &texel.g, &texel.b})
-      *channel = static_cast<std::uint8_t>(lights[*channel] >> shift);
-  }
-  return level;
-}
-
 }  // namespace
 
-Atlas::Atlas(const TextureSet& set)
+Atlas::Atlas(const TextureSet& set, const base::Workers& workers)
     : overhangs_(set.wrap.has_value()), wrap_(set.wrap.value_or(std::array{Wrap::kClamp, Wrap::kClamp})) {
   std::size_t total = 0;
   for (const MipChain& chain : set.textures) {
@@ -62,20 +107,16 @@ Atlas::Atlas(const TextureSet& set)
   if (set.srgb) low_pairs_ = &pairs_[total];
   if (!set.normals.empty()) normal_pairs_ = &pairs_[(arrays - 1) * total];
 
+  std::vector<PlacedLevel> placed;
   std::size_t next = 0;
   for (const MipChain& chain : set.textures) {
     const Image& base = chain[0];
     for (const Image& level : chain) {
       gray_ = gray_ && is_gray(level);
-      if (set.srgb) {
-        pack(light_bytes(level, 8), wrap_, &pairs_[next]);
-        pack(light_bytes(level, 0), wrap_, low_pairs_ + next);
-      } else {
-        pack(level, wrap_, &pairs_[next]);
-      }
-      if (!set.normals.empty())
-        pack(set.normals[&chain - set.textures.data()][&level - &base], wrap_, normal_pairs_ + next);
-      levels_.push_back({static_cast<std::int32_t>(next), 1, static_cast<std::uint16_t>(level.width() + 2),
+      const Image* normals =
+          set.normals.empty() ? nullptr : &set.normals[&chain - set.textures.data()][&level - &base];
+      placed.push_back({&level, normals, next});
+      levels_.push_back({static_cast<std::int32_t>(next), 1, static_cast<std::uint16_t>(row_step_of(level)),
                          static_cast<float>(256.0 * level.width() / base.width()),
                          static_cast<float>(256.0 * level.height() / base.height())});
       sizes_.push_back({static_cast<float>(base.width()), static_cast<float>(base.height()), level.width(),
@@ -85,6 +126,22 @@ Atlas::Atlas(const TextureSet& set)
     levels_.resize(levels_.size() + level_count_ + 1 - chain.size(), Level(levels_.back()));
     sizes_.resize(levels_.size(), Size(sizes_.back()));
   }
+
+  // Shorter runs would have the threads wait for each other's pages to be cleared.
+  constexpr std::size_t kPairsInRun = base::kHugePageBytes / sizeof(TexelPair);
+  workers.for_each_run(total, kPairsInRun, [&](std::size_t first, std::size_t end) {
+    const auto has_begun = [first](const PlacedLevel& level) { return level.first_pair <= first; };
+    for (auto level = std::partition_point(placed.begin(), placed.end(), has_begun) - 1;
+         level != placed.end() && level->first_pair < end; ++level) {
+      const PairRows rows{wrap_, level->rows_before(first), level->rows_before(end)};
+      if (set.srgb) {
+        rows.pack_as_light(*level->colors, &pairs_[level->first_pair], low_pairs_ + level->first_pair);
+      } else {
+        rows.pack(*level->colors, &pairs_[level->first_pair]);
+      }
+      if (level->normals != nullptr) rows.pack(*level->normals, normal_pairs_ + level->first_pair);
+    }
+  });
 
   for (const Placement& image : set.images) {
     const auto axis_of = [&](const std::array<double, 3>& axis, int side) {

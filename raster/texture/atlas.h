@@ -8,6 +8,7 @@
 #include <span>
 #include <vector>
 
+#include "base/workers.h"
 #include "placard/fill.h"
 #include "raster/texture/mips.h"
 
@@ -73,7 +74,7 @@ class Atlas {
     [[nodiscard]] float high() const { return origin + std::max(per_u + per_v, 0.0F); }
   };
 
-  explicit Atlas(const TextureSet& set);
+  explicit Atlas(const TextureSet& set, const base::Workers& workers = base::Workers(1));
 
   /// The levels that every texture has. Shorter chains repeat their last, and one more repeat follows, so
   /// that the level after any valid one can be read.
