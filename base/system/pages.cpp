@@ -1,5 +1,6 @@
 #include "base/system/pages.h"
 
+#include <malloc.h>
 #include <sys/mman.h>
 #include <unistd.h>
 
@@ -19,5 +20,7 @@ void prefer_huge_pages(void* start, std::size_t size) { advise(start, size, kHug
 void release_pages(std::span<std::byte> bytes) {
   advise(bytes.data(), bytes.size(), sysconf(_SC_PAGESIZE), MADV_DONTNEED);
 }
+
+void release_free_pages() { malloc_trim(0); }
 
 }  // namespace placard::base

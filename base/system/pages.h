@@ -22,4 +22,7 @@ void reserve_huge_pages(List& list, std::size_t count) {
 /// Gives the memory back to the system. The bytes may then read as zeros.
 void release_pages(std::span<std::byte> bytes);
 
+/// Gives back the pages that the allocator has kept from freed blocks.
+void release_free_pages();
+
 }  // namespace placard::base

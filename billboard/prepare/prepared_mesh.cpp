@@ -41,30 +41,51 @@ raster::Triangle triangle_of(const MeshPart& part, std::size_t number, const Vec
   return triangle;
 }
 
-void build_tree(const PreparedMesh& mesh, std::size_t first, PreparedPart& part,
-                const base::Workers& workers) {
-  std::vector<Item> items(mesh.triangles.size() - first);
-  for (std::size_t k = 0; k < items.size(); ++k) {
-    items[k].index = first + k;
-    for (const raster::Corner& corner : mesh.triangles[first + k]) {
-      for (std::size_t axis = 0; axis < 3; ++axis) items[k].position[axis] += corner.position_s[axis];
+/// A thread works on a run of this many triangles, which fill a few huge pages.
+constexpr std::size_t kTrianglesInRun = 2048 * kBatch;
+
+/// Stores a part's triangles from `first` on, and returns an item for each.
+base::LargeVector<Item> store_triangles(const MeshPart& part, bool srgb, PreparedMesh& mesh,
+                                        std::size_t first, const base::Workers& workers) {
+  base::LargeVector<Item> items(part.indices.size() / 3);
+  workers.for_each_run(items.size(), kTrianglesInRun, [&](std::size_t begin, std::size_t end) {
+    for (std::size_t number = begin; number < end; ++number) {
+      const raster::Triangle made = triangle_of(part, number, mesh.origin, srgb);
+      mesh.triangles[first + number] = made;
+      const auto sum = [&](int axis) {
+        return made[0].position_s[axis] + made[1].position_s[axis] + made[2].position_s[axis];
+      };
+      items[number] = {{sum(0), sum(1), sum(2)}, static_cast<std::uint32_t>(first + number)};
     }
-  }
+  });
+  return items;
+}
+
+void build_tree(const PreparedMesh& mesh, std::span<Item> items, PreparedPart& part,
+                const base::Workers& workers) {
   cluster(items, workers);
   part.batches.resize(batches_for(items.size()));
+  // The last batch may have lanes that no triangle fills.
+  if (!items.empty()) part.batches.back() = {};
   std::vector<Bounds> bounds(part.batches.size());
-  for (std::size_t slot = 0; slot < items.size(); ++slot) {
-    TriangleBatch& batch = part.batches[slot / kBatch];
-    batch.number[slot % kBatch] = static_cast<std::int32_t>(items[slot].index);
-    for (std::size_t k = 0; k < 3; ++k) {
-      const auto& at = mesh.triangles[items[slot].index][k].position_s;
-      for (std::size_t axis = 0; axis < 3; ++axis) batch.corners[k][axis][slot % kBatch] = at[axis];
-      // A reach of 1 lets each view add its own margin.
-      bounds[slot / kBatch].include({{at[0], at[1], at[2]}, {at[0], at[1], at[2]}, {1, 0, 0}});
+  workers.for_each_run(items.size(), kTrianglesInRun, [&](std::size_t first, std::size_t end) {
+    for (std::size_t slot = first; slot < end; ++slot) {
+      TriangleBatch& batch = part.batches[slot / kBatch];
+      batch.number[slot % kBatch] = static_cast<std::int32_t>(items[slot].index);
+      Bounds box;
+      for (std::size_t k = 0; k < 3; ++k) {
+        const auto& at = mesh.triangles[items[slot].index][k].position_s;
+        for (std::size_t axis = 0; axis < 3; ++axis) batch.corners[k][axis][slot % kBatch] = at[axis];
+        // A reach of 1 lets each view add its own margin.
+        box.include({{at[0], at[1], at[2]}, {at[0], at[1], at[2]}, {1, 0, 0}});
+      }
+      bounds[slot / kBatch].include(box);
     }
-  }
+  });
   part.boxes = BoxTree(items.size(), std::move(bounds));
 }
+
+}  // namespace
 
 PreparedMesh prepare_mesh(const Scene& scene, const Layer& layer, const base::Workers& workers) {
   const std::vector<MeshPart>& parts = layer.mesh->parts;
@@ -82,18 +103,15 @@ PreparedMesh prepare_mesh(const Scene& scene, const Layer& layer, const base::Wo
     if (owners[k] == k) material.atlas = std::make_shared<raster::Atlas>(part_texture_of(parts[k], material));
   });
 
-  mesh.triangles.reserve(triangle_count(*layer.mesh));
-  for (std::size_t k = 0; k < parts.size(); ++k) {
+  mesh.triangles.resize(triangle_count(*layer.mesh));
+  for (std::size_t k = 0, first = 0; k < parts.size(); ++k) {
     mesh.parts[k].material.atlas = mesh.parts[owners[k]].material.atlas;
-    const std::size_t first = mesh.triangles.size();
-    for (std::size_t number = 0; number < parts[k].indices.size() / 3; ++number)
-      mesh.triangles.push_back(triangle_of(parts[k], number, mesh.origin, scene.srgb));
-    build_tree(mesh, first, mesh.parts[k], workers);
+    auto items = store_triangles(parts[k], scene.srgb, mesh, first, workers);
+    build_tree(mesh, items, mesh.parts[k], workers);
+    first += items.size();
   }
   return mesh;
 }
-
-}  // namespace
 
 raster::Material part_settings_of(const Scene& scene, const Layer& layer, const MeshPart& part) {
   raster::Material material = filter_settings_of(layer);
@@ -137,18 +155,6 @@ raster::TextureSet part_texture_of(const MeshPart& part, const raster::Material&
   if (settings.filter != Filter::kTrilinear) set.textures[0].resize(1);
   if (part.emission_texture) set.normals[0].resize(set.textures[0].size());
   return set;
-}
-
-std::vector<std::shared_ptr<const PreparedMesh>> prepare_meshes(const Scene& scene,
-                                                                const base::Workers& workers) {
-  std::map<MeshKey, std::shared_ptr<const PreparedMesh>> distinct;
-  std::vector<std::shared_ptr<const PreparedMesh>> meshes;
-  for (const Layer& layer : scene.layers) {
-    auto& shared = distinct[MeshKey::of(layer)];
-    if (layer.mesh && !shared) shared = std::make_shared<PreparedMesh>(prepare_mesh(scene, layer, workers));
-    meshes.push_back(shared);
-  }
-  return meshes;
 }
 
 }  // namespace placard::billboard

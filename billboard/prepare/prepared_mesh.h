@@ -1,5 +1,6 @@
 #pragma once
 
+#include "base/large_vector.h"
 #include "billboard/prepare/box_tree.h"
 #include "raster/setup/triangles.h"
 
@@ -13,14 +14,14 @@ struct TriangleBatch {
 
 struct PreparedPart {
   raster::Material material;
-  std::vector<TriangleBatch> batches;
+  base::LargeVector<TriangleBatch> batches;
   BoxTree boxes;
 };
 
 /// A layer's mesh with all the work done that needs no camera.
 struct PreparedMesh {
   Vec3 origin;  ///< Positions are relative to this.
-  std::vector<raster::Triangle> triangles;
+  base::LargeVector<raster::Triangle> triangles;
   std::vector<PreparedPart> parts;
 };
 
@@ -66,8 +67,6 @@ struct PartTextureKey {
   auto operator<=>(const PartTextureKey&) const = default;  // NOLINT(modernize-use-nullptr)
 };
 
-/// One for each layer, or null where it has no mesh. Layers that draw a mesh alike share one.
-std::vector<std::shared_ptr<const PreparedMesh>> prepare_meshes(const Scene& scene,
-                                                                const base::Workers& workers);
+PreparedMesh prepare_mesh(const Scene& scene, const Layer& layer, const base::Workers& workers);
 
 }  // namespace placard::billboard

@@ -1,31 +1,71 @@
 #include "billboard/prepare/prepared_scene.h"
 
+#include <map>
+
 #include "base/checks.h"
+#include "base/system/pages.h"
 #include "billboard/prepare/blending.h"
 #include "billboard/prepare/materials.h"
 #include "billboard/scene/validate.h"
 
 namespace placard::billboard {
+namespace {
+
+/// A mesh of this many triangles takes far longer to prepare than free pages take to give back.
+constexpr std::size_t kLargeMesh = 1 << 16;
+
+/// The shapes of a layer's mesh and of its billboards, where it has them.
+struct LayerShapes {
+  std::optional<Shape> mesh, billboards;
+};
+
+/// Returns one for each layer, or null where it has no mesh. Layers that draw a mesh alike share one.
+std::vector<std::shared_ptr<const PreparedMesh>> prepare_meshes(const Scene& scene, Scene* spent,
+                                                                const base::Workers& workers) {
+  std::map<MeshKey, std::shared_ptr<const PreparedMesh>> distinct;
+  std::vector<std::shared_ptr<const PreparedMesh>> meshes;
+  for (std::size_t k = 0; k < scene.layers.size(); ++k) {
+    const Layer& layer = scene.layers[k];
+    auto& shared = distinct[MeshKey::of(layer)];
+    if (layer.mesh && !shared) {
+      // The sources that are used up by now make room for the triangles.
+      if (spent != nullptr && triangle_count(*layer.mesh) >= kLargeMesh) base::release_free_pages();
+      shared = std::make_shared<PreparedMesh>(prepare_mesh(scene, layer, workers));
+    }
+    meshes.push_back(shared);
+    if (spent != nullptr) spent->layers[k].mesh.reset();
+  }
+  return meshes;
+}
+
+}  // namespace
 
 PreparedScene::PreparedScene(const Scene& scene, Scene* spent, const RenderOptions& options,
                              const base::Workers& workers)
     : srgb_(scene.srgb) {
   validate(scene);
   const auto materials = prepare_materials(scene, options, workers);
-  const auto meshes = prepare_meshes(scene, workers);
+  // Shapes are the last use of the assets, which can then make room for the meshes.
+  std::vector<LayerShapes> shapes(scene.layers.size());
   for (std::size_t k = 0; k < scene.layers.size(); ++k) {
     const Layer& layer = scene.layers[k];
     sources_.push_back({layer.instances.size(), image_limit_of(layer), {}, layer.name});
-    if (layer.mesh) {
-      const Shape shape = Shape::around_mesh(layer, scene.supersample);
-      layers_.push_back({shape, nullptr, meshes[k], {layer.instances, shape, workers}, k});
-    }
+    if (layer.mesh) shapes[k].mesh = Shape::around_mesh(layer, scene.supersample);
     if (layer.asset) {
+      shapes[k].billboards = Shape::of(layer, scene.supersample);
       sources_[k].colors.hue_variation = layer.asset->hue_variation;
+    }
+    if (spent != nullptr) spent->layers[k].asset.reset();
+  }
+  const auto meshes = prepare_meshes(scene, spent, workers);
+  for (std::size_t k = 0; k < scene.layers.size(); ++k) {
+    const Layer& layer = scene.layers[k];
+    if (const auto& shape = shapes[k].mesh)
+      layers_.push_back({*shape, nullptr, meshes[k], {layer.instances, *shape, workers}, k});
+    if (const auto& shape = shapes[k].billboards) {
       share_hues(k, *materials[k], layer.instances);
-      const Shape shape = Shape::of(layer, scene.supersample);
       const auto spare = spent != nullptr ? std::span(spent->layers[k].instances) : std::span<Instance>();
-      layers_.push_back({shape, materials[k], nullptr, {layer.instances, shape, workers, spare}, k});
+      layers_.push_back({*shape, materials[k], nullptr, {layer.instances, *shape, workers, spare}, k});
     }
     if (spent != nullptr) spent->layers[k].instances = std::vector<Instance>();
   }

@@ -10,7 +10,7 @@ namespace placard::billboard {
 /// A scene's layers, with all the work done that needs no camera.
 class PreparedScene {
  public:
-  /// `spent` is the same scene if its instances may be used up, and otherwise null.
+  /// `spent` is the same scene if its instances, assets and meshes may be used up, and otherwise null.
   PreparedScene(const Scene& scene, Scene* spent, const RenderOptions& options, const base::Workers& workers);
 
   void set_instances(std::size_t layer, std::span<const Instance> instances, const base::Workers& workers);

@@ -33,7 +33,7 @@ struct RenderOptions {
 class Renderer {
  public:
   explicit Renderer(const Scene& scene, const RenderOptions& options = {});
-  /// Uses up the scene's instances, so that they are never in memory twice.
+  /// Uses up the scene's instances, assets and meshes, so that they are never in memory twice.
   explicit Renderer(Scene&& scene, const RenderOptions& options = {});
   ~Renderer();
   Renderer(Renderer&& other) noexcept;

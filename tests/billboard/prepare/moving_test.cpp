@@ -54,5 +54,19 @@ TEST(Moving, AScenePassedByValueGivesUpItsInstancesAndDrawsTheSame) {
   EXPECT_TRUE(same_pixels(frame, expected));
 }
 
+TEST(Moving, AScenePassedByValueWithSharedAssetsAndMeshesDrawsTheSame) {
+  for_random_scenes(20, [](const Scene& plain, Dice& dice) {
+    Scene scene = with_meshes(with_shading(plain, dice), dice);
+    // The copies share their meshes and assets with layers that are used up before them.
+    const std::vector<Layer> copies = scene.layers;
+    scene.layers.insert(scene.layers.end(), copies.begin(), copies.end());
+    const Image expected = render(scene);
+    const Camera camera = scene.cameras[0];
+    Image frame(scene.width, scene.height);
+    Renderer(std::move(scene)).render(camera, frame.view());
+    return same_pixels(frame, expected);
+  });
+}
+
 }  // namespace
 }  // namespace placard::test
