@@ -2,23 +2,21 @@
 
 #include <bit>
 
+#include "base/partition.h"
+
 namespace placard::billboard {
 namespace {
 
-/// Does what std::nth_element does, and leaves it the last few items and any bad case. The standard
-/// partitions branch on each item, and with positions in no pattern half of those branches are mispredicted.
+/// Does what std::nth_element does, with a faster partition, and leaves it the last few items and any bad
+/// case.
 void select(std::span<Item> items, std::size_t rank, std::size_t axis) {
   constexpr std::size_t kFew = 4;
   for (int rounds = 2 * static_cast<int>(std::bit_width(items.size())); items.size() > kFew && rounds > 0;
        --rounds) {
     const auto key = [&](std::size_t quarter) { return items[items.size() * quarter / 4].position[axis]; };
     const float pivot = std::max(std::min(key(1), key(2)), std::min(std::max(key(1), key(2)), key(3)));
-    std::size_t below = 0;
-    for (Item& item : items) {
-      const bool is_below = item.position[axis] < pivot;
-      std::swap(item, items[below]);
-      below += is_below ? 1 : 0;
-    }
+    const std::size_t below =
+        base::partition(items, [=](const Item& item) { return item.position[axis] < pivot; });
     if (below == rank) return;
     if (below == 0) break;
     items = rank < below ? items.first(below) : items.subspan(below);
