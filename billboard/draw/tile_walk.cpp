@@ -141,6 +141,16 @@ void TileWalk::prefetch(const WaitingNode& node) const {
   hwy::Prefetch(&batch.paint.order);
 }
 
+/// A long queue's instances have left the nearer caches by their turn.
+void TileWalk::prefetch(std::span<const WaitingInstance> instances) const {
+  const InstanceTree& tree = layers_[instances[0].layer].tree;
+  if (!std::ranges::all_of(instances, [&](const WaitingInstance& next) { return next.layer == instances[0].layer; })) return;
+  InstanceBatch::for_each_column(tree.varying(), [&](bool varies, const auto& column) {
+    for (std::size_t k = 0; k < kBatch && varies; ++k)
+      hwy::Prefetch(&column(tree.batch(instances[k].index / kBatch))[instances[k].index % kBatch]);
+  });
+}
+
 void TileWalk::open_leaf(const WaitingNode& leaf) {
   const PreparedLayer& layer = layers_[leaf.layer];
   const InstanceBatch& batch = layer.tree.batch(leaf.index);
@@ -185,6 +195,7 @@ void TileWalk::draw_before(std::uint64_t sort_key) {
         if (k != count) std::swap(due[k], due[count]);
         ++count;
       }
+      if (due.size() >= kBatch + count) prefetch(due.subspan(count, kBatch));
       draw_batch(due.first(count));
     }
     due = due.subspan(count);

@@ -54,6 +54,7 @@ class TileWalk {
   [[nodiscard]] bool needs_order(const PreparedLayer& layer) const { return blended_ || strict_ || layer.mesh; }
   void open_leaf(const WaitingNode& leaf);
   void prefetch(const WaitingNode& node) const;
+  void prefetch(std::span<const WaitingInstance> instances) const;
   /// The depth by which a lane of `culled_` is sorted.
   [[nodiscard]] float sort_depth(const PreparedLayer& layer, std::size_t lane) const;
   /// Opens a node, unless it is hidden.

@@ -15,14 +15,6 @@ constexpr std::size_t kRun = 1024 * kBatch;
 /// Past this growth of the boxes, sorting again costs less than drawing with them.
 constexpr double kMostDrift = 1.5;
 
-/// Calls `job(first, end)` for each run of `count` slots.
-template <class Job>
-void for_each_run(std::size_t count, const base::Workers& workers, const Job& job) {
-  workers.for_each((count + kRun - 1) / kRun, [&](std::size_t run, int /*worker*/) {
-    job(run * kRun, std::min(count, (run + 1) * kRun));
-  });
-}
-
 /// Where each instance is to be stored.
 std::vector<std::uint32_t> slots_of(std::span<const Instance> instances, const base::Workers& workers) {
   std::vector<Item> items(instances.size());
@@ -30,7 +22,7 @@ std::vector<std::uint32_t> slots_of(std::span<const Instance> instances, const b
     items[i] = Item::at(instances[i].position - instances[0].position, i);
   cluster(items, workers);
   std::vector<std::uint32_t> slots(items.size());
-  for_each_run(items.size(), workers, [&](std::size_t first, std::size_t end) {
+  workers.for_each_run(items.size(), kRun, [&](std::size_t first, std::size_t end) {
     for (std::size_t slot = first; slot < end; ++slot) slots[items[slot].index] = slot;
   });
   return slots;
@@ -63,6 +55,8 @@ InstanceTree::InstanceTree(std::span<const Instance> instances, const Shape& sha
   const std::size_t count = instances.size();
   const std::vector<std::uint32_t> slots = slots_of(instances, workers);
   batches_ = std::make_unique_for_overwrite<InstanceBatch[]>(batches_for(count));  // NOLINT(*-avoid-c-arrays)
+  // A frame reads batches from all over the array, and in small pages would wait for each one's address.
+  base::prefer_huge_pages(batches_.get(), batches_for(count) * sizeof(InstanceBatch));
   if (count > 0) batches_[batches_for(count) - 1] = {};
 
   // Each instance goes first to the end of its run, so that memory is taken as fast as it is given up.
@@ -73,7 +67,7 @@ InstanceTree::InstanceTree(std::span<const Instance> instances, const Shape& sha
     if (!spare.empty() && (i + 1) % kRun == 0)
       base::release_pages(std::as_writable_bytes(spare.subspan(i + 1 - kRun, kRun)));
   }
-  for_each_run(count, workers, [&](std::size_t first, std::size_t end) {
+  workers.for_each_run(count, kRun, [&](std::size_t first, std::size_t end) {
     const std::vector<InstanceBatch> run(batches_.get() + first / kBatch, batches_.get() + batches_for(end));
     for (std::size_t k = 0; k < end - first; ++k) {
       const std::int32_t order = run[k / kBatch].paint.order[k % kBatch];
@@ -86,7 +80,7 @@ InstanceTree::InstanceTree(std::span<const Instance> instances, const Shape& sha
 void InstanceTree::replace(std::span<const Instance> instances, const Shape& shape,
                            const base::Workers& workers) {
   if (instances.size() == size()) {
-    for_each_run(size(), workers, [&](std::size_t first, std::size_t end) {
+    workers.for_each_run(size(), kRun, [&](std::size_t first, std::size_t end) {
       for (std::size_t slot = first; slot < end; ++slot) {
         const std::int32_t order = batches_[slot / kBatch].paint.order[slot % kBatch];
         put(batches_.get(), slot, instances[order], order);
@@ -99,7 +93,7 @@ void InstanceTree::replace(std::span<const Instance> instances, const Shape& sha
 
 double InstanceTree::fit_boxes(std::size_t count, const Shape& shape, const base::Workers& workers) {
   std::vector<Bounds> level(batches_for(count));
-  for_each_run(count, workers, [&](std::size_t first, std::size_t end) {
+  workers.for_each_run(count, kRun, [&](std::size_t first, std::size_t end) {
     for (std::size_t slot = first; slot < end; ++slot) {
       const Instance instance = batches_[slot / kBatch][slot % kBatch];
       level[slot / kBatch].include({instance.position, instance.position, reach_of(instance, shape)});

@@ -19,7 +19,7 @@ namespace placard::raster::HWY_NAMESPACE {
 /// One primitive's share of one block, in a word.
 struct ListedBlock {
   static constexpr int kLaneShift = 12;
-  static constexpr int kStripShift = 16;
+  static constexpr int kStripShift = 17;
   static constexpr int kMayBeCut = 1 << 30;
   static_assert(kTileBlocks <= 1 << kLaneShift && kBatch <= 1 << (kStripShift - kLaneShift));
 
@@ -141,13 +141,13 @@ class BlockList {
     const auto reader = [first](Ints words) HWY_ATTR {
       return ChosenPrimitives{first, hn::ShiftRight<ListedBlock::kLaneShift>(words) & splat(kLanes - 1)};
     };
-    const Offset first_centre{splat(1.5F), splat(1.5F)};
+    
     for (int i = 0; i < count; i += kLanes) {
       const Ints words = load(&blocks_[i]);
       const ChosenPrimitives read = reader(words);
-      const auto [x, y] = block_positions(words & splat((1 << ListedBlock::kLaneShift) - 1));
-      const Offset centre{x + first_centre.x + read(call.tile_x),
-                          y + first_centre.y + read(call.tile_y)};
+      const auto [column, row] = block_places(words & splat((1 << ListedBlock::kLaneShift) - 1));
+      const auto middle = [](Ints place) HWY_ATTR { return to_floats(hn::ShiftLeft<2>(place)) + splat(1.5F); };
+      const Offset centre{middle(column) + read(call.tile_x), middle(row) + read(call.tile_y)};
       const Surface surface = Surface::of(primitives, read);
       store(select(first_lanes(count - i), MapLanes::of(call.maps, read).cell_of(surface, surface.at(centre)), splat(Occupancy::kEmptyCell)), &cells_[i]);
     }

@@ -50,12 +50,14 @@ HWY_INLINE Offset block_position(std::size_t block) {
   return {splat(kPositions[block][0]), splat(kPositions[block][1])};
 }
 
-/// The same, with a block in each lane.
-HWY_INLINE Offset block_positions(Ints blocks) {
-  const Floats index = to_floats(blocks);
-  const Floats row = hn::Floor((index + splat(0.5F)) * splat(1.0F / kBlockStride));
-  const Floats side = splat(1.0F * kBlockSide);
-  return {(index - row * splat(1.0F * kBlockStride)) * side, row * side};
+struct BlockPlaces {
+  Ints column, row;
+};
+
+HWY_INLINE BlockPlaces block_places(Ints blocks) {
+  constexpr int kReciprocal = (1 << 20) / kBlockStride + 1;
+  const Ints row = hn::ShiftRight<20>(dot_halves(blocks, splat(kReciprocal)));
+  return {blocks - dot_halves(row, splat(kBlockStride)), row};
 }
 
 /// The block's x and y of the patch that starts at its pixel `first`.

@@ -37,43 +37,42 @@ class StampFill {
   /// Draws the chosen primitives that have a bit in `lanes`, in order.
   HWY_NOINLINE void draw(const Primitives& primitives, const Material& material, std::uint32_t lanes) {
     const Box area = tile_.area;
-    const Box tile_blocks = blocks_of(tile_.local(area));
-    const bool tested = !material.blended();
+    Column<std::int32_t> phases;
+    Column<std::int32_t> first_words;
+    std::uint32_t overhanging = 0;
+    for (std::size_t i = 0; i < primitives.count; i += kLanes) {
+      const ManyPrimitives read{i};
+      const Ints x = read(primitives.left) - splat(area.left);
+      const Ints y = read(primitives.top) - splat(area.top);
+      store(hn::ShiftLeft<2>(y & splat(3)) + (x & splat(3)), &phases[i]);
+      store(hn::ShiftRight<2>(y) * splat(kBlockStride) + hn::ShiftRight<2>(x) +
+                hn::ShiftLeft<StampBlock::kLaneShift>(hn::Iota(kI, static_cast<int>(i))),
+            &first_words[i]);
+      const Ints right = splat(area.right) - read(primitives.right);
+      const Ints bottom = splat(area.bottom) - read(primitives.bottom);
+      overhanging |= lane_bits(kF, less(x | y | right | bottom, splat(0))) << i;
+    }
+
+    const std::int32_t* const words = stamps_.blocks();
     std::size_t count = 0;
     for (std::uint32_t rest = lanes; rest != 0; rest &= rest - 1) {
       const std::size_t lane = std::countr_zero(rest);
-      const int x = primitives.left[lane] - area.left;
-      const int y = primitives.top[lane] - area.top;
-      const Stamp::Blocks blocks = found_[lane]->phases[(y & 3) * kBlockSide + (x & 3)];
-      if (blocks.count > kFewBlocks && is_hidden(primitives, lane, tested)) continue;
-      if (count + blocks.count > kCapacity || found_[lane]->packed != packed_)
+      const Stamp& stamp = *found_[lane];
+      const Stamp::Blocks run = stamp.phases[phases[lane]];
+      if (run.count > kFewBlocks && is_hidden(primitives, lane, material.blended())) continue;
+      if (HWY_UNLIKELY(count + run.count > kCapacity || stamp.packed != packed_)) {
         write(primitives, material, std::exchange(count, 0));
-      packed_ = found_[lane]->packed;
-      const std::int32_t* places = stamps_.places() + blocks.first;
-      const std::int32_t* sources = stamps_.sources() + blocks.first;
-      const Ints first_word = splat((y >> 2) * kBlockStride + (x >> 2) + (static_cast<int>(lane) << 16));
-      const auto words_at = [&](int i) HWY_ATTR { return dot_halves(load(places + i), splat(kBlockStride << 16 | 1)) + first_word; };
-      int i = 0;
-      if ((x | y | (area.right - primitives.right[lane]) | (area.bottom - primitives.bottom[lane])) >= 0) {
-        do {
-          store(words_at(i), &blocks_[count + i]);
-          store(load(sources + i), &sources_[count + i]);
-        } while ((i += kLanes) < blocks.count);
-        count += blocks.count;
+        packed_ = stamp.packed;
+      }
+      samples_[lane] = stamp.samples;
+      const Ints first_word = splat(first_words[lane]);
+      if ((overhanging >> lane & 1) != 0) {
+        count = add_within_tile(tile_.local(primitives.box(lane)), {words + run.first, static_cast<std::size_t>(run.count)}, first_word, count);
         continue;
       }
-      do {
-        const Ints column = (load(places + i) & splat(0xffff)) + splat(x >> 2);
-        const Ints row = hn::ShiftRight<16>(load(places + i)) + splat(y >> 2);
-        // Each term is negative for a block outside the tile, or past the end of the run.
-        const Ints margins = column | row | (splat(tile_blocks.right - 1) - column) | (splat(tile_blocks.bottom - 1) - row) |
-                             (splat(blocks.count - 1 - i) - hn::Iota(kI, 0));
-        const Packer pack(less(splat(-1), margins));
-        store(pack(words_at(i)), &blocks_[count]);
-        store(pack(load(sources + i)), &sources_[count]);
-        count += pack.count();
-        i += kLanes;
-      } while (i < blocks.count);
+      store(load(words + run.first) + first_word, &blocks_[count]);
+      for (int i = kLanes; i < run.count; i += kLanes) store(load(words + run.first + i) + first_word, &blocks_[count + i]);
+      count += run.count;
     }
     write(primitives, material, count);
   }
@@ -91,17 +90,16 @@ class StampFill {
   struct Source {
     const Primitives& primitives;
     StampFill& owner;
-    const std::int32_t* channels;
     int size;
 
-    [[nodiscard]] HWY_INLINE std::uint32_t word(unsigned k) const { return owner.blocks_[k / kPatchesPerBlock]; }
+    [[nodiscard]] HWY_INLINE StampBlock block(unsigned k) const { return owner.block(k / kPatchesPerBlock); }
     [[nodiscard]] HWY_INLINE int count() const { return size; }
     [[nodiscard]] HWY_INLINE std::size_t index(unsigned k) const {
-      return (word(k) & 0xffff) * kPatchesPerBlock + k % kPatchesPerBlock;
+      return block(k).block() * kPatchesPerBlock + k % kPatchesPerBlock;
     }
-    [[nodiscard]] HWY_INLINE std::size_t lane(unsigned k) const { return word(k) >> 16; }
+    [[nodiscard]] HWY_INLINE std::size_t lane(unsigned k) const { return block(k).lane(); }
     [[nodiscard]] HWY_INLINE Sample sample(unsigned k) const {
-      return Stamps::sample_at<kPacked>(channels + owner.sources_[k / kPatchesPerBlock] + k % kPatchesPerBlock * kLanes);
+      return Stamps::sample_at<kPacked>(owner.samples_[lane(k)] + block(k).source() + k % kPatchesPerBlock * kLanes);
     }
     [[nodiscard]] HWY_INLINE Floats nearness(unsigned k) const { return splat(primitives.nearest[lane(k)]); }
     [[nodiscard]] HWY_INLINE Mask open(unsigned k) const {
@@ -111,11 +109,29 @@ class StampFill {
     }
   };
 
-  [[nodiscard]] HWY_INLINE bool is_hidden(const Primitives& primitives, std::size_t lane, bool tested) const {
+  [[nodiscard]] HWY_INLINE StampBlock block(std::size_t k) const { return {static_cast<std::uint32_t>(blocks_[k])}; }
+
+  [[nodiscard]] HWY_INLINE bool is_hidden(const Primitives& primitives, std::size_t lane, bool blended) const {
     const Box box = intersection(primitives.box(lane), tile_.area);
     const OnePrimitive read{lane};
-    return box.empty() || (tested ? tile_.hides(box, read(primitives.nearest), read(primitives.paint.order))
-                                  : tile_.hides(box, read(primitives.nearest)));
+    return box.empty() || (blended ? tile_.hides(box, read(primitives.nearest))
+                                   : tile_.hides(box, read(primitives.nearest), read(primitives.paint.order)));
+  }
+
+  /// Lists those of a sprite's blocks that lie in the tile, and returns the new length of the list.
+  HWY_INLINE std::size_t add_within_tile(const Box& sprite, std::span<const std::int32_t> words, Ints first_word, std::size_t count) {
+    const Box own = blocks_of(sprite);
+    const Box tile = blocks_of(tile_.local(tile_.area));
+    const auto within = [](Ints value, int low, int high) HWY_ATTR { return hn::And(less(splat(low - 1), value), less(value, splat(high))); };
+    for (std::size_t i = 0; i < words.size(); i += kLanes) {
+      const Ints word = load(&words[i]);
+      const auto [column, row] = block_places(word & splat((1 << StampBlock::kLaneShift) - 1));
+      const Packer pack(hn::And(hn::And(within(column, -own.left, tile.right - own.left), within(row, -own.top, tile.bottom - own.top)),
+                                first_lanes(static_cast<int>(words.size() - i))));
+      store(pack(word + first_word), &blocks_[count]);
+      count += pack.count();
+    }
+    return count;
   }
 
   template <bool kTies>
@@ -123,18 +139,17 @@ class StampFill {
     const TileBuffers& tile = tile_;
     std::size_t kept = 0;
     for (std::size_t k = 0; k < count; ++k) {
-      const std::int32_t word = blocks_[k];
-      const float farthest = tile.hi_z[word & 0xffff];
-      const float nearest = primitives.nearest[word >> 16];
-      blocks_[kept] = word;
-      sources_[kept] = sources_[k];
-      kept += kTies ? (farthest < nearest) | ((farthest <= nearest) & (primitives.paint.order[word >> 16] < tile.hi_order[word & 0xffff]))
-                    : farthest <= nearest;
+      const StampBlock listed = block(k);
+      const float farthest = tile.hi_z[listed.block()];
+      const float nearest = primitives.nearest[listed.lane()];
+      const bool wins_tie = !kTies || primitives.paint.order[listed.lane()] < tile.hi_order[listed.block()];
+      blocks_[kept] = static_cast<std::int32_t>(listed.word);
+      kept += static_cast<int>(kTies && farthest < nearest) | (static_cast<int>(farthest <= nearest) & static_cast<int>(wins_tie));
     }
     return kept;
   }
 
-  HWY_INLINE void write(const Primitives& primitives, const Material& material, std::size_t count) {
+  HWY_NOINLINE void write(const Primitives& primitives, const Material& material, std::size_t count) {
     // Looking for hidden blocks pays only where it drops a good share, so elsewhere it is tried just now and then.
     if (tile_.has_hi_z && --lists_until_hi_z_ < 0) {
       const std::size_t listed = count;
@@ -155,18 +170,18 @@ class StampFill {
   template <bool kMixed, bool kPacked>
   HWY_INLINE void write_blocks(const Primitives& primitives, const Material& material, std::size_t count) {
     const auto patches = static_cast<int>(count) * kPatchesPerBlock;
-    const std::int32_t* channels = stamps_.channels();
+    
     if (!material.blended()) {
-      writer_.test<kMixed, false>(Source<Kind::kTested, kPacked>{primitives, *this, channels, patches}, true);
+      writer_.test<kMixed, false>(Source<Kind::kTested, kPacked>{primitives, *this, patches}, true);
     } else if (tile_.has_depth) {
-      writer_.blend<kMixed>(Source<Kind::kBlendedAmongDepths, kPacked>{primitives, *this, channels, patches});
+      writer_.blend<kMixed>(Source<Kind::kBlendedAmongDepths, kPacked>{primitives, *this, patches});
     } else {
-      writer_.blend<kMixed>(Source<Kind::kBlended, kPacked>{primitives, *this, channels, patches});
+      writer_.blend<kMixed>(Source<Kind::kBlended, kPacked>{primitives, *this, patches});
     }
   }
 
-  /// For each listed block: its place in the tile under its primitive's lane, and where its samples start.
-  Padded<std::int32_t, kCapacity> blocks_{}, sources_{};
+  Padded<std::int32_t, kCapacity> blocks_{};  ///< The words of the listed StampBlocks.
+  std::array<const std::int32_t*, kBatch> samples_{};
   std::array<const Stamp*, kBatch> found_{};
   bool packed_ = false;  ///< Whether the listed blocks' stamps are.
   int lists_until_hi_z_ = 0;

@@ -20,9 +20,27 @@
 HWY_BEFORE_NAMESPACE();
 namespace placard::raster::HWY_NAMESPACE {
 
+/// One block of a sprite, in a word. In a stamp, the block is counted from the sprite's first and the lane is 0,
+/// so that one addition places it in a tile.
+struct StampBlock {
+  static constexpr int kLaneShift = 12;
+  static constexpr int kSourceShift = 17;
+  static_assert(kTileBlocks <= 1 << kLaneShift && kBatch <= 1 << (kSourceShift - kLaneShift));
+
+  std::uint32_t word;
+
+  static StampBlock of(int column, int row, int source) {
+    return {static_cast<std::uint32_t>(row * kBlockStride + column + (source / kBlockSide << kSourceShift))};
+  }
+  [[nodiscard]] std::size_t block() const { return word % (1 << kLaneShift); }
+  [[nodiscard]] std::size_t lane() const { return (word >> kLaneShift) % kBatch; }
+  /// Where its samples start among the stamp's.
+  [[nodiscard]] std::size_t source() const { return std::size_t{word >> kSourceShift} * kBlockSide; }
+};
+
 /// A sprite can start at any pixel of a block. That pixel's number is its phase.
 struct Stamp {
-  /// The blocks in which a sprite shows, as a run of `Stamps::places` and `Stamps::sources`.
+  /// The blocks in which a sprite shows, as a run of `Stamps::blocks`.
   struct Blocks {
     std::int32_t first = 0;
     std::int32_t count = 0;
@@ -30,6 +48,7 @@ struct Stamp {
   std::array<Blocks, kBlockPixels> phases;
   /// Whether every sample is one texel, and so is stored as a Color's bytes. That is a quarter of the loads.
   bool packed = false;
+  const std::int32_t* samples = nullptr;
 };
 
 class Stamps {
@@ -43,8 +62,7 @@ class Stamps {
     // Starting again pays only if the stamps that found no room would have been used often.
     if (refusals_ < 64 * entries_.size() + 64) return;
     entries_.clear();
-    places_.clear();
-    sources_.clear();
+    blocks_.clear();
     last_ = nullptr;
     refusals_ = used_ = packed_used_ = 0;
   }
@@ -95,13 +113,10 @@ class Stamps {
     return stamped;
   }
 
-  /// For each block of each stamp: its column and, in the high half, its row, counted from the sprite's first.
-  [[nodiscard]] const std::int32_t* places() const { return places_.data(); }
-  /// For each block, where its samples start in `channels`.
-  [[nodiscard]] const std::int32_t* sources() const { return sources_.data(); }
+  /// The words of every stamp's StampBlocks.
+  [[nodiscard]] const std::int32_t* blocks() const { return blocks_.data(); }
 
   /// Outside its sprite, a stamp's alpha is 0. If that would pass the alpha test, it is negative instead.
-  [[nodiscard]] const std::int32_t* channels() const { return channels_.get(); }
   template <bool kPacked>
   static HWY_INLINE Sample sample_at(const std::int32_t* first) {
     if (!kPacked) return {load(first), load(first + kChannelStride), load(first + 2 * kChannelStride), load(first + 3 * kChannelStride)};
@@ -177,23 +192,21 @@ class Stamps {
 
     Stamp stamp;
     stamp.packed = pack(size);
-    const std::size_t start = stamp.packed ? 4 * kChannelStride + packed_used_ : used_;
+    stamp.samples = &channels_[stamp.packed ? 4 * kChannelStride + packed_used_ : used_];
     for (int phase = 0; phase < kBlockPixels; ++phase) {
       const int phase_y = phase / kBlockSide;
-      const auto first = static_cast<std::int32_t>(places_.size());
+      const auto first = static_cast<std::int32_t>(blocks_.size());
       for (int row = 0; row * kBlockSide < box.height() + phase_y; ++row) {
         for (int column = 0; column < columns; ++column) {
           const int block = column_start(phase % kBlockSide, column) + (row * kBlockSide + kSpare - phase_y) * kBlockSide;
-          if (!may_show(used_ + block, *key.material)) continue;
-          places_.push_back(row << 16 | column);
-          sources_.push_back(static_cast<std::int32_t>(start + block));
+          if (may_show(used_ + block, *key.material))
+            blocks_.push_back(static_cast<std::int32_t>(StampBlock::of(column, row, block).word));
         }
       }
-      stamp.phases[phase] = {first, static_cast<std::int32_t>(places_.size()) - first};
+      stamp.phases[phase] = {first, static_cast<std::int32_t>(blocks_.size()) - first};
+      // A run is read in whole vectors, and at least one.
+      blocks_.resize(blocks_.size() / kLanes * kLanes + kLanes);
     }
-    // The last run is read in whole vectors too.
-    places_.resize(places_.size() + kLanes);
-    sources_.resize(places_.size());
     (stamp.packed ? packed_used_ : used_) += size;
     return &*entries_.emplace(key, stamp).first;
   }
@@ -247,7 +260,7 @@ class Stamps {
   std::unordered_map<Key, Stamp, Hash> entries_;
   const Entry* last_ = nullptr;
   std::array<Sighting, 1024> sightings_{};
-  std::vector<std::int32_t> places_, sources_;
+  std::vector<std::int32_t> blocks_;
   hwy::AlignedFreeUniquePtr<std::int32_t[]> channels_;  // NOLINT(*-avoid-c-arrays): it is touched only as it fills
   std::size_t used_ = 0;
   std::size_t packed_used_ = 0;
