@@ -11,6 +11,7 @@
 #include <thread>
 #include <vector>
 #include <chrono>
+#include <numeric>
 
 #include "base/system/platform.h"
 
@@ -38,7 +39,8 @@ class Pool {
 
   /// Runs `work(0)` here, and `work(1)` to `work(helpers)` on such threads as are free before that ends.
   void run(int helpers, const std::function<void(int)>& work) {
-    Task task{&work, helpers};
+    Task task{&work, std::vector<int>(helpers)};
+    std::iota(task.seats.begin(), task.seats.end(), 1);
     std::unique_lock lock(mutex_);
     grow_to(helpers);
     open_.push_back(&task);
@@ -57,23 +59,26 @@ class Pool {
  private:
   struct Task {
     const std::function<void(int)>* work;
-    int seats;
+    std::vector<int> seats;  ///< The workers' numbers that no thread has taken.
     std::atomic<int> running = 0;
   };
 
   void grow_to(int threads) try {
-    for (; threads_ < threads; ++threads_) std::thread([this] { serve(); }).detach();
+    for (; threads_ < threads; ++threads_) std::thread([this, number = threads_ + 1] { serve(number); }).detach();
   } catch (const std::system_error&) {
     // Where a container allows no more threads, those that there are do the work.
   }
 
-  [[noreturn]] void serve() {
+  /// A thread takes the seat of its own number where it can, since that worker's memory is in its caches.
+  [[noreturn]] void serve(int number) {
     std::unique_lock lock(mutex_);
     while (true) {
       offered_.wait(lock, [this] { return !open_.empty(); });
       Task& task = *open_.front();
-      const int worker = task.seats--;
-      if (task.seats == 0) open_.erase(open_.begin());
+      const auto seat = std::find(task.seats.begin(), task.seats.end() - 1, number);
+      const int worker = *seat;
+      task.seats.erase(seat);
+      if (task.seats.empty()) open_.erase(open_.begin());
       ++task.running;
       lock.unlock();
       (*task.work)(worker);
@@ -113,6 +118,27 @@ void Workers::for_each(std::size_t items, const std::function<void(std::size_t, 
   const int helpers = static_cast<int>(std::min<std::size_t>(count_, items)) - 1;
   helpers > 0 ? Pool::shared().run(helpers, drain) : drain(0);
   if (failure) std::rethrow_exception(failure);
+}
+
+void Workers::for_each_with_affinity(std::size_t items, const std::function<void(std::size_t, int)>& job) const {
+  // Its owner takes from the front of a stretch, and others from the back.
+  struct alignas(64) Stretch {
+    std::atomic<std::size_t> claims = 0, stolen = 0;
+    std::size_t owned = 0;
+  };
+  const std::size_t count = std::min<std::size_t>(count_, items);
+  std::vector<Stretch> stretches(count);
+  for_each(items, [&](std::size_t /*item*/, int worker) {
+    const auto own = static_cast<std::size_t>(worker);
+    // There is an item for every call, so some stretch still has one.
+    for (std::size_t k = own;; k = (k + 1) % count) {
+      Stretch& stretch = stretches[k];
+      const std::size_t first = items * k / count;
+      const std::size_t end = items * (k + 1) / count;
+      if (stretch.claims < end - first && stretch.claims++ < end - first)
+        return job(k == own ? first + stretch.owned++ : end - ++stretch.stolen, worker);
+    }
+  });
 }
 
 void Workers::for_each_run(std::size_t items, std::size_t run,

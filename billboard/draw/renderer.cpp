@@ -171,7 +171,7 @@ struct Renderer::State {
     const int first_row = area.top / size.height;
     const int columns = (area.right - 1) / size.width - first_column + 1;
     const int rows = (area.bottom - 1) / size.height - first_row + 1;
-    workers.for_each(static_cast<std::size_t>(columns) * rows, [&](std::size_t item, int worker) {
+    workers.for_each_with_affinity(static_cast<std::size_t>(columns) * rows, [&](std::size_t item, int worker) {
       const int left = (first_column + static_cast<int>(item) % columns) * size.width;
       const int top = (first_row + static_cast<int>(item) / columns) * size.height;
       // A tile that fails leaves fragments waiting in its scratch, which must not reach the next frame.

@@ -47,7 +47,8 @@ class TileOutput {
   static constexpr std::size_t kMostCachedBytes = std::size_t{16} << 20;
   static constexpr int kLinePixels = 64 / sizeof(Color);
 
-  enum class Kind { kTested, kBlendedOnOpaque, kBlended };
+  /// `kBlendedOnBackground` is the commonest case of `kBlendedOnOpaque`: no tested fragments, and no sRGB.
+  enum class Kind { kTested, kBlendedOnBackground, kBlendedOnOpaque, kBlended };
 
   HWY_NOINLINE void release_deferred() {
     tile_.for_each_patch([this](int patch) HWY_ATTR {
@@ -93,8 +94,9 @@ class TileOutput {
     if (touched == 0) return;
     const int row = top / kBlockSide;
     if (!tile_.accumulating) return write_blocks<Kind::kTested>(row, touched, out.pixels, out.stride);
-    tile_.opaque ? write_blocks<Kind::kBlendedOnOpaque>(row, touched, out.pixels, out.stride)
-                 : write_blocks<Kind::kBlended>(row, touched, out.pixels, out.stride);
+    if (!tile_.opaque) return write_blocks<Kind::kBlended>(row, touched, out.pixels, out.stride);
+    tile_.has_depth || tile_.srgb ? write_blocks<Kind::kBlendedOnOpaque>(row, touched, out.pixels, out.stride)
+                                  : write_blocks<Kind::kBlendedOnBackground>(row, touched, out.pixels, out.stride);
   }
 
   /// `columns` has a bit for each block to write, and `out` is where the row's first block goes.
@@ -102,9 +104,11 @@ class TileOutput {
   HWY_NOINLINE void write_blocks(int row, std::uint64_t columns, Color* out, std::ptrdiff_t stride) {
     TileBuffers& tile = tile_;
     const Ints background = splat(tile.background);
-    const bool has_backdrop = kKind != Kind::kBlendedOnOpaque && tile.backdrop.color.pixels != nullptr;
-    const bool has_depth = kKind == Kind::kTested || tile.has_depth;
-    const bool srgb = tile.srgb;
+    constexpr bool kPlain = kKind == Kind::kBlendedOnBackground;
+    constexpr bool kOpaque = kPlain || kKind == Kind::kBlendedOnOpaque;
+    const bool has_backdrop = !kOpaque && tile.backdrop.color.pixels != nullptr;
+    const bool has_depth = kKind == Kind::kTested || (!kPlain && tile.has_depth);
+    const bool srgb = !kPlain && tile.srgb;
     for (; columns != 0; columns &= columns - 1) {
       const std::size_t column = std::countr_zero(columns);
       for (int part = 0; part < kBlockPixels; part += kLanes) {
@@ -117,7 +121,7 @@ class TileOutput {
           tile.clear_depth(patch);
         }
         if (kKind != Kind::kTested) {
-          constexpr bool kOpaque = kKind == Kind::kBlendedOnOpaque;
+          
           const ColorSum& sum = tile.sums[patch];
           color = Accumulator{{sum.r, sum.g, sum.b, sum.transmittance}, load(&tile.alphas[patch * kLanes])}.over<kOpaque>(color, srgb);
           tile.sums[patch] = ColorSum::clear();

@@ -16,6 +16,9 @@
 HWY_BEFORE_NAMESPACE();
 namespace placard::raster::HWY_NAMESPACE {
 
+/// The bits of a Color's alpha.
+inline constexpr std::int32_t kFullAlpha = -0x1000000;
+
 /// Channel `kChannel` of a Color's bytes.
 template <int kChannel>
 HWY_INLINE Floats channel(Ints color) {
@@ -46,7 +49,7 @@ struct Tint {
   /// What a fragment that passes the alpha test writes.
   [[nodiscard]] HWY_INLINE Ints opaque(const Sample& sample) const {
     return pack_rgb(to_floats(sample.r) * r, to_floats(sample.g) * g, to_floats(sample.b) * b) |
-           splat(-0x1000000);
+           splat(kFullAlpha);
   }
 };
 
@@ -123,6 +126,7 @@ struct Accumulator {
     };
     const Ints color = pack_rgb(straight(sum.r, channel<0>(backdrop)), straight(sum.g, channel<1>(backdrop)),
                                 straight(sum.b, channel<2>(backdrop)));
+    if (kOpaque) return color | splat(kFullAlpha);
     const Ints alpha_level = round_to_ints(total_alpha * splat(255.0F));
     return select(less(splat(0), alpha_level), color | hn::ShiftLeft<24>(alpha_level), backdrop);
   }
