@@ -16,20 +16,36 @@
 HWY_BEFORE_NAMESPACE();
 namespace placard::raster::HWY_NAMESPACE {
 
-/// One primitive's share of one block, in a word.
-struct ListedBlock {
-  static constexpr int kLaneShift = 12;
-  static constexpr int kStripShift = 17;
-  static constexpr int kMayBeCut = 1 << 30;
-  static_assert(kTileBlocks <= 1 << kLaneShift && kBatch <= 1 << (kStripShift - kLaneShift));
+/// A vector of one primitive's pixels, in a word. A listed block is its first patch.
+struct Patch {
+  static constexpr int kIndexBits = std::bit_width(unsigned{kTileBlocks * kPatchesPerBlock});
+  static constexpr int kStripBits = std::countr_zero(unsigned{kLanes * kBlocksDown});
+  static constexpr int kStripShift = kIndexBits;
+  static constexpr int kLaneShift = kStripShift + kStripBits;
+  static constexpr int kMayBeCut = kBatch << kLaneShift;
+  static constexpr int kSlotShift = std::bit_width(unsigned{kMayBeCut});
 
   std::uint32_t word;
 
-  [[nodiscard]] std::size_t block() const { return word % (1 << kLaneShift); }
-  [[nodiscard]] std::size_t lane() const { return (word >> kLaneShift) % kBatch; }
+  /// Which of the tile's patches it is.
+  [[nodiscard]] std::size_t index() const { return word % (1 << kIndexBits); }
+  [[nodiscard]] std::size_t block() const { return index() / kPatchesPerBlock; }
+  /// Which of its block's pixels it starts at.
+  [[nodiscard]] int first_pixel() const { return static_cast<int>(word % kPatchesPerBlock) * kLanes; }
   /// A strip is one primitive's share of a row of blocks.
-  [[nodiscard]] std::size_t strip() const { return word % kMayBeCut >> kStripShift; }
-  [[nodiscard]] bool may_be_cut() const { return word >= kMayBeCut; }
+  [[nodiscard]] std::size_t strip() const { return (word >> kStripShift) % (1 << kStripBits); }
+  /// Its primitive's place in the batch.
+  [[nodiscard]] std::size_t lane() const { return (word >> kLaneShift) % kBatch; }
+  [[nodiscard]] bool may_be_cut() const { return (word & kMayBeCut) != 0; }
+  /// Where its stored vectors are, so that dropping another patch need not move them.
+  [[nodiscard]] std::size_t slot() const { return word >> kSlotShift; }
+
+  /// The tile's x and y of its pixels.
+  [[nodiscard]] HWY_INLINE Offset position() const {
+    const Offset corner = block_position(block());
+    const Offset within = position_in_block(first_pixel());
+    return {corner.x + within.x, corner.y + within.y};
+  }
 };
 
 class BlockList {
@@ -51,14 +67,14 @@ class BlockList {
     return {blocks_.data(), static_cast<std::size_t>(count)};
   }
 
-  /// The pixels that a primitive covers, in the patch that starts at pixel `first` of a listed block. `x` is
-  /// their column in the tile.
-  [[nodiscard]] HWY_INLINE Mask covered(ListedBlock block, int first, Floats x) const {
-    const std::size_t row = block.strip() * kBlockSide;
-    return hn::And(x >= by_row(&begins_[row], first), x < by_row(&ends_[row], first));
+  /// The pixels of a listed block's patch that its primitive covers. `x` is their column in the tile.
+  [[nodiscard]] HWY_INLINE Mask covered(Patch patch, Floats x) const {
+    const std::size_t row = patch.strip() * kBlockSide;
+    return hn::And(x >= by_row(&begins_[row], patch.first_pixel()), x < by_row(&ends_[row], patch.first_pixel()));
   }
 
  private:
+  static constexpr int kPatchBits = std::countr_zero(unsigned{kPatchesPerBlock});
   static constexpr int kMostStrips = kLanes * kBlocksDown;
   static constexpr int kRowsAtOnce = std::max(kBlockSide, kDoubleLanes);
 
@@ -73,8 +89,8 @@ class BlockList {
     const bool fills_box = (primitives.fills_box >> lane & 1) != 0;
     const bool cut = primitives.deepest_lod[lane] < cutout_lod_limit(call.material);
     const int end = count + blocks.height();
-    int word = blocks.top * kBlockStride + static_cast<int>(lane << ListedBlock::kLaneShift) +
-               (count << ListedBlock::kStripShift) + (cut ? ListedBlock::kMayBeCut : 0);
+    int word = blocks.top * kBlockStride * kPatchesPerBlock + static_cast<int>(lane << Patch::kLaneShift) +
+               (count << Patch::kStripShift) + (cut ? Patch::kMayBeCut : 0);
     Doubles y = hn::Iota(kD, 0) + splat(1.0 * (tile_.area.top + blocks.top * kBlockSide));
     for (int strip = count; strip < end; strip += kRowsAtOnce / kBlockSide) {
       for (int row = 0; row < kRowsAtOnce; row += kDoubleLanes, y = y + splat(1.0 * kDoubleLanes)) {
@@ -83,7 +99,7 @@ class BlockList {
         store(hn::IfThenElseZero(hn::And(y >= rows.begin, y < rows.end), span.end - tile_left),
               &ends_[strip * kBlockSide + row]);
       }
-      for (int k = 0; k < kRowsAtOnce / kBlockSide; ++k, word += kBlockStride + (1 << ListedBlock::kStripShift))
+      for (int k = 0; k < kRowsAtOnce / kBlockSide; ++k, word += kBlockStride * kPatchesPerBlock + (1 << Patch::kStripShift))
         strips_[strip + k] = word;
     }
     return end;
@@ -104,7 +120,7 @@ class BlockList {
         right = hn::IfThenElse(has_pixels, hn::Max(right, ends[row]), right);
       }
       const Ints first = hn::ShiftRight<2>(truncate(left));
-      store(load(&strips_[i]) + first, &strips_[i]);
+      store(load(&strips_[i]) + hn::ShiftLeft<kPatchBits>(first), &strips_[i]);
       store(hn::ShiftRight<2>(truncate(right) + splat(kBlockSide - 1)) - first, &lengths_[i]);
     }
   }
@@ -114,7 +130,7 @@ class BlockList {
     const TileBuffers& tile = tile_;
     std::size_t count = 0;
     for (int k = 0; k < strips; ++k) {
-      const ListedBlock strip{static_cast<std::uint32_t>(strips_[k])};
+      const Patch strip{static_cast<std::uint32_t>(strips_[k])};
       const OnePrimitive read{strip.lane()};
       const Ints word = splat(strips_[k]);
       const Ints length = splat(lengths_[k]);
@@ -126,7 +142,7 @@ class BlockList {
         const Mask open = kTies ? tile.open_blocks(block, read(primitives.nearest), read(primitives.paint.order))
                                 : tile.open_blocks(block, read(primitives.nearest));
         const Packer pack(hn::And(open, less(columns, length)));
-        store(pack(word + columns), &blocks_[count]);
+        store(pack(word + hn::ShiftLeft<kPatchBits>(columns)), &blocks_[count]);
         count += pack.count();
         columns = columns + splat(kLanes);
         column += kLanes;
@@ -139,13 +155,13 @@ class BlockList {
   HWY_INLINE int drop_empty_blocks(const DrawCall& call, std::size_t first, int count) {
     const Primitives& primitives = call.primitives;
     const auto reader = [first](Ints words) HWY_ATTR {
-      return ChosenPrimitives{first, hn::ShiftRight<ListedBlock::kLaneShift>(words) & splat(kLanes - 1)};
+      return ChosenPrimitives{first, hn::ShiftRight<Patch::kLaneShift>(words) & splat(kLanes - 1)};
     };
     
     for (int i = 0; i < count; i += kLanes) {
       const Ints words = load(&blocks_[i]);
       const ChosenPrimitives read = reader(words);
-      const auto [column, row] = block_places(words & splat((1 << ListedBlock::kLaneShift) - 1));
+      const auto [column, row] = block_places(hn::ShiftRight<kPatchBits>(words & splat((1 << Patch::kIndexBits) - 1)));
       const auto middle = [](Ints place) HWY_ATTR { return to_floats(hn::ShiftLeft<2>(place)) + splat(1.5F); };
       const Offset centre{middle(column) + read(call.tile_x), middle(row) + read(call.tile_y)};
       const Surface surface = Surface::of(primitives, read);
@@ -159,17 +175,17 @@ class BlockList {
       const Ints distances = load(&cells_[i]);
       const Packer pack(hn::And(less(distances & splat(Occupancy::kFarthest), reach), first_lanes(count - i)));
       const Mask near_cut = less(hn::ShiftRight<4>(distances) & splat(Occupancy::kFarthest), reach);
-      store(pack(select(near_cut, words, words & splat(ListedBlock::kMayBeCut - 1))), &blocks_[kept]);
+      store(pack(select(near_cut, words, words & splat(Patch::kMayBeCut - 1))), &blocks_[kept]);
       kept += pack.count();
     }
     return kept;
   }
 
-  /// For each strip, its first ListedBlock and its number of blocks.
+  /// For each strip, its first Patch and its number of blocks.
   Padded<std::int32_t, kMostStrips> strips_{}, lengths_{};
   /// For each row of each strip, the columns of the tile that it covers.
   Padded<float, kMostStrips * kBlockSide> begins_{}, ends_{};
-  Padded<std::int32_t, kCapacity> blocks_{};
+  Padded<std::int32_t, kCapacity + Shader::kCapacity> blocks_{};
   /// For each listed block, the occupancy cell under its centre: first its index, and after `look_up` its byte.
   Padded<std::int32_t, kCapacity> cells_{};
   const TileBuffers& tile_;

@@ -1,4 +1,4 @@
-// Samples and shades a list of patches.
+// Finds the texels of a list of patches and, for a shaded material, reads and shades them.
 
 #if defined(PLACARD_RASTER_PATCH_SHADER_INL_H) == defined(HWY_TARGET_TOGGLE)
 #ifdef PLACARD_RASTER_PATCH_SHADER_INL_H
@@ -12,34 +12,52 @@
 HWY_BEFORE_NAMESPACE();
 namespace placard::raster::HWY_NAMESPACE {
 
+/// The samples of a list of patches. Those that need no shading are read only as they are written, since
+/// reading keeps a processor's load ports busy, and writing its arithmetic.
+struct PatchSamples {
+  Sampler sampler;
+  const Lookup* lookups;
+  const Sample* shaded;  ///< It may be null.
+  bool two_levels;
+
+  [[nodiscard]] HWY_INLINE Sample operator[](int k) const {
+    if (shaded != nullptr) return {shaded[k].r, shaded[k].g, shaded[k].b, shaded[k].a};
+    return sampler.read_any(lookups[k], two_levels);
+  }
+};
+
 class PatchShader {
  public:
   explicit PatchShader(const TileBuffers& tile) : tile_(tile) {}
 
-  /// Returns a sample for each listed patch, which lasts until the next call.
+  /// `lanes` has a bit for each primitive that may be in the list. The result lasts until the next call.
   template <bool kMixed>
-  HWY_INLINE const Sample* shade(const DrawCall& call, std::uint32_t lanes, Patches& patches) {
+  HWY_INLINE PatchSamples shade(const DrawCall& call, std::uint32_t lanes, const Patches& patches) {
     assert(patches.count >= 1 && patches.count <= Patches::kCapacity);
-    const Levels levels = (call.varying_lods & lanes) != 0 ? Levels::kVarying
-                          : (call.two_levels & lanes) != 0 ? Levels::kTwo
-                                                           : Levels::kOne;
-    if (call.material.plain_alpha) {
-      std::fill_n(samples_.begin(), patches.count, white_sample(*call.material.plain_alpha));
+    const Material& material = call.material;
+    const Sampler sampler(material);
+    const bool two_levels = (call.two_levels & lanes) != 0;
+    if (material.plain_alpha) {
+      std::fill_n(samples_.begin(), patches.count, white_sample(*material.plain_alpha));
     } else {
-      sample<kMixed>(call, levels, (call.scattered & lanes) != 0, patches);
+      if ((call.varying_lods & lanes) != 0) {
+        look_up_varying<kMixed>(call, patches);
+      } else {
+        two_levels ? look_up<kMixed, true>(call, patches) : look_up<kMixed, false>(call, patches);
+      }
+      if (material.atlas->outgrows_cache()) prefetch(sampler, two_levels, (call.scattered & lanes) != 0, patches);
+      if (!material.shaded()) return {sampler, lookups_.data(), nullptr, two_levels};
+      sampler.read_all(lookups_.data(), two_levels, patches.count, samples_.data());
     }
-    if (!call.material.shaded()) return samples_.data();
-    const bool alike = !kMixed && has_one_color(call, patches.list[0].lane);
-    shader_.run(call.material, tile_.perspective, Inputs{call, patches, *this}, lookups_.data(),
-                levels != Levels::kOne, alike ? 1 : patches.count, samples_.data());
+    assert(patches.stored);
+    const bool alike = !kMixed && has_one_color(call, patches.list[0].lane());
+    shader_.run(material, tile_.perspective, Inputs{call, patches, *this}, lookups_.data(), two_levels,
+                alike ? 1 : patches.count, samples_.data());
     if (alike) std::fill_n(samples_.begin() + 1, patches.count - 1, Sample(samples_[0]));
-    return samples_.data();
+    return {sampler, nullptr, samples_.data(), two_levels};
   }
 
  private:
-  /// The most that any of a list's primitives needs.
-  enum class Levels { kOne, kTwo, kVarying };
-
   /// What the Shader asks about each patch.
   struct Inputs {
     const DrawCall& call;
@@ -48,20 +66,20 @@ class PatchShader {
 
     [[nodiscard]] HWY_INLINE Coloring coloring(int k, bool triangles) const {
       const Patch patch = patches.list[k];
-      return Coloring::of(call.primitives, OnePrimitive{patch.lane}, triangles, patches.offsets[patch.slot],
-                          patches.points[patch.slot].w);
+      return Coloring::of(call.primitives, OnePrimitive{patch.lane()}, triangles,
+                          Interpolator<true>(call, patch).offset(patch), patches.points[patch.slot()].w);
     }
     [[nodiscard]] HWY_INLINE OtherView other_view(int k) const {
-      const OnePrimitive read{patches.list[k].lane};
-      const TexturePoint& point = patches.points[patches.list[k].slot];
+      const OnePrimitive read{patches.list[k].lane()};
+      const TexturePoint& point = patches.points[patches.list[k].slot()];
       const Ints lod = call.primitives.lod[read.lane] == kLodVaries
                            ? owner.addresses_[k] - level_address(read(call.primitives.first_level), splat(0))
                            : read(call.primitives.lod);
       return OtherView::of(call.primitives, read, *call.material.atlas, point.s, point.t, lod);
     }
-    [[nodiscard]] HWY_INLINE Floats nearness(int k) const { return patches.nearness[patches.list[k].slot]; }
+    [[nodiscard]] HWY_INLINE Floats nearness(int k) const { return patches.nearness[patches.list[k].slot()]; }
     [[nodiscard]] HWY_INLINE Ints order(int k) const {
-      return splat(call.primitives.paint.order[patches.list[k].lane]);
+      return splat(call.primitives.paint.order[patches.list[k].lane()]);
     }
   };
 
@@ -76,71 +94,66 @@ class PatchShader {
            std::all_of(primitives.color.begin(), primitives.color.end(), level);
   }
 
-  template <bool kMixed>
-  HWY_NOINLINE void sample(const DrawCall& call, Levels levels, bool scattered, const Patches& patches) {
+  template <bool kMixed, bool kTwoLevels>
+  HWY_NOINLINE void look_up(const DrawCall& call, const Patches& patches) {
     const Primitives& primitives = call.primitives;
     const Sampler sampler(call.material);
-    const int count = patches.count;
-    const std::size_t first_lane = patches.list[0].lane;
-    const TexturePoint* points = patches.points.data();
-    if (levels == Levels::kVarying) {
-      const auto surface_of = per_primitive<kMixed>(
-          first_lane, [&](OnePrimitive read) HWY_ATTR { return Surface::of(primitives, read); });
-      const LodRule rule = LodRule::of(call.material);
-      for (int k = 0; k < count; ++k) {
-        const Patch patch = patches.list[k];
-        addresses_[k] = level_address(splat(primitives.first_level[patch.lane]),
-                                      rule.at(primitives.lod[patch.lane], surface_of(patch.lane), points[patch.slot]));
-      }
-    }
-    if (sampler.may_leave_texture()) {
-      const auto size_of = per_primitive<kMixed>(
-          first_lane, [&](OnePrimitive read) HWY_ATTR { return sampler.size_at(primitives.first_level[read.lane]); });
-      for (int k = 0; k < count; ++k) {
-        const Patch patch = patches.list[k];
-        TexturePoint point = points[patch.slot];
-        sampler.keep_inside(size_of(patch.lane), point.s, point.t);
-        inside_[patch.slot] = point;
-      }
-      points = inside_.data();
-    }
-
-    const bool prefetches = call.material.atlas->outgrows_cache();
-    const auto levels_of = per_primitive<kMixed>(first_lane, [&](OnePrimitive read) HWY_ATTR {
-      return sampler.levels_at(primitives.first_level[read.lane], std::max(primitives.lod[read.lane], 0));
+    const Interpolator<kMixed> interpolator(call, patches.list[0]);
+    const auto levels_of = per_primitive<kMixed>(patches.list[0].lane(), [&](OnePrimitive read) HWY_ATTR {
+      return sampler.levels_at(primitives.first_level[read.lane], primitives.lod[read.lane]);
     });
-    if (levels == Levels::kOne) {
-      for (int k = 0; k < count; ++k) {
-        const Patch patch = patches.list[k];
-        levels_of(patch.lane).fine.look_up(points[patch.slot].s, points[patch.slot].t, lookups_[k].fine);
+    const bool stored = patches.stored;
+    const bool wraps = sampler.may_leave_texture();
+    const int count = patches.count;
+    for (int k = 0; k < count; ++k) {
+      const Patch patch = patches.list[k];
+      Floats s = patches.points[patch.slot()].s;
+      Floats t = patches.points[patch.slot()].t;
+      if (!stored) {
+        const TexturePoint point = interpolator.point(patch);
+        s = point.s;
+        t = point.t;
       }
-      for (int k = 0; k < count && scattered; ++k)
-        sampler.prefetch_each(lookups_[k].fine, patches.open(patches.list[k].slot));
-      for (int k = 0; k < count && prefetches && !scattered; ++k) sampler.prefetch(lookups_[k].fine);
-      return  sampler.read_all<false>(lookups_.data(), count, samples_.data());
+      if (wraps) sampler.keep_inside(sampler.size_at(primitives.first_level[patch.lane()]), s, t);
+      const LevelPair& levels = levels_of(patch.lane());
+      kTwoLevels ? levels.look_up(s, t, lookups_[k]) : levels.fine.look_up(s, t, lookups_[k].fine);
     }
-    if (levels == Levels::kVarying) {
-      for (int k = 0; k < count; ++k) {
-        const TexturePoint& point = points[patches.list[k].slot];
-        sampler.look_up(addresses_[k], point.s, point.t, lookups_[k]);
+  }
+
+  template <bool kMixed>
+  HWY_NOINLINE void look_up_varying(const DrawCall& call, const Patches& patches) {
+    assert(patches.stored);
+    const Primitives& primitives = call.primitives;
+    const Sampler sampler(call.material);
+    const Interpolator<kMixed> interpolator(call, patches.list[0]);
+    const LodRule rule = LodRule::of(call.material);
+    const int count = patches.count;
+    for (int k = 0; k < count; ++k) {
+      const Patch patch = patches.list[k];
+      const Ints lod = rule.at(primitives.lod[patch.lane()], interpolator.surface(patch.lane()), patches.points[patch.slot()]);
+      addresses_[k] = level_address(splat(primitives.first_level[patch.lane()]), lod);
+    }
+    for (int k = 0; k < count; ++k) {
+      const TexturePoint& point = patches.points[patches.list[k].slot()];
+      sampler.find(addresses_[k], point.s, point.t, lookups_[k]);
+    }
+  }
+
+  HWY_INLINE void prefetch(const Sampler& sampler, bool two_levels, bool scattered, const Patches& patches) {
+    for (int k = 0; k < patches.count; ++k) {
+      if (scattered) {
+        assert(patches.stored);
+        sampler.prefetch_each(lookups_[k].fine, patches.nearness[patches.list[k].slot()] > splat(kNothingDrawn));
+      } else {
+        sampler.prefetch(lookups_[k].fine);
       }
-    } else {
-      for (int k = 0; k < count; ++k) {
-        const Patch patch = patches.list[k];
-        levels_of(patch.lane).look_up(points[patch.slot].s, points[patch.slot].t, lookups_[k]);
-      }
+      if (two_levels) sampler.prefetch(lookups_[k].coarse);
     }
-    for (int k = 0; k < count && prefetches ; ++k) {
-      sampler.prefetch(lookups_[k].fine);
-      sampler.prefetch(lookups_[k].coarse);
-    }
-    sampler.read_all<true>(lookups_.data(), count, samples_.data());
   }
 
   std::array<Lookup, Patches::kCapacity> lookups_{};
   std::array<Sample, Patches::kCapacity> samples_{};
   std::array<Ints, Patches::kCapacity> addresses_{};
-  std::array<TexturePoint, Patches::kCapacity> inside_{};
   Shader shader_;
   const TileBuffers& tile_;
 };

@@ -1,8 +1,9 @@
 // Writes sampled patches into the tile: by the alpha and depth tests, or by blending.
 //
-// A `Source` has a `count()` of patches, and gives each one's `index(k)` in the tile, its primitive's
-// `lane(k)`, its `sample(k)`, its `nearness(k)`, and the pixels that are `open(k)`. For blending, those must
-// have passed the depth test. Unless `kMixed`, all of its primitives have one tint.
+// A `Source` has a `count()` of patches. Its `patch(k)` has an `index()` in the tile and a primitive's `lane()`,
+// and it gives the `sample(k, patch)` and `coverage(k, patch)`. For blending, the open pixels must have passed
+// the depth test. Unless `kMixed`, all its primitives have one tint. Each function makes its own source from
+// the arguments, so that the source lives in registers.
 
 #if defined(PLACARD_RASTER_PATCH_WRITER_INL_H) == defined(HWY_TARGET_TOGGLE)
 #ifdef PLACARD_RASTER_PATCH_WRITER_INL_H
@@ -48,121 +49,131 @@ class PatchWriter {
   }
 
   /// `ties` says whether equal depths are likely.
-  template <bool kMixed, bool kTriangles, class Source>
-  HWY_NOINLINE void test(const Source source, bool ties) {
+  template <bool kMixed, bool kTriangles, class Source, class... Arguments>
+  HWY_NOINLINE void test(bool ties, Arguments&... arguments) {
+    const Source source(arguments...);
     const Primitives& primitives = *primitives_;
-    const auto tint_of = tints<kMixed>(source.lane(0));
+    const auto tint_of = tints<kMixed>(source.patch(0).lane());
     const Floats least_alpha = splat(material_->least_alpha());
     TileBuffers& tile = tile_;
     const auto depths = tile.depths<kTriangles>();
     Mask drew = first_lanes(0);
     
     for (int k = 0; k < source.count(); ++k) {
-      const std::size_t pixel = source.index(k) * kLanes;
-      const OnePrimitive read{source.lane(k)};
+      const auto patch = source.patch(k);
+      const auto [nearness, open] = source.coverage(k, patch);
+      const std::size_t pixel = patch.index() * kLanes;
+      const OnePrimitive read{patch.lane()};
       const Tint& tint = tint_of(read.lane);
-      const Sample& sample = source.sample(k);
-      const Depth<> depth{source.nearness(k), read(primitives.paint.order),
+      const Sample& sample = source.sample(k, patch);
+      const Depth<> depth{nearness, read(primitives.paint.order),
                           kTriangles ? read(primitives.triangle) : splat(0)};
       const Mask passes =
-          hn::And(hn::And(tint.alpha(sample) >= least_alpha, source.open(k)), depths.test(pixel, depth));
+          hn::And(hn::And(tint.alpha(sample) >= least_alpha, open), depths.test(pixel, depth));
       const Ints color = select(passes, tint.opaque(sample), load(&tile.color[pixel]));
-      const Floats nearness = depths.write(pixel, passes, depth);
+      const Floats held = depths.write(pixel, passes, depth);
       store(color, &tile.color[pixel]);
-      tile.touched[pixel / kBlockPixels] = 1;
-      marks_[k] = lane_bits(kF, nearness <= splat(kNothingDrawn)) + (any(passes) ? 0 : 1);
+      tile.touched[patch.block()] = 1;
+      marks_[k] = lane_bits(kF, held <= splat(kNothingDrawn)) + (any(passes) ? 0 : 1);
       drew = hn::Or(drew, passes);
     }
     tile.drew = tile.drew || any(drew);
     for (const std::int32_t k : closing(source.count())) {
-      const std::size_t block = source.index(k) / kPatchesPerBlock;
+      const std::size_t block = source.patch(k).block();
       ties ? tile.update_hi_z<true>(block) : tile.update_hi_z<false>(block);
     }
   }
 
   /// Use it unless the tile defers triangles.
-  template <bool kMixed, class Source>
-  HWY_INLINE void blend(const Source& source) {
+  template <bool kMixed, class Source, class... Arguments>
+  HWY_INLINE void blend(Arguments&... arguments) {
     tile_.dimmed = tile_.dimmed || material_->alpha == AlphaMode::kBlend;
-    if (tile_.opaque && !tile_.dimmed && tile_.drew) return blend_onto<kMixed, Onto::kLight>(source);
-    tile_.opaque ? blend_onto<kMixed, Onto::kOpaque>(source) : blend_onto<kMixed, Onto::kAnything>(source);
+    if (tile_.opaque && !tile_.dimmed && tile_.drew) return blend_onto<kMixed, Onto::kLight, Source>(arguments...);
+    tile_.opaque ? blend_onto<kMixed, Onto::kOpaque, Source>(arguments...) : blend_onto<kMixed, Onto::kAnything, Source>(arguments...);
   }
 
-  template <class Source>
-  HWY_INLINE void blend_among_deferred(const Source& source) {
-    blend_onto<true, Onto::kDeferred>(source);
+  template <class Source, class... Arguments>
+  HWY_INLINE void blend_among_deferred(Arguments&... arguments) {
+    blend_onto<true, Onto::kDeferred, Source>(arguments...);
   }
 
-  template <class Source>
-  HWY_NOINLINE void defer(const Source source) {
+  template <class Source, class... Arguments>
+  HWY_NOINLINE void defer(Arguments&... arguments) {
+    const Source source(arguments...);
     const auto tint_of = tints<true>(0);
     const Floats hiding = BlendedFragment::hiding_of(material_->alpha);
     TileBuffers& tile = tile_;
     
     for (int k = 0; k < source.count(); ++k) {
-      const std::size_t pixel = source.index(k) * kLanes;
-      const Tint& tint = tint_of(source.lane(k));
-      const OnePrimitive read{source.lane(k)};
+      const auto patch = source.patch(k);
+      const auto [nearness, open] = source.coverage(k, patch);
+      const std::size_t pixel = patch.index() * kLanes;
+      const Tint& tint = tint_of(patch.lane());
+      const OnePrimitive read{patch.lane()};
       // An earlier patch of this list may have written its depth since this one was tested.
       const Mask in_front = tile.depths<true>().test(
-          pixel, {source.nearness(k), read(primitives_->paint.order), read(primitives_->triangle)});
-      const Floats alpha = hn::IfThenElseZero(hn::And(source.open(k), in_front), tint.alpha(source.sample(k)));
-      tile.deferred[source.index(k)].insert(BlendedFragment::of(source.sample(k), tint, alpha, hiding),
-                                            source.nearness(k));
+          pixel, {nearness, read(primitives_->paint.order), read(primitives_->triangle)});
+      const Sample& sample = source.sample(k, patch);
+      const Floats alpha = hn::IfThenElseZero(hn::And(open, in_front), tint.alpha(sample));
+      tile.deferred[patch.index()].insert(BlendedFragment::of(sample, tint, alpha, hiding),
+                                            nearness);
       const Mask writes = DeferredFragments::hides_all(alpha, hiding);
-      tile.depths<false>().write(pixel, writes, {source.nearness(k), splat(DeferredFragments::kLastOrder), splat(0)});
+      tile.depths<false>().write(pixel, writes, {nearness, splat(DeferredFragments::kLastOrder), splat(0)});
       tile.drew = tile.drew || any(alpha > splat(0.0F));
-      tile.touched[pixel / kBlockPixels] = 1;
+      tile.touched[patch.block()] = 1;
       marks_[k] = any(writes) ? 0 : 1;
     }
-    for (const std::int32_t k : closing(source.count())) tile.update_hi_z<false>(source.index(k) / kPatchesPerBlock);
+    for (const std::int32_t k : closing(source.count())) tile.update_hi_z<false>(source.patch(k).block());
   }
 
  private:
   /// `kLight` is an opaque tile that has only had light added, so that every transmittance is still 1.
   enum class Onto { kLight, kOpaque, kAnything, kDeferred };
 
-  template <bool kMixed, Onto kOnto, class Source>
-  HWY_NOINLINE void blend_onto(const Source source) {
-    const auto tint_of = tints<kMixed>(source.lane(0));
+  template <bool kMixed, Onto kOnto, class Source, class... Arguments>
+  HWY_NOINLINE void blend_onto(Arguments&... arguments) {
+    const Source source(arguments...);
+    const auto tint_of = tints<kMixed>(source.patch(0).lane());
     const Floats hiding = BlendedFragment::hiding_of(material_->alpha);
     TileBuffers& tile = tile_;
     const float least = tile.blending.least_transmittance;
     Floats most_alpha = splat(0.0F);
     
     for (int k = 0; k < source.count(); ++k) {
-      const std::size_t patch = source.index(k);
-      const Tint& tint = tint_of(source.lane(k));
-      const Sample& sample = source.sample(k);
-      tile.touched[patch / kPatchesPerBlock] = 1;
+      const auto patch = source.patch(k);
+      const auto [nearness, open] = source.coverage(k, patch);
+      const std::size_t index = patch.index();
+      const Tint& tint = tint_of(patch.lane());
+      const Sample& sample = source.sample(k, patch);
+      tile.touched[patch.block()] = 1;
       if (kOnto == Onto::kLight) {
-        ColorSum& stored = tile.sums[patch];
+        ColorSum& stored = tile.sums[index];
         ColorSum sum{stored.r, stored.g, stored.b, splat(1.0F)};
-        sum.blend_under(BlendedFragment::of(sample, tint, hn::IfThenElseZero(source.open(k), tint.alpha(sample)), hiding));
+        sum.blend_under(BlendedFragment::of(sample, tint, hn::IfThenElseZero(open, tint.alpha(sample)), hiding));
         stored.r = sum.r;
         stored.g = sum.g;
         stored.b = sum.b;
         continue;
       }
-      Accumulator accumulator = kOnto == Onto::kOpaque ? Accumulator{tile.sums[patch], splat(0.0F)} : tile.accumulator(patch);
+      Accumulator accumulator = kOnto == Onto::kOpaque ? Accumulator{tile.sums[index], splat(0.0F)} : tile.accumulator(index);
       if (kOnto == Onto::kDeferred) {
-        tile.deferred[patch].release(hn::And(source.open(k), tint.alpha(sample) > splat(0.0F)), source.nearness(k), least,
+        tile.deferred[index].release(hn::And(open, tint.alpha(sample) > splat(0.0F)), nearness, least,
                                      accumulator);
       }
       const Floats alpha =
-          hn::IfThenElseZero(hn::And(source.open(k), accumulator.sum.transmittance >= splat(least)), tint.alpha(sample));
+          hn::IfThenElseZero(hn::And(open, accumulator.sum.transmittance >= splat(least)), tint.alpha(sample));
       accumulator.blend_under(BlendedFragment::of(sample, tint, alpha, hiding));
       if (kOnto == Onto::kOpaque) {
-        tile.sums[patch] = accumulator.sum;
+        tile.sums[index] = accumulator.sum;
       } else {
-        tile.set_accumulator(patch, accumulator);
+        tile.set_accumulator(index, accumulator);
       }
       most_alpha = hn::Max(most_alpha, alpha);
       marks_[k] = lane_bits(kF, accumulator.sum.transmittance >= splat(least));
     }
     if (kOnto == Onto::kLight) return;
     tile.drew = tile.drew || any(most_alpha > splat(0.0F));
-    for (const std::int32_t k : closing(source.count())) tile.close_if_saturated(source.index(k) / kPatchesPerBlock);
+    for (const std::int32_t k : closing(source.count())) tile.close_if_saturated(source.patch(k).block());
   }
 
   /// Lists the patches whose mark is 0. Were they listed as they are written, each would wait for the last.

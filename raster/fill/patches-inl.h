@@ -1,4 +1,4 @@
-// Patches: vectors of one primitive's pixels, each part of a block.
+// A list of patches, and the depth and texture position of their pixels.
 
 #if defined(PLACARD_RASTER_PATCHES_INL_H) == defined(HWY_TARGET_TOGGLE)
 #ifdef PLACARD_RASTER_PATCHES_INL_H
@@ -7,30 +7,32 @@
 #define PLACARD_RASTER_PATCHES_INL_H
 #endif
 
-#include "raster/fill/draw_call-inl.h"
+#include "raster/fill/block_list-inl.h"
 
 HWY_BEFORE_NAMESPACE();
 namespace placard::raster::HWY_NAMESPACE {
 
-struct Patch {
-  std::uint16_t index;  ///< Which of the tile's patches it is.
-  std::uint16_t lane;   ///< Its primitive's place in the batch.
-  std::uint16_t slot;   ///< Where its vectors are, so that dropping another patch need not move them.
-  std::uint16_t may_be_cut;
-};
-
-/// A list of patches, in the order in which they must be drawn.
+/// Patches in the order in which they must be drawn.
 struct Patches {
   /// Few enough that all their stages stay in the nearest cache.
   static constexpr int kCapacity = Shader::kCapacity;
+  static_assert(kCapacity <= 1 << (32 - Patch::kSlotShift));
 
   int count;
   std::array<Patch, kCapacity> list;
-  std::array<Floats, kCapacity> nearness;  ///< kNothingDrawn for pixels that are hidden or not covered.
-  std::array<Offset, kCapacity> offsets;
-  std::array<TexturePoint, kCapacity> points;
+  /// For each listed patch, a bit for each pixel beyond the cutout.
+  std::array<std::uint16_t, kCapacity> cut;
 
-  [[nodiscard]] HWY_INLINE Mask open(std::size_t slot) const { return nearness[slot] > splat(kNothingDrawn); }
+  /// Whether the patches have passed an early depth test, which leaves these vectors in their slots. Otherwise
+  /// each is worked out where it is used, which costs less than storing it.
+  bool stored;
+  std::array<Floats, kCapacity> nearness;  ///< kNothingDrawn for pixels that are hidden or not covered.
+  std::array<TexturePoint, kCapacity> points;
+};
+
+struct Coverage {
+  Floats nearness;
+  Mask open;
 };
 
 /// Gives what `make(OnePrimitive)` does for the primitive in any lane. Unless a list is `kMixed`, it has only
@@ -57,6 +59,56 @@ template <bool kMixed, class Make>
 HWY_INLINE PerPrimitive<kMixed, Make> per_primitive(std::size_t only_lane, const Make& make) {
   return {only_lane, make};
 }
+
+/// Interpolates over the patches of one list. Make one just before each loop, so that it lives in registers.
+template <bool kMixed>
+class Interpolator {
+  struct Corner {
+    const DrawCall& call;
+    HWY_INLINE Offset operator()(OnePrimitive read) const { return {read(call.tile_x), read(call.tile_y)}; }
+  };
+  template <class Planes>
+  struct Of {
+    const Primitives& primitives;
+    HWY_INLINE Planes operator()(OnePrimitive read) const { return Planes::of(primitives, read); }
+  };
+
+ public:
+  HWY_INLINE Interpolator(const DrawCall& call, Patch first)
+      : surface(first.lane(), {call.primitives}),
+        corner_(first.lane(), {call}),
+        depth_(first.lane(), {call.primitives}),
+        range_(call.range),
+        parallel_(call.parallel),
+        clipped_(call.clipped) {}
+
+  [[nodiscard]] HWY_INLINE Offset offset(Patch patch) const {
+    const Offset position = patch.position();
+    const Offset& corner = corner_(patch.lane());
+    return {position.x + corner.x, position.y + corner.y};
+  }
+
+  [[nodiscard]] HWY_INLINE TexturePoint point(Patch patch) const {
+    if (parallel_) return surface(patch.lane()).at(offset(patch), splat(1.0F));
+    return surface(patch.lane()).at(offset(patch));
+  }
+
+  /// The pixels that are inside the primitive's edges, and between the near and far planes.
+  [[nodiscard]] HWY_INLINE Coverage coverage(const BlockList& blocks, Patch patch) const {
+    const Floats nearness = parallel_ ? depth_(patch.lane()).nearest : depth_(patch.lane()).at(offset(patch));
+    Mask open = blocks.covered(patch, patch.position().x);
+    if (HWY_UNLIKELY(clipped_)) open = hn::And(open, range_.contains(nearness));
+    return {nearness, open};
+  }
+
+  PerPrimitive<kMixed, Of<Surface>> surface;
+
+ private:
+  PerPrimitive<kMixed, Corner> corner_;
+  PerPrimitive<kMixed, Of<DepthPlane>> depth_;
+  DepthRange range_;
+  bool parallel_, clipped_;
+};
 
 }  // namespace placard::raster::HWY_NAMESPACE
 HWY_AFTER_NAMESPACE();

@@ -128,7 +128,7 @@ class SpeckShader {
     for (int i = 0; i < count; i += kLanes)
       sampler.find(load(&fragments.level_address[i]), load(&fragments.s[i]), load(&fragments.t[i]),
                    lookups_[i / kLanes]);
-    sampler.read_all<true>(lookups_.data(), (count + kLanes - 1) / kLanes, samples_.data());
+    sampler.read_all(lookups_.data(), true, (count + kLanes - 1) / kLanes, samples_.data());
   }
 
   /// This test comes last, since alpha rejects nearly all that it would.

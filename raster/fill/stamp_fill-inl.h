@@ -88,25 +88,30 @@ class StampFill {
   /// The listed blocks' patches, as the writer takes them.
   template <Kind kKind, bool kPacked>
   struct Source {
-    const Primitives& primitives;
-    StampFill& owner;
-    int size;
+    struct Part : StampBlock {
+      std::size_t part;
+      [[nodiscard]] std::size_t index() const { return block() * kPatchesPerBlock + part; }
+    };
 
-    [[nodiscard]] HWY_INLINE StampBlock block(unsigned k) const { return owner.block(k / kPatchesPerBlock); }
+    HWY_INLINE Source(StampFill& fill, const Primitives& primitives, std::size_t blocks)
+        : fill(fill), primitives(primitives), size(static_cast<int>(blocks) * kPatchesPerBlock) {}
+
     [[nodiscard]] HWY_INLINE int count() const { return size; }
-    [[nodiscard]] HWY_INLINE std::size_t index(unsigned k) const {
-      return block(k).block() * kPatchesPerBlock + k % kPatchesPerBlock;
+    [[nodiscard]] HWY_INLINE Part patch(unsigned k) const { return {fill.block(k / kPatchesPerBlock), k % kPatchesPerBlock}; }
+    [[nodiscard]] HWY_INLINE Sample sample(int /*k*/, Part patch) const {
+      return Stamps::sample_at<kPacked>(fill.samples_[patch.lane()] + patch.source() + patch.part * kLanes);
     }
-    [[nodiscard]] HWY_INLINE std::size_t lane(unsigned k) const { return block(k).lane(); }
-    [[nodiscard]] HWY_INLINE Sample sample(unsigned k) const {
-      return Stamps::sample_at<kPacked>(owner.samples_[lane(k)] + block(k).source() + k % kPatchesPerBlock * kLanes);
+    [[nodiscard]] HWY_INLINE Coverage coverage(int k, Part patch) const {
+      const OnePrimitive read{patch.lane()};
+      const Floats nearness = read(primitives.nearest);
+      if (kKind == Kind::kTested && !kPacked) return {nearness, less(splat(-1), sample(k, patch).a)};
+      if (kKind != Kind::kBlendedAmongDepths) return {nearness, first_lanes(kLanes)};
+      return {nearness, fill.tile_.template depths<false>().test(patch.index() * kLanes, {nearness, read(primitives.paint.order), splat(0)})};
     }
-    [[nodiscard]] HWY_INLINE Floats nearness(unsigned k) const { return splat(primitives.nearest[lane(k)]); }
-    [[nodiscard]] HWY_INLINE Mask open(unsigned k) const {
-      if (kKind == Kind::kTested && !kPacked) return less(splat(-1), sample(k).a);
-      if (kKind != Kind::kBlendedAmongDepths) return first_lanes(kLanes);
-      return owner.tile_.template depths<false>().test(index(k) * kLanes, {nearness(k), splat(primitives.paint.order[lane(k)]), splat(0)});
-    }
+
+    StampFill& fill;
+    const Primitives& primitives;
+    int size;
   };
 
   [[nodiscard]] HWY_INLINE StampBlock block(std::size_t k) const { return {static_cast<std::uint32_t>(blocks_[k])}; }
@@ -169,14 +174,13 @@ class StampFill {
 
   template <bool kMixed, bool kPacked>
   HWY_INLINE void write_blocks(const Primitives& primitives, const Material& material, std::size_t count) {
-    const auto patches = static_cast<int>(count) * kPatchesPerBlock;
     
     if (!material.blended()) {
-      writer_.test<kMixed, false>(Source<Kind::kTested, kPacked>{primitives, *this, patches}, true);
+      writer_.test<kMixed, false, Source<Kind::kTested, kPacked>>(true, *this, primitives, count);
     } else if (tile_.has_depth) {
-      writer_.blend<kMixed>(Source<Kind::kBlendedAmongDepths, kPacked>{primitives, *this, patches});
+      writer_.blend<kMixed, Source<Kind::kBlendedAmongDepths, kPacked>>(*this, primitives, count);
     } else {
-      writer_.blend<kMixed>(Source<Kind::kBlended, kPacked>{primitives, *this, patches});
+      writer_.blend<kMixed, Source<Kind::kBlended, kPacked>>(*this, primitives, count);
     }
   }
 

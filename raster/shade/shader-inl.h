@@ -115,18 +115,13 @@ class Shader {
     Floats r, g, b;
   };
 
-  static HWY_INLINE void read_texels(const Sampler& sampler, const Lookup* lookups, bool two_levels,
-                                     int count, Sample* out) {
-    two_levels ? sampler.read_all<true>(lookups, count, out) : sampler.read_all<false>(lookups, count, out);
-  }
-
   HWY_INLINE void read_extra_texels(const Material& material, const Lookup* lookups, bool two_levels,
                                     int count, Sample* samples, Sample* normals) {
     const Atlas& atlas = *material.atlas;
     if (atlas.normal_pairs() != nullptr)
-      read_texels(Sampler(material, atlas.normal_pairs()), lookups, two_levels, count, normals);
+      Sampler(material, atlas.normal_pairs()).read_all(lookups, two_levels, count, normals);
     if (atlas.low_pairs() == nullptr) return;
-    read_texels(Sampler(material, atlas.low_pairs()), lookups, two_levels, count, low_bytes_.data());
+    Sampler(material, atlas.low_pairs()).read_all(lookups, two_levels, count, low_bytes_.data());
     for (int k = 0; k < count; ++k) {
       samples[k].r = samples[k].r + hn::ShiftRight<8>(low_bytes_[k].r);
       samples[k].g = samples[k].g + hn::ShiftRight<8>(low_bytes_[k].g);
@@ -135,7 +130,7 @@ class Shader {
   }
 
   HWY_NOINLINE void fade(const Material& material, bool two_levels, int count, Sample* samples) {
-    read_texels(Sampler(material), other_lookups_.data(), two_levels, count, other_samples_.data());
+    Sampler(material).read_all(other_lookups_.data(), two_levels, count, other_samples_.data());
     read_extra_texels(material, other_lookups_.data(), two_levels, count, other_samples_.data(),
                       other_normals_.data());
     const bool mapped = material.atlas->normal_pairs() != nullptr;

@@ -96,9 +96,12 @@ HWY_INLINE std::uint32_t lane_bits([[maybe_unused]] D d, hn::Mask<D> mask) {
 
 /// The reverse of `lane_bits`.
 HWY_INLINE Mask lanes_of_bits(std::uint32_t bits) {
-  static constexpr std::array<std::int32_t, 16> kBits{1,   2,   4,    8,    16,   32,   64,    128,
-                                                      256, 512, 1024, 2048, 4096, 8192, 16384, 32768};
+  #if HWY_TARGET == HWY_AVX3
+  return Mask{static_cast<__mmask16>(bits)};
+#else
+  static constexpr std::array<std::int32_t, 8> kBits{1, 2, 4, 8, 16, 32, 64, 128};
   return less(splat(0), splat(static_cast<std::int32_t>(bits)) & load(kBits.data()));
+#endif
 }
 
 /// Calls `visit` with the number of each set bit, from the lowest.

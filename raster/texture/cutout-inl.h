@@ -23,6 +23,10 @@ struct AxisLanes {
   Floats origin, per_u, per_v;
   Ints first_level;
 
+  static HWY_INLINE AxisLanes of(const std::vector<Atlas::Axis>& axes, std::int32_t image) {
+    const Atlas::Axis& axis = axes[image];
+    return {splat(axis.origin), splat(axis.per_u), splat(axis.per_v), splat(axis.first_level)};
+  }
   static HWY_INLINE AxisLanes of(const std::vector<Atlas::Axis>& axes, Ints image) {
     const Words words = load_records(axes.data(), image);
     return {floats_of(words.w0), floats_of(words.w1), floats_of(words.w2), words.w3};
@@ -38,8 +42,9 @@ struct UvLanes {
   Floats u, v;
 };
 
-/// Takes a point of an image back to the unit square.
-HWY_INLINE UvLanes uv_of(const Atlas& atlas, Ints image, Floats s, Floats t) {
+/// Takes a point of an image back to the unit square. There is one image, or one for each lane.
+template <class Image>
+HWY_INLINE UvLanes uv_of(const Atlas& atlas, Image image, Floats s, Floats t) {
   const AxisLanes s_axis = AxisLanes::of(atlas.s_axes(), image);
   const Floats along_s = s_axis.fraction(s);
   const Floats along_t = AxisLanes::of(atlas.t_axes(), image).fraction(t);

@@ -143,14 +143,18 @@ class Sampler {
     for (const std::int32_t pair : at.pair) hwy::Prefetch(pairs_ + pair);
   }
 
-  template <bool kTwoLevels>
-  HWY_NOINLINE void read_all(const Lookup* lookups, int count, Sample* samples) const {
+  HWY_NOINLINE void read_all(const Lookup* lookups, bool two_levels, int count, Sample* samples) const {
     const Sampler copy = *this;  // In registers, where the stores below cannot reach it.
-    const auto read_each = [&](auto gray) HWY_ATTR {
-      for (int k = 0; k < count; ++k)
-        samples[k] = kTwoLevels ? copy.read<gray>(lookups[k]) : copy.read<gray>(lookups[k].fine);
-    };
-    gray_ ? read_each(std::true_type()) : read_each(std::false_type());
+    for (int k = 0; k < count; ++k) {
+      const Sample sample = copy.read_any(lookups[k], two_levels);
+      samples[k] = {sample.r, sample.g, sample.b, sample.a};
+    }
+  }
+
+  /// Reads in the cheapest way that suits the atlas. Without `two_levels`, the coarse one must have no weight.
+  [[nodiscard]] HWY_INLINE Sample read_any(const Lookup& lookup, bool two_levels) const {
+    if (gray_) return two_levels ? read<true>(lookup) : read<true>(lookup.fine);
+    return two_levels ? read<false>(lookup) : read<false>(lookup.fine);
   }
 
   /// With `kGray`, blue stands for red and green too.

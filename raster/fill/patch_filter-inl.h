@@ -1,0 +1,149 @@
+// Takes out of a list the patches that are hidden or empty, and the pixels beyond the cutout.
+
+#if defined(PLACARD_RASTER_PATCH_FILTER_INL_H) == defined(HWY_TARGET_TOGGLE)
+#ifdef PLACARD_RASTER_PATCH_FILTER_INL_H
+#undef PLACARD_RASTER_PATCH_FILTER_INL_H
+#else
+#define PLACARD_RASTER_PATCH_FILTER_INL_H
+#endif
+
+#include "raster/fill/patches-inl.h"
+
+HWY_BEFORE_NAMESPACE();
+namespace placard::raster::HWY_NAMESPACE {
+
+class PatchFilter {
+ public:
+  PatchFilter(TileBuffers& tile, const BlockList& blocks, Patches& patches) : tile_(tile), blocks_(blocks), patches_(patches) {}
+
+  /// These two fill the list from the first of `blocks`, and return the rest.
+  HWY_INLINE std::span<const std::int32_t> list_all(std::span<const std::int32_t> blocks) {
+    const std::size_t used = std::min<std::size_t>(blocks.size(), Patches::kCapacity / kPatchesPerBlock);
+    // One length for every list spares a branch. The list of blocks has room to be read past its end.
+    for (unsigned k = 0; k < Patches::kCapacity; ++k)
+      patches_.list[k] = {static_cast<std::uint32_t>(blocks.data()[k / kPatchesPerBlock]) + k % kPatchesPerBlock};
+    patches_.count = static_cast<int>(used) * kPatchesPerBlock;
+    patches_.stored = false;
+    return blocks.subspan(used);
+  }
+
+  template <bool kMixed>
+  HWY_INLINE std::span<const std::int32_t> list_open(const DrawCall& call, std::span<const std::int32_t> blocks) {
+    blocks = call.material.triangles ? list_in_front<kMixed, true>(call, blocks) : list_in_front<kMixed, false>(call, blocks);
+    patches_.stored = true;
+    return blocks;
+  }
+
+  /// Call it after `list_open`. With `by_cells`, it also drops the patches in which no pixel may show.
+  template <bool kMixed>
+  HWY_NOINLINE void find_points(const DrawCall& call, bool by_cells) {
+    const Interpolator<kMixed> interpolator(call, patches_.list[0]);
+    const auto map_of = per_primitive<kMixed>(patches_.list[0].lane(), [&](OnePrimitive read) HWY_ATTR { return MapLanes::of(call.maps, read); });
+    const int count = patches_.count;
+    for (int k = 0; k < count; ++k) {
+      const Patch patch = patches_.list[k];
+      const TexturePoint point = interpolator.point(patch);
+      patches_.points[k] = {point.s, point.t, point.w};
+      if (!by_cells) continue;
+      const Ints cells = map_of(patch.lane()).cell_of(interpolator.surface(patch.lane()), point);
+      store(select(patches_.nearness[k] > splat(kNothingDrawn), cells, splat(Occupancy::kEmptyCell)), &cells_[k * kLanes]);
+    }
+    if (!by_cells) return;
+    const std::uint8_t* cells = call.material.occupancy->cells.data();
+    std::size_t kept = 0;
+    for (int k = 0; k < count; ++k) {
+      const unsigned flags = flags_of_cells(cells, k);
+      patches_.list[kept] = {patches_.list[k].word & ~((~flags & Occupancy::kMayBeCut) * (Patch::kMayBeCut / Occupancy::kMayBeCut))};
+      kept += (flags & Occupancy::kMayShow) / Occupancy::kMayShow;
+    }
+    patches_.count = static_cast<int>(kept);
+  }
+
+  /// Marks the pixels beyond the cutout. With `by_cells`, it first asks the map which patches may have any.
+  template <bool kMixed>
+  HWY_INLINE void cut_out(const DrawCall& call, bool by_cells) {
+    patches_.cut.fill(0);
+    std::uint32_t doubtful = 0;
+    static_assert(Patches::kCapacity <= 32);
+    for (int k = 0; k < Patches::kCapacity; k += kLanes) {
+      const Ints words = load(reinterpret_cast<const std::int32_t*>(&patches_.list[k]));
+      doubtful |= lane_bits(kF, less(splat(0), words & splat(Patch::kMayBeCut))) << k;
+    }
+    doubtful &= ~0U >> (32 - patches_.count);
+    if (doubtful != 0) test_outlines<kMixed>(call, by_cells, doubtful);
+  }
+
+ private:
+  template <bool kMixed, bool kTriangles>
+  HWY_NOINLINE std::span<const std::int32_t> list_in_front(const DrawCall& call, std::span<const std::int32_t> blocks) {
+    const Primitives& primitives = call.primitives;
+    const Interpolator<kMixed> interpolator(call, {static_cast<std::uint32_t>(blocks[0])});
+    TileBuffers& tile = tile_;
+    const BlockList& list = blocks_;
+    Patches& patches = patches_;
+    // A tested fragment meets the whole depth test as it is written, so here it may pass a tie.
+    const bool exact = tile.has_depth && (call.material.blended() || call.has_ties());
+    const bool rough = tile.has_depth;
+    const bool dimmed = tile.dimmed;
+    const Floats least = splat(tile.blending.least_transmittance);
+    std::uint32_t count = 0;
+    std::size_t used = 0;
+    for (; used < blocks.size() && count + kPatchesPerBlock <= Patches::kCapacity; ++used) {
+      for (unsigned part = 0; part < kPatchesPerBlock; ++part) {
+        const Patch patch{static_cast<std::uint32_t>(blocks[used]) / kPatchesPerBlock * kPatchesPerBlock + part};
+        const OnePrimitive read{patch.lane()};
+        auto [nearness, open] = interpolator.coverage(list, patch);
+        if (exact) {
+          open = hn::And(open, tile.depths<kTriangles>().test(patch.index() * kLanes, {nearness, read(primitives.paint.order), kTriangles ? read(primitives.triangle) : splat(0)}));
+        } else if (rough) {
+          open = hn::And(open, nearness >= load(&tile.nearness[patch.index() * kLanes]));
+        }
+        if (dimmed) open = hn::And(open, tile.sums[patch.index()].transmittance >= least);
+        patches.nearness[count] = hn::IfThenElse(open, nearness, splat(kNothingDrawn));
+        patches.list[count] = {patch.word + (count << Patch::kSlotShift)};
+        count += any(open) ? 1 : 0;
+      }
+    }
+    patches.count = static_cast<int>(count);
+    return blocks.subspan(used);
+  }
+
+  /// Returns the flags that any of a patch's cells has.
+  [[nodiscard]] HWY_INLINE unsigned flags_of_cells(const std::uint8_t* cells, std::size_t k) const {
+    std::uint8_t flags = 0;
+    for (int lane = 0; lane < kLanes; ++lane) flags |= cells[static_cast<unsigned>(cells_[k * kLanes + lane])];
+    return flags;
+  }
+
+  /// `doubtful` has a bit for each patch to test.
+  template <bool kMixed>
+  HWY_NOINLINE void test_outlines(const DrawCall& call, bool by_cells, std::uint32_t doubtful) {
+    const Interpolator<kMixed> interpolator(call, patches_.list[0]);
+    if (by_cells) {
+      for_each_bit(doubtful, [&](int k) HWY_ATTR {
+        const Patch patch = patches_.list[k];
+        const MapLanes map = MapLanes::of(call.maps, OnePrimitive{patch.lane()});
+        store(map.cell_of(interpolator.surface(patch.lane()), interpolator.point(patch)), &cells_[k * kLanes]);
+      });
+      const std::uint8_t* cells = call.material.occupancy->cells.data();
+      for_each_bit(std::exchange(doubtful, 0), [&](int k) HWY_ATTR { doubtful |= flags_of_cells(cells, k) / Occupancy::kMayBeCut << k; });
+    }
+    for_each_bit(doubtful, [&](int k) HWY_ATTR {
+      const std::int32_t image = call.primitives.paint.image[patches_.list[k].lane()];
+      const TexturePoint point = interpolator.point(patches_.list[k]);
+      const UvLanes uv = uv_of(*call.material.atlas, image, point.s, point.t);
+      patches_.cut[k] = ~lane_bits(kF, inside(call.material.cutout->of(image).outline, uv));
+    });
+  }
+
+  /// For each pixel of each patch, the index of its occupancy cell.
+  Padded<std::int32_t, std::size_t{Patches::kCapacity} * kLanes> cells_{};
+  TileBuffers& tile_;
+  const BlockList& blocks_;
+  Patches& patches_;
+};
+
+}  // namespace placard::raster::HWY_NAMESPACE
+HWY_AFTER_NAMESPACE();
+
+#endif
