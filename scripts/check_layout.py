@@ -21,7 +21,7 @@ FOLDERS = """
 
 # The private headers that later libraries may include. All of base's are shared.
 SHARED = """
-    raster/simd/dispatch.h raster/simd/lanes-inl.h
+    raster/simd/dispatch.h raster/simd/lanes-inl.h raster/simd/prefetch.h
     raster/texture/atlas.h raster/texture/byte_grid.h raster/texture/cutout-inl.h raster/texture/material.h
     raster/texture/mips.h raster/texture/srgb.h
     raster/setup/box.h raster/setup/cards.h raster/setup/primitives.h raster/setup/triangles.h

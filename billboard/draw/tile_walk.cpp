@@ -1,19 +1,20 @@
 #include "billboard/draw/tile_walk.h"
 
-#include <hwy/cache_control.h>
 
 #include <algorithm>
 #include <bit>
+
+#include "raster/simd/prefetch.h"
 
 namespace placard::billboard {
 namespace {
 
 // Tested cards less than the first height in pixels hide too little of each other to be worth sorting. Under
 // the second, they are not worth keeping in order across layers.
-constexpr double kUnsortedHeight = 24;
-constexpr double kRegroupedHeight = 64;
+constexpr double kUnsortedHeight = 40;
+constexpr double kRegroupedHeight = 200;
 /// Under this height, even their leaves are not worth sorting.
-constexpr double kUnqueuedHeight = 12;
+constexpr double kUnqueuedHeight = 24;
 
 /// Depths whose keys differ only in so many low bits are as good as equal.
 constexpr int kCloseDepthBits = 32 + 6;
@@ -136,9 +137,9 @@ void TileWalk::prefetch(const WaitingNode& node) const {
   InstanceBatch::for_each_column(tree.varying(), [&](bool varies, const auto& column) {
     const auto& values = column(batch);
     if (!varies && !whole && sizeof values[0] != sizeof(double)) return;
-    for (std::size_t lane = 0; lane < kBatch; lane += 64 / sizeof values[0]) hwy::Prefetch(&values[lane]);
+    for (std::size_t lane = 0; lane < kBatch; lane += 64 / sizeof values[0]) raster::prefetch(&values[lane]);
   });
-  hwy::Prefetch(&batch.paint.order);
+  raster::prefetch(&batch.paint.order);
 }
 
 /// A long queue's instances have left the nearer caches by their turn.
@@ -147,7 +148,7 @@ void TileWalk::prefetch(std::span<const WaitingInstance> instances) const {
   if (!std::ranges::all_of(instances, [&](const WaitingInstance& next) { return next.layer == instances[0].layer; })) return;
   InstanceBatch::for_each_column(tree.varying(), [&](bool varies, const auto& column) {
     for (std::size_t k = 0; k < kBatch && varies; ++k)
-      hwy::Prefetch(&column(tree.batch(instances[k].index / kBatch))[instances[k].index % kBatch]);
+      raster::prefetch(&column(tree.batch(instances[k].index / kBatch))[instances[k].index % kBatch]);
   });
 }
 

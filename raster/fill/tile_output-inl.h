@@ -10,6 +10,7 @@
 #include <hwy/cache_control.h>
 
 #include "raster/fill/tile_buffers-inl.h"
+#include "raster/simd/prefetch.h"
 
 HWY_BEFORE_NAMESPACE();
 namespace placard::raster::HWY_NAMESPACE {
@@ -34,7 +35,7 @@ class TileOutput {
       }
       // A tile's rows are too short for the processor to foresee the next.
       for (int y = top + kBlockSide; y < std::min(top + 2 * kBlockSide, out.height) && std::popcount(touched) > kBlocksAcross / 2; ++y) {
-        for (int x = 0; x < out.width; x += kLinePixels) hwy::Prefetch(out.row(y) + x);
+        for (int x = 0; x < out.width; x += kLinePixels) raster::prefetch(out.row(y) + x);
       }
       write_rows(top, touched, rows);
     }

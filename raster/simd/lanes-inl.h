@@ -280,12 +280,18 @@ HWY_INLINE Words splat_words(const Record& record) {
   return {word(0), word(1), word(2), word(3)};
 }
 
+/// Reading lanes back from memory is quicker than extracting each, which a compiler would otherwise do.
+HWY_INLINE void store_indices(Ints index, std::array<std::int32_t, kLanes>& indices) {
+  store(index, indices.data());
+  asm("" : "+m"(indices));
+}
+
 /// Does what `load_words` does, and is quicker when all lanes have one index.
 template <class Record>
 HWY_INLINE Words load_records(const Record* table, Ints index) {
   if (HWY_LIKELY(all_equal(index))) return splat_words(table[hn::GetLane(index)]);
   std::array<std::int32_t, kLanes> indices;
-  store(index, indices.data());
+  store_indices(index, indices);
   return load_words(table, indices.data());
 }
 

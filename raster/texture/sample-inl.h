@@ -8,10 +8,10 @@
 #define PLACARD_RASTER_SAMPLE_INL_H
 #endif
 
-#include <hwy/cache_control.h>
 
 #include "raster/simd/lanes-inl.h"
 #include "raster/texture/material.h"
+#include "raster/simd/prefetch.h"
 
 HWY_BEFORE_NAMESPACE();
 namespace placard::raster::HWY_NAMESPACE {
@@ -124,7 +124,7 @@ class Sampler {
       LevelPair::of(splat_words(fine[0]), splat_words(fine[1]), address).look_up(s, t, out);
     } else {
       std::array<std::int32_t, kLanes> index;
-      store(level, index.data());
+      store_indices(level, index);
       LevelPair::of(load_words(levels_, index.data()), load_words(levels_ + 1, index.data()), address)
           .look_up(s, t, out);
     }
@@ -134,13 +134,13 @@ class Sampler {
   /// is enough.
   HWY_INLINE void prefetch(const Footprint& at) const {
     for (int lane = 0; lane < kLanes; lane += 4)
-      hwy::Prefetch(pairs_ + at.pair[lane + std::min(kLanes - 1, 2)]);
+      raster::prefetch(pairs_ + at.pair[lane + std::min(kLanes - 1, 2)]);
   }
 
   /// Where no two lanes share a cache line, it also turns those that are not `wanted` to one that is at hand.
   HWY_INLINE void prefetch_each(Footprint& at, Mask wanted) const {
     store(select(wanted, load(at.pair.data()), splat(0)), at.pair.data());
-    for (const std::int32_t pair : at.pair) hwy::Prefetch(pairs_ + pair);
+    for (const std::int32_t pair : at.pair) raster::prefetch(pairs_ + pair);
   }
 
   HWY_NOINLINE void read_all(const Lookup* lookups, bool two_levels, int count, Sample* samples) const {
