@@ -36,7 +36,7 @@ class BlockFill {
   static_assert(kGroupBlocks + kLarge <= BlockList::kCapacity);
 
   /// The listed patches, as the writer takes them.
-  template <bool kMixed>
+  template <bool kMixed, bool kFiltered>
   class Source {
    public:
     HWY_INLINE Source(BlockFill& fill, const DrawCall& call, const PatchSamples& samples)
@@ -45,17 +45,17 @@ class BlockFill {
           interpolator_(call, fill.patches_.list[0]),
           samples_(samples),
           count_(fill.patches_.count),
-          stored_(fill.patches_.stored),
+          
           cut_(call.material.cutout.has_value()),
           tests_depth_(call.material.blended() && fill.tile_.has_depth) {}
 
     [[nodiscard]] HWY_INLINE int count() const { return count_; }
     [[nodiscard]] HWY_INLINE Patch patch(int k) const { return fill_.patches_.list[k]; }
-    [[nodiscard]] HWY_INLINE Sample sample(int k, Patch /*patch*/) const { return samples_[k]; }
+    [[nodiscard]] HWY_INLINE Sample sample(int k, Patch /*patch*/) const { return samples_.at<kFiltered>(k); }
     [[nodiscard]] HWY_INLINE Coverage coverage(int k, Patch patch) const {
       Floats nearness;
       Mask open;
-      if (stored_) {
+      if (kFiltered) {
         nearness = fill_.patches_.nearness[patch.slot()];
         open = nearness > splat(kNothingDrawn);
       } else {
@@ -75,7 +75,7 @@ class BlockFill {
     Interpolator<kMixed> interpolator_;
     PatchSamples samples_;
     int count_;
-    bool stored_, cut_, tests_depth_;
+    bool cut_, tests_depth_;
   };
 
   /// Removes the first few of `lanes`, and returns those of them that are not hidden.
@@ -101,26 +101,31 @@ class BlockFill {
     // pixel's cell also needs the alpha test, which idles many patches.
     const bool dear = ((call.two_levels | call.scattered) & lanes) != 0;
     const bool by_cells = dear && material.occupancy && !material.blended();
-    const bool filters = by_cells || material.shaded() || ((call.varying_lods | call.scattered) & lanes) != 0;
+    // Where a block is several patches, more of them are idle. Only filtering keeps what shading needs.
+    const bool filters = kPatchesPerBlock > 1 || by_cells || material.shaded() || tile_.blending.defers_triangles ||
+                         ((call.varying_lods | call.scattered) & lanes) != 0;
     for (std::span<const std::int32_t> blocks = blocks_.make(call, lanes); !blocks.empty();) {
       blocks = filters ? filter_.list_open<kMixed>(call, blocks) : filter_.list_all(blocks);
       if (filters && patches_.count > 0) filter_.find_points<kMixed>(call, by_cells);
       if (patches_.count == 0) continue;
       if (material.cutout) filter_.cut_out<kMixed>(call, material.occupancy && !by_cells);
-      write<kMixed>(call, shader_.shade<kMixed>(call, lanes, patches_));
+      filters ? write<kMixed, true>(call, lanes) : write<kMixed, false>(call, lanes);
     }
   }
 
-  template <bool kMixed>
-  HWY_INLINE void write(const DrawCall& call, const PatchSamples& samples) {
-    const bool triangles = call.material.triangles;
+  template <bool kMixed, bool kFiltered>
+  HWY_INLINE void write(const DrawCall& call, std::uint32_t lanes) {
+    using Own = Source<kMixed, kFiltered>;
+    using General = Source<true, true>;
+    const PatchSamples samples = shader_.shade<kMixed, kFiltered>(call, lanes, patches_);
+    const bool triangles = kFiltered && call.material.triangles;
     if (!call.material.blended()) {
-      triangles ? writer_.test<true, true, Source<true>>(false, *this, call, samples)
-                : writer_.test<kMixed, false, Source<kMixed>>(call.has_ties(), *this, call, samples);
-    } else if (!tile_.blending.defers_triangles) {
-      writer_.blend<kMixed, Source<kMixed>>(*this, call, samples);
+      triangles ? writer_.test<true, true, General>(false, *this, call, samples)
+                : writer_.test<kMixed, false, Own>(call.has_ties(), *this, call, samples);
+    } else if (kFiltered && tile_.blending.defers_triangles) {
+      triangles ? writer_.defer<General>(*this, call, samples) : writer_.blend_among_deferred<General>(*this, call, samples);
     } else {
-      triangles ? writer_.defer<Source<true>>(*this, call, samples) : writer_.blend_among_deferred<Source<true>>(*this, call, samples);
+      writer_.blend<kMixed, Own>(*this, call, samples);
     }
   }
 

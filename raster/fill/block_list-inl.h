@@ -62,8 +62,14 @@ class BlockList {
     measure_strips(strips);
     int count = call.has_ties() ? list_open_blocks<true>(call.primitives, strips)
                                                           : list_open_blocks<false>(call.primitives, strips);
-    if (call.material.occupancy && count > 0)
-      count = drop_empty_blocks(call, std::countr_zero(lanes) / kLanes * kLanes, count);
+    if (call.material.occupancy && count > 0) {
+      const std::size_t lane = std::countr_zero(lanes);
+      const auto same = [lane](Ints /*words*/) HWY_ATTR { return OnePrimitive{lane}; };
+      const auto own = [first = lane / kLanes * kLanes](Ints words) HWY_ATTR {
+        return ChosenPrimitives{first, hn::ShiftRight<Patch::kLaneShift>(words) & splat(kLanes - 1)};
+      };
+      count = std::has_single_bit(lanes) ? drop_empty_blocks(call, same, count) : drop_empty_blocks(call, own, count);
+    }
     return {blocks_.data(), static_cast<std::size_t>(count)};
   }
 
@@ -152,21 +158,21 @@ class BlockList {
     return static_cast<int>(count);
   }
 
-  HWY_INLINE int drop_empty_blocks(const DrawCall& call, std::size_t first, int count) {
+  /// `reader(words)` reads the primitives of a vector of listed blocks.
+  template <class Reader>
+  HWY_INLINE int drop_empty_blocks(const DrawCall& call, Reader reader, int count) {
     const Primitives& primitives = call.primitives;
-    const auto reader = [first](Ints words) HWY_ATTR {
-      return ChosenPrimitives{first, hn::ShiftRight<Patch::kLaneShift>(words) & splat(kLanes - 1)};
-    };
-    
     for (int i = 0; i < count; i += kLanes) {
       const Ints words = load(&blocks_[i]);
-      const ChosenPrimitives read = reader(words);
+      const auto read = reader(words);
       const auto [column, row] = block_places(hn::ShiftRight<kPatchBits>(words & splat((1 << Patch::kIndexBits) - 1)));
       const auto middle = [](Ints place) HWY_ATTR { return to_floats(hn::ShiftLeft<2>(place)) + splat(1.5F); };
       const Offset centre{middle(column) + read(call.tile_x), middle(row) + read(call.tile_y)};
       const Surface surface = Surface::of(primitives, read);
-      store(select(first_lanes(count - i), MapLanes::of(call.maps, read).cell_of(surface, surface.at(centre)), splat(Occupancy::kEmptyCell)), &cells_[i]);
+      store(MapLanes::of(call.maps, read).cell_of(surface, surface.at(centre)), &cells_[i]);
     }
+    // Spare lanes may name no primitive.
+    store(splat(Occupancy::kEmptyCell), &cells_[count]);
     look_up(call.material.occupancy->cells.data(), cells_.data(), count);
     int kept = 0;
     for (int i = 0; i < count; i += kLanes) {

@@ -73,9 +73,12 @@ HWY_INLINE Floats by_row(const float* four, int first) {
 #if HWY_TARGET == HWY_SCALAR
   return splat(four[first / kBlockSide]);
 #else
-  const Ints rows = hn::ShiftRight<2>(hn::Iota(kI, first));
-  return floats_of(
-      hn::TableLookupBytes(bits_of(hn::LoadDup128(kF, four)), rows * splat(0x04040404) + splat(0x03020100)));
+  static constexpr auto kBytesOfRow = [] {
+    std::array<std::int32_t, kBlockPixels> bytes{};
+    for (int pixel = 0; pixel < kBlockPixels; ++pixel) bytes[pixel] = pixel / kBlockSide * 0x04040404 + 0x03020100;
+    return bytes;
+  }();
+  return floats_of(hn::TableLookupBytes(bits_of(hn::LoadDup128(kF, four)), load(&kBytesOfRow[first])));
 #endif
 }
 

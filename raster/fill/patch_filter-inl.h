@@ -23,15 +23,14 @@ class PatchFilter {
     for (unsigned k = 0; k < Patches::kCapacity; ++k)
       patches_.list[k] = {static_cast<std::uint32_t>(blocks.data()[k / kPatchesPerBlock]) + k % kPatchesPerBlock};
     patches_.count = static_cast<int>(used) * kPatchesPerBlock;
-    patches_.stored = false;
+    
     return blocks.subspan(used);
   }
 
   template <bool kMixed>
   HWY_INLINE std::span<const std::int32_t> list_open(const DrawCall& call, std::span<const std::int32_t> blocks) {
-    blocks = call.material.triangles ? list_in_front<kMixed, true>(call, blocks) : list_in_front<kMixed, false>(call, blocks);
-    patches_.stored = true;
-    return blocks;
+    const bool rough = !call.material.blended() && !call.has_ties() && !call.clipped;
+    return rough ? list_in_front<kMixed, true>(call, blocks) : list_in_front<kMixed, false>(call, blocks);
   }
 
   /// Call it after `list_open`. With `by_cells`, it also drops the patches in which no pixel may show.
@@ -63,27 +62,27 @@ class PatchFilter {
   template <bool kMixed>
   HWY_INLINE void cut_out(const DrawCall& call, bool by_cells) {
     patches_.cut.fill(0);
-    std::uint32_t doubtful = 0;
-    static_assert(Patches::kCapacity <= 32);
+    std::uint64_t doubtful = 0;
+    static_assert(Patches::kCapacity <= 64);
     for (int k = 0; k < Patches::kCapacity; k += kLanes) {
       const Ints words = load(reinterpret_cast<const std::int32_t*>(&patches_.list[k]));
-      doubtful |= lane_bits(kF, less(splat(0), words & splat(Patch::kMayBeCut))) << k;
+      doubtful |= std::uint64_t{lane_bits(kF, less(splat(0), words & splat(Patch::kMayBeCut)))} << k;
     }
-    doubtful &= ~0U >> (32 - patches_.count);
+    doubtful &= ~std::uint64_t{0} >> (64 -  patches_.count);
     if (doubtful != 0) test_outlines<kMixed>(call, by_cells, doubtful);
   }
 
  private:
-  template <bool kMixed, bool kTriangles>
+  /// A tested fragment meets the whole depth test as it is written, so a `kRough` test may let ties pass.
+  template <bool kMixed, bool kRough>
   HWY_NOINLINE std::span<const std::int32_t> list_in_front(const DrawCall& call, std::span<const std::int32_t> blocks) {
     const Primitives& primitives = call.primitives;
     const Interpolator<kMixed> interpolator(call, {static_cast<std::uint32_t>(blocks[0])});
     TileBuffers& tile = tile_;
     const BlockList& list = blocks_;
     Patches& patches = patches_;
-    // A tested fragment meets the whole depth test as it is written, so here it may pass a tie.
-    const bool exact = tile.has_depth && (call.material.blended() || call.has_ties());
-    const bool rough = tile.has_depth;
+    const bool has_depth = tile.has_depth;
+    const bool triangles = call.material.triangles;
     const bool dimmed = tile.dimmed;
     const Floats least = splat(tile.blending.least_transmittance);
     std::uint32_t count = 0;
@@ -92,13 +91,16 @@ class PatchFilter {
       for (unsigned part = 0; part < kPatchesPerBlock; ++part) {
         const Patch patch{static_cast<std::uint32_t>(blocks[used]) / kPatchesPerBlock * kPatchesPerBlock + part};
         const OnePrimitive read{patch.lane()};
-        auto [nearness, open] = interpolator.coverage(list, patch);
-        if (exact) {
-          open = hn::And(open, tile.depths<kTriangles>().test(patch.index() * kLanes, {nearness, read(primitives.paint.order), kTriangles ? read(primitives.triangle) : splat(0)}));
-        } else if (rough) {
-          open = hn::And(open, nearness >= load(&tile.nearness[patch.index() * kLanes]));
+        auto [nearness, open] = interpolator.template coverage<!kRough>(list, patch);
+        const std::size_t pixel = patch.index() * kLanes;
+        if (kRough) {
+          open = hn::And(open, nearness >= load(&tile.nearness[pixel]));
+        } else if (has_depth) {
+          const Ints order = read(primitives.paint.order);
+          open = hn::And(open, triangles ? tile.depths<true>().test(pixel, {nearness, order, read(primitives.triangle)})
+                                         : tile.depths<false>().test(pixel, {nearness, order, splat(0)}));
         }
-        if (dimmed) open = hn::And(open, tile.sums[patch.index()].transmittance >= least);
+        if (!kRough && dimmed)  open = hn::And(open, tile.sums[patch.index()].transmittance >= least);
         patches.nearness[count] = hn::IfThenElse(open, nearness, splat(kNothingDrawn));
         patches.list[count] = {patch.word + (count << Patch::kSlotShift)};
         count += any(open) ? 1 : 0;
@@ -117,7 +119,7 @@ class PatchFilter {
 
   /// `doubtful` has a bit for each patch to test.
   template <bool kMixed>
-  HWY_NOINLINE void test_outlines(const DrawCall& call, bool by_cells, std::uint32_t doubtful) {
+  HWY_NOINLINE void test_outlines(const DrawCall& call, bool by_cells, std::uint64_t doubtful) {
     const Interpolator<kMixed> interpolator(call, patches_.list[0]);
     if (by_cells) {
       for_each_bit(doubtful, [&](int k) HWY_ATTR {
@@ -126,7 +128,7 @@ class PatchFilter {
         store(map.cell_of(interpolator.surface(patch.lane()), interpolator.point(patch)), &cells_[k * kLanes]);
       });
       const std::uint8_t* cells = call.material.occupancy->cells.data();
-      for_each_bit(std::exchange(doubtful, 0), [&](int k) HWY_ATTR { doubtful |= flags_of_cells(cells, k) / Occupancy::kMayBeCut << k; });
+      for_each_bit(std::exchange(doubtful, 0), [&](int k) HWY_ATTR { doubtful |= std::uint64_t{flags_of_cells(cells, k) / Occupancy::kMayBeCut} << k; });
     }
     for_each_bit(doubtful, [&](int k) HWY_ATTR {
       const std::int32_t image = call.primitives.paint.image[patches_.list[k].lane()];

@@ -20,8 +20,9 @@ struct PatchSamples {
   const Sample* shaded;  ///< It may be null.
   bool two_levels;
 
-  [[nodiscard]] HWY_INLINE Sample operator[](int k) const {
-    if (shaded != nullptr) return {shaded[k].r, shaded[k].g, shaded[k].b, shaded[k].a};
+  template <bool kMayBeShaded>
+  [[nodiscard]] HWY_INLINE Sample at(int k) const {
+    if (kMayBeShaded && shaded != nullptr) return {shaded[k].r, shaded[k].g, shaded[k].b, shaded[k].a};
     return sampler.read_any(lookups[k], two_levels);
   }
 };
@@ -31,25 +32,24 @@ class PatchShader {
   explicit PatchShader(const TileBuffers& tile) : tile_(tile) {}
 
   /// `lanes` has a bit for each primitive that may be in the list. The result lasts until the next call.
-  template <bool kMixed>
+  template <bool kMixed, bool kFiltered>
   HWY_INLINE PatchSamples shade(const DrawCall& call, std::uint32_t lanes, const Patches& patches) {
     assert(patches.count >= 1 && patches.count <= Patches::kCapacity);
     const Material& material = call.material;
     const Sampler sampler(material);
     const bool two_levels = (call.two_levels & lanes) != 0;
-    if (material.plain_alpha) {
+    if (kFiltered && material.plain_alpha) {
       std::fill_n(samples_.begin(), patches.count, white_sample(*material.plain_alpha));
     } else {
-      if ((call.varying_lods & lanes) != 0) {
+      if (kFiltered && (call.varying_lods & lanes) != 0) {
         look_up_varying<kMixed>(call, patches);
       } else {
-        two_levels ? look_up<kMixed, true>(call, patches) : look_up<kMixed, false>(call, patches);
+        two_levels ? look_up<kMixed, kFiltered, true>(call, patches) : look_up<kMixed, kFiltered, false>(call, patches);
       }
-      if (material.atlas->outgrows_cache()) prefetch(sampler, two_levels, (call.scattered & lanes) != 0, patches);
-      if (!material.shaded()) return {sampler, lookups_.data(), nullptr, two_levels};
+      if (material.atlas->outgrows_cache()) prefetch(sampler, two_levels, kFiltered && (call.scattered & lanes) != 0, patches);
+      if (!kFiltered || !material.shaded()) return {sampler, lookups_.data(), nullptr, two_levels};
       sampler.read_all(lookups_.data(), two_levels, patches.count, samples_.data());
     }
-    assert(patches.stored);
     const bool alike = !kMixed && has_one_color(call, patches.list[0].lane());
     shader_.run(material, tile_.perspective, Inputs{call, patches, *this}, lookups_.data(), two_levels,
                 alike ? 1 : patches.count, samples_.data());
@@ -94,7 +94,7 @@ class PatchShader {
            std::all_of(primitives.color.begin(), primitives.color.end(), level);
   }
 
-  template <bool kMixed, bool kTwoLevels>
+  template <bool kMixed, bool kFiltered, bool kTwoLevels>
   HWY_NOINLINE void look_up(const DrawCall& call, const Patches& patches) {
     const Primitives& primitives = call.primitives;
     const Sampler sampler(call.material);
@@ -102,14 +102,17 @@ class PatchShader {
     const auto levels_of = per_primitive<kMixed>(patches.list[0].lane(), [&](OnePrimitive read) HWY_ATTR {
       return sampler.levels_at(primitives.first_level[read.lane], primitives.lod[read.lane]);
     });
-    const bool stored = patches.stored;
+    
     const bool wraps = sampler.may_leave_texture();
     const int count = patches.count;
     for (int k = 0; k < count; ++k) {
       const Patch patch = patches.list[k];
-      Floats s = patches.points[patch.slot()].s;
-      Floats t = patches.points[patch.slot()].t;
-      if (!stored) {
+      Floats s;
+      Floats t;
+      if constexpr (kFiltered) {
+        s = patches.points[patch.slot()].s;
+        t = patches.points[patch.slot()].t;
+      } else {
         const TexturePoint point = interpolator.point(patch);
         s = point.s;
         t = point.t;
@@ -122,7 +125,6 @@ class PatchShader {
 
   template <bool kMixed>
   HWY_NOINLINE void look_up_varying(const DrawCall& call, const Patches& patches) {
-    assert(patches.stored);
     const Primitives& primitives = call.primitives;
     const Sampler sampler(call.material);
     const Interpolator<kMixed> interpolator(call, patches.list[0]);
@@ -142,7 +144,6 @@ class PatchShader {
   HWY_INLINE void prefetch(const Sampler& sampler, bool two_levels, bool scattered, const Patches& patches) {
     for (int k = 0; k < patches.count; ++k) {
       if (scattered) {
-        assert(patches.stored);
         sampler.prefetch_each(lookups_[k].fine, patches.nearness[patches.list[k].slot()] > splat(kNothingDrawn));
       } else {
         sampler.prefetch(lookups_[k].fine);

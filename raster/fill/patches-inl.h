@@ -23,9 +23,8 @@ struct Patches {
   /// For each listed patch, a bit for each pixel beyond the cutout.
   std::array<std::uint16_t, kCapacity> cut;
 
-  /// Whether the patches have passed an early depth test, which leaves these vectors in their slots. Otherwise
-  /// each is worked out where it is used, which costs less than storing it.
-  bool stored;
+  /// Filtering leaves these in each patch's slot. Without it they are worked out where they are used, which
+  /// costs less than storing them.
   std::array<Floats, kCapacity> nearness;  ///< kNothingDrawn for pixels that are hidden or not covered.
   std::array<TexturePoint, kCapacity> points;
 };
@@ -94,10 +93,11 @@ class Interpolator {
   }
 
   /// The pixels that are inside the primitive's edges, and between the near and far planes.
+  template <bool kMayBeClipped = true>
   [[nodiscard]] HWY_INLINE Coverage coverage(const BlockList& blocks, Patch patch) const {
     const Floats nearness = parallel_ ? depth_(patch.lane()).nearest : depth_(patch.lane()).at(offset(patch));
     Mask open = blocks.covered(patch, patch.position().x);
-    if (HWY_UNLIKELY(clipped_)) open = hn::And(open, range_.contains(nearness));
+    if (kMayBeClipped && HWY_UNLIKELY(clipped_)) open = hn::And(open, range_.contains(nearness));
     return {nearness, open};
   }
 

@@ -46,7 +46,7 @@ class StampFill {
       const Ints y = read(primitives.top) - splat(area.top);
       store(hn::ShiftLeft<2>(y & splat(3)) + (x & splat(3)), &phases[i]);
       store(hn::ShiftRight<2>(y) * splat(kBlockStride) + hn::ShiftRight<2>(x) +
-                hn::ShiftLeft<StampBlock::kLaneShift>(hn::Iota(kI, static_cast<int>(i))),
+                hn::ShiftLeft<StampBlock::kLaneShift>(hn::Iota(kI, 0) + splat(static_cast<int>(i))),
             &first_words[i]);
       const Ints right = splat(area.right) - read(primitives.right);
       const Ints bottom = splat(area.bottom) - read(primitives.bottom);

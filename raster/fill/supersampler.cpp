@@ -54,7 +54,7 @@ HWY_INLINE Ints mean_of(const ImageView& fine, int top, Ints lefts, int samples,
 void average(const ImageView& fine, int samples, bool srgb, const ImageView& out) {
   for (int y = 0; y < out.height; ++y) {
     for (int x = 0; x < out.width; x += kLanes) {
-      const Ints lefts = hn::Min(hn::Iota(kI, x), splat(out.width - 1)) * splat(samples);
+      const Ints lefts = hn::Min(hn::Iota(kI, 0) + splat(x), splat(out.width - 1)) * splat(samples);
       std::array<std::int32_t, kLanes> pixels;
       store(mean_of(fine, y * samples, lefts, samples, srgb), pixels.data());
       std::memcpy(static_cast<void*>(out.row(y) + x), pixels.data(),

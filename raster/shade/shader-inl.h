@@ -62,7 +62,7 @@ struct OtherView {
 
 class Shader {
  public:
-  static constexpr int kCapacity = 32;
+  static constexpr int kCapacity = kLanes == 16 ? 32 : 64;
 
   /// Changes `samples`, which were read at `lookups`. For each vector k, `inputs` gives
   /// `coloring(k, triangles)`, `other_view(k)`, `nearness(k)` and `order(k)`.

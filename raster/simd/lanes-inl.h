@@ -105,8 +105,8 @@ HWY_INLINE Mask lanes_of_bits(std::uint32_t bits) {
 }
 
 /// Calls `visit` with the number of each set bit, from the lowest.
-template <class Visit>
-HWY_INLINE void for_each_bit(std::uint32_t bits, const Visit& visit) {
+template <class Word, class Visit>
+HWY_INLINE void for_each_bit(Word bits, const Visit& visit) {
   for (; bits != 0; bits &= bits - 1) visit(std::countr_zero(bits));
 }
 
