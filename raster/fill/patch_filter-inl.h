@@ -24,6 +24,7 @@ class PatchFilter {
       patches_.list[k] = {static_cast<std::uint32_t>(blocks.data()[k / kPatchesPerBlock]) + k % kPatchesPerBlock};
     patches_.count = static_cast<int>(used) * kPatchesPerBlock;
     
+    patches_.cut.fill(0);
     return blocks.subspan(used);
   }
 
@@ -59,9 +60,9 @@ class PatchFilter {
   }
 
   /// Marks the pixels beyond the cutout. With `by_cells`, it first asks the map which patches may have any.
-  template <bool kMixed>
+  template <bool kMixed, bool kFiltered>
   HWY_INLINE void cut_out(const DrawCall& call, bool by_cells) {
-    patches_.cut.fill(0);
+    
     std::uint64_t doubtful = 0;
     static_assert(Patches::kCapacity <= 64);
     for (int k = 0; k < Patches::kCapacity; k += kLanes) {
@@ -69,7 +70,7 @@ class PatchFilter {
       doubtful |= std::uint64_t{lane_bits(kF, less(splat(0), words & splat(Patch::kMayBeCut)))} << k;
     }
     doubtful &= ~std::uint64_t{0} >> (64 -  patches_.count);
-    if (doubtful != 0) test_outlines<kMixed>(call, by_cells, doubtful);
+    if (doubtful != 0) test_outlines<kMixed, kFiltered>(call, by_cells, doubtful);
   }
 
  private:
@@ -118,23 +119,28 @@ class PatchFilter {
   }
 
   /// `doubtful` has a bit for each patch to test.
-  template <bool kMixed>
+  template <bool kMixed, bool kFiltered>
   HWY_NOINLINE void test_outlines(const DrawCall& call, bool by_cells, std::uint64_t doubtful) {
     const Interpolator<kMixed> interpolator(call, patches_.list[0]);
     if (by_cells) {
       for_each_bit(doubtful, [&](int k) HWY_ATTR {
         const Patch patch = patches_.list[k];
         const MapLanes map = MapLanes::of(call.maps, OnePrimitive{patch.lane()});
-        store(map.cell_of(interpolator.surface(patch.lane()), interpolator.point(patch)), &cells_[k * kLanes]);
+        store(map.cell_of(interpolator.surface(patch.lane()), point_of<kFiltered>(interpolator, patches_, patch)), &cells_[k * kLanes]);
       });
       const std::uint8_t* cells = call.material.occupancy->cells.data();
       for_each_bit(std::exchange(doubtful, 0), [&](int k) HWY_ATTR { doubtful |= std::uint64_t{flags_of_cells(cells, k) / Occupancy::kMayBeCut} << k; });
     }
     for_each_bit(doubtful, [&](int k) HWY_ATTR {
-      const std::int32_t image = call.primitives.paint.image[patches_.list[k].lane()];
-      const TexturePoint point = interpolator.point(patches_.list[k]);
-      const UvLanes uv = uv_of(*call.material.atlas, image, point.s, point.t);
-      patches_.cut[k] = ~lane_bits(kF, inside(call.material.cutout->of(image).outline, uv));
+      const Patch patch = patches_.list[k];
+      const std::int32_t image = call.primitives.paint.image[patch.lane()];
+      const TexturePoint& point = point_of<kFiltered>(interpolator, patches_, patch);
+      const Mask kept = inside(call.material.cutout->of(image).outline, uv_of(*call.material.atlas, image, point.s, point.t));
+      if (kFiltered) {
+        patches_.nearness[patch.slot()] = hn::IfThenElse(kept, patches_.nearness[patch.slot()], splat(kNothingDrawn));
+      } else {
+        patches_.cut[k] = ~lane_bits(kF, kept);
+      }
     });
   }
 

@@ -1,4 +1,4 @@
-// Finds the texels of a list of patches and, for a shaded material, reads and shades them.
+// Finds the texels of a list of patches and samples and shades them.
 
 #if defined(PLACARD_RASTER_PATCH_SHADER_INL_H) == defined(HWY_TARGET_TOGGLE)
 #ifdef PLACARD_RASTER_PATCH_SHADER_INL_H
@@ -12,49 +12,41 @@
 HWY_BEFORE_NAMESPACE();
 namespace placard::raster::HWY_NAMESPACE {
 
-/// The samples of a list of patches. Those that need no shading are read only as they are written, since
-/// reading keeps a processor's load ports busy, and writing its arithmetic.
-struct PatchSamples {
-  Sampler sampler;
-  const Lookup* lookups;
-  const Sample* shaded;  ///< It may be null.
-  bool two_levels;
-
-  template <bool kMayBeShaded>
-  [[nodiscard]] HWY_INLINE Sample at(int k) const {
-    if (kMayBeShaded && shaded != nullptr) return {shaded[k].r, shaded[k].g, shaded[k].b, shaded[k].a};
-    return sampler.read_any(lookups[k], two_levels);
-  }
-};
-
 class PatchShader {
  public:
   explicit PatchShader(const TileBuffers& tile) : tile_(tile) {}
 
   /// `lanes` has a bit for each primitive that may be in the list. The result lasts until the next call.
   template <bool kMixed, bool kFiltered>
-  HWY_INLINE PatchSamples shade(const DrawCall& call, std::uint32_t lanes, const Patches& patches) {
+  HWY_INLINE const Lookup* find_texels(const DrawCall& call, std::uint32_t lanes, const Patches& patches) {
     assert(patches.count >= 1 && patches.count <= Patches::kCapacity);
-    const Material& material = call.material;
-    const Sampler sampler(material);
     const bool two_levels = (call.two_levels & lanes) != 0;
-    if (kFiltered && material.plain_alpha) {
+    if (kFiltered && (call.varying_lods & lanes) != 0) {
+      look_up_varying<kMixed>(call, patches);
+    } else {
+      two_levels ? look_up<kMixed, kFiltered, true>(call, patches) : look_up<kMixed, kFiltered, false>(call, patches);
+    }
+    if (call.material.atlas->outgrows_cache())
+      prefetch(Sampler(call.material), two_levels, kFiltered && (call.scattered & lanes) != 0, patches);
+    return lookups_.data();
+  }
+
+  /// The same for a filtered list, but it goes on to read and shade the texels.
+  template <bool kMixed>
+  HWY_INLINE const Sample* shade(const DrawCall& call, std::uint32_t lanes, const Patches& patches) {
+    const Material& material = call.material;
+    const bool two_levels = (call.two_levels & lanes) != 0;
+    if (material.plain_alpha) {
       std::fill_n(samples_.begin(), patches.count, white_sample(*material.plain_alpha));
     } else {
-      if (kFiltered && (call.varying_lods & lanes) != 0) {
-        look_up_varying<kMixed>(call, patches);
-      } else {
-        two_levels ? look_up<kMixed, kFiltered, true>(call, patches) : look_up<kMixed, kFiltered, false>(call, patches);
-      }
-      if (material.atlas->outgrows_cache()) prefetch(sampler, two_levels, kFiltered && (call.scattered & lanes) != 0, patches);
-      if (!kFiltered || !material.shaded()) return {sampler, lookups_.data(), nullptr, two_levels};
-      sampler.read_all(lookups_.data(), two_levels, patches.count, samples_.data());
+      Sampler(material).read_all(find_texels<kMixed, true>(call, lanes, patches), two_levels, patches.count, samples_.data());
     }
+    if (!material.shaded()) return samples_.data();
     const bool alike = !kMixed && has_one_color(call, patches.list[0].lane());
     shader_.run(material, tile_.perspective, Inputs{call, patches, *this}, lookups_.data(), two_levels,
                 alike ? 1 : patches.count, samples_.data());
     if (alike) std::fill_n(samples_.begin() + 1, patches.count - 1, Sample(samples_[0]));
-    return {sampler, nullptr, samples_.data(), two_levels};
+    return samples_.data();
   }
 
  private:
@@ -107,16 +99,9 @@ class PatchShader {
     const int count = patches.count;
     for (int k = 0; k < count; ++k) {
       const Patch patch = patches.list[k];
-      Floats s;
-      Floats t;
-      if constexpr (kFiltered) {
-        s = patches.points[patch.slot()].s;
-        t = patches.points[patch.slot()].t;
-      } else {
-        const TexturePoint point = interpolator.point(patch);
-        s = point.s;
-        t = point.t;
-      }
+      const TexturePoint& point = point_of<kFiltered>(interpolator, patches, patch);
+      Floats s = point.s;
+      Floats t = point.t;
       if (wraps) sampler.keep_inside(sampler.size_at(primitives.first_level[patch.lane()]), s, t);
       const LevelPair& levels = levels_of(patch.lane());
       kTwoLevels ? levels.look_up(s, t, lookups_[k]) : levels.fine.look_up(s, t, lookups_[k].fine);

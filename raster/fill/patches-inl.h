@@ -20,7 +20,7 @@ struct Patches {
 
   int count;
   std::array<Patch, kCapacity> list;
-  /// For each listed patch, a bit for each pixel beyond the cutout.
+  /// For each patch of a list that is not filtered, a bit for each pixel beyond the cutout.
   std::array<std::uint16_t, kCapacity> cut;
 
   /// Filtering leaves these in each patch's slot. Without it they are worked out where they are used, which
@@ -109,6 +109,15 @@ class Interpolator {
   DepthRange range_;
   bool parallel_, clipped_;
 };
+
+template <bool kFiltered, bool kMixed>
+HWY_INLINE decltype(auto) point_of(const Interpolator<kMixed>& interpolator, const Patches& patches, Patch patch) {
+  if constexpr (kFiltered) {
+    return patches.points[patch.slot()];
+  } else {
+    return interpolator.point(patch);
+  }
+}
 
 }  // namespace placard::raster::HWY_NAMESPACE
 HWY_AFTER_NAMESPACE();

@@ -145,10 +145,11 @@ class Sampler {
 
   HWY_NOINLINE void read_all(const Lookup* lookups, bool two_levels, int count, Sample* samples) const {
     const Sampler copy = *this;  // In registers, where the stores below cannot reach it.
-    for (int k = 0; k < count; ++k) {
-      const Sample sample = copy.read_any(lookups[k], two_levels);
-      samples[k] = {sample.r, sample.g, sample.b, sample.a};
-    }
+    const auto read_each = [&](auto gray) HWY_ATTR {
+      for (int k = 0; k < count && two_levels; ++k) samples[k] = copy.read<gray>(lookups[k]);
+      for (int k = 0; k < count && !two_levels; ++k) samples[k] = copy.read<gray>(lookups[k].fine);
+    };
+    gray_ ? read_each(std::true_type()) : read_each(std::false_type());
   }
 
   /// Reads in the cheapest way that suits the atlas. Without `two_levels`, the coarse one must have no weight.
