@@ -40,13 +40,23 @@ struct Patch {
   /// Where its stored vectors are, so that dropping another patch need not move them.
   [[nodiscard]] std::size_t slot() const { return word >> kSlotShift; }
 
-  /// The tile's x and y of its pixels.
-  [[nodiscard]] HWY_INLINE Offset position() const {
-    const Offset corner = block_position(block());
-    const Offset within = position_in_block(first_pixel());
-    return {corner.x + within.x, corner.y + within.y};
-  }
+  };
+
+/// The same as a Patch, for a loop over one block's patches. Those then share the work of taking it apart.
+struct PartOfBlock : Patch {
+  unsigned part;
+
+  [[nodiscard]] std::size_t index() const { return Patch::index() + part; }
+  [[nodiscard]] int first_pixel() const { return static_cast<int>(part) * kLanes; }
 };
+
+/// The tile's x and y of a patch's pixels.
+template <class AnyPatch>
+HWY_INLINE Offset position_of(AnyPatch patch) {
+  const Offset corner = block_position(patch.block());
+  const Offset within = position_in_block(patch.first_pixel());
+  return {corner.x + within.x, corner.y + within.y};
+}
 
 class BlockList {
  public:
@@ -74,7 +84,8 @@ class BlockList {
   }
 
   /// The pixels of a listed block's patch that its primitive covers. `x` is their column in the tile.
-  [[nodiscard]] HWY_INLINE Mask covered(Patch patch, Floats x) const {
+  template <class AnyPatch>
+  [[nodiscard]] HWY_INLINE Mask covered(AnyPatch patch, Floats x) const {
     const std::size_t row = patch.strip() * kBlockSide;
     return hn::And(x >= by_row(&begins_[row], patch.first_pixel()), x < by_row(&ends_[row], patch.first_pixel()));
   }

@@ -36,24 +36,34 @@ class PatchFilter {
 
   /// Call it after `list_open`. With `by_cells`, it also drops the patches in which no pixel may show.
   template <bool kMixed>
-  HWY_NOINLINE void find_points(const DrawCall& call, bool by_cells) {
-    const Interpolator<kMixed> interpolator(call, patches_.list[0]);
-    const auto map_of = per_primitive<kMixed>(patches_.list[0].lane(), [&](OnePrimitive read) HWY_ATTR { return MapLanes::of(call.maps, read); });
-    const int count = patches_.count;
-    for (int k = 0; k < count; ++k) {
-      const Patch patch = patches_.list[k];
-      const TexturePoint point = interpolator.point(patch);
-      patches_.points[k] = {point.s, point.t, point.w};
-      if (!by_cells) continue;
-      const Ints cells = map_of(patch.lane()).cell_of(interpolator.surface(patch.lane()), point);
-      store(select(patches_.nearness[k] > splat(kNothingDrawn), cells, splat(Occupancy::kEmptyCell)), &cells_[k * kLanes]);
+  HWY_INLINE void find_points(const DrawCall& call, bool by_cells) {
+    if (call.parallel) return by_cells ? find_points<kMixed, true, true>(call) : find_points<kMixed, true, false>(call);
+    by_cells ? find_points<kMixed, false, true>(call) : find_points<kMixed, false, false>(call);
+  }
+
+  template <bool kMixed, bool kParallel, bool kByCells>
+  HWY_NOINLINE void find_points(const DrawCall& call) {
+    Patches& patches = patches_;
+    const Interpolator<kMixed> interpolator(call, patches.list[0]);
+    const auto map_of = per_primitive<kMixed>(patches.list[0].lane(), [&](OnePrimitive read) HWY_ATTR { return MapLanes::of(call.maps, read); });
+    const std::size_t count = patches.count;
+    for (std::size_t k = 0; k < count; ++k) {
+      const std::size_t lane = patches.list[k].lane();
+      const Surface& surface = interpolator.surface(lane);
+      const TexturePoint point = kParallel ? surface.at(patches.offsets[k], splat(1.0F)) : surface.at(patches.offsets[k]);
+      if (kByCells) {
+        static_assert(Occupancy::kEmptyCell == 0);
+        const Floats cells = floats_of(map_of(lane).cell_of(surface, point));
+        store(bits_of(hn::IfThenElseZero(patches.nearness[k] > splat(kNothingDrawn), cells)), &cells_[k * kLanes]);
+      }
+      patches.points[k] = {point.s, point.t, point.w};
     }
-    if (!by_cells) return;
+    if (!kByCells) return;
     const std::uint8_t* cells = call.material.occupancy->cells.data();
     std::size_t kept = 0;
-    for (int k = 0; k < count; ++k) {
+    for (std::size_t k = 0; k < count; ++k) {
       const unsigned flags = flags_of_cells(cells, k);
-      patches_.list[kept] = {patches_.list[k].word & ~((~flags & Occupancy::kMayBeCut) * (Patch::kMayBeCut / Occupancy::kMayBeCut))};
+      patches.list[kept] = {patches.list[k].word & ~((~flags & Occupancy::kMayBeCut) * (Patch::kMayBeCut / Occupancy::kMayBeCut))};
       kept += (flags & Occupancy::kMayShow) / Occupancy::kMayShow;
     }
     patches_.count = static_cast<int>(kept);
@@ -89,8 +99,10 @@ class PatchFilter {
     std::uint32_t count = 0;
     std::size_t used = 0;
     for (; used < blocks.size() && count + kPatchesPerBlock <= Patches::kCapacity; ++used) {
+      const Patch block{static_cast<std::uint32_t>(blocks[used])};
       for (unsigned part = 0; part < kPatchesPerBlock; ++part) {
-        const Patch patch{static_cast<std::uint32_t>(blocks[used]) / kPatchesPerBlock * kPatchesPerBlock + part};
+        const PartOfBlock patch{block, part};
+        const Offset offset = interpolator.offset(patch);
         const OnePrimitive read{patch.lane()};
         auto [nearness, open] = interpolator.template coverage<!kRough>(list, patch);
         const std::size_t pixel = patch.index() * kLanes;
@@ -103,7 +115,8 @@ class PatchFilter {
         }
         if (!kRough && dimmed)  open = hn::And(open, tile.sums[patch.index()].transmittance >= least);
         patches.nearness[count] = hn::IfThenElse(open, nearness, splat(kNothingDrawn));
-        patches.list[count] = {patch.word + (count << Patch::kSlotShift)};
+        patches.offsets[count] = {offset.x, offset.y};
+        patches.list[count] = {block.word + part +  (count << Patch::kSlotShift)};
         count += any(open) ? 1 : 0;
       }
     }

@@ -59,7 +59,7 @@ class PatchShader {
     [[nodiscard]] HWY_INLINE Coloring coloring(int k, bool triangles) const {
       const Patch patch = patches.list[k];
       return Coloring::of(call.primitives, OnePrimitive{patch.lane()}, triangles,
-                          Interpolator<true>(call, patch).offset(patch), patches.points[patch.slot()].w);
+                          patches.offsets[patch.slot()], patches.points[patch.slot()].w);
     }
     [[nodiscard]] HWY_INLINE OtherView other_view(int k) const {
       const OnePrimitive read{patches.list[k].lane()};

@@ -74,7 +74,7 @@ class PatchWriter {
       const Floats held = depths.write(pixel, passes, depth);
       store(color, &tile.color[pixel]);
       tile.touched[patch.block()] = 1;
-      marks_[k] = lane_bits(kF, held <= splat(kNothingDrawn)) + (any(passes) ? 0 : 1);
+      marks_[k] = lane_bits(kF, held <= splat(kNothingDrawn)) ;
       drew = hn::Or(drew, passes);
     }
     tile.drew = tile.drew || any(drew);

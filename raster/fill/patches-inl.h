@@ -26,6 +26,7 @@ struct Patches {
   /// Filtering leaves these in each patch's slot. Without it they are worked out where they are used, which
   /// costs less than storing them.
   std::array<Floats, kCapacity> nearness;  ///< kNothingDrawn for pixels that are hidden or not covered.
+  std::array<Offset, kCapacity> offsets;
   std::array<TexturePoint, kCapacity> points;
 };
 
@@ -81,8 +82,9 @@ class Interpolator {
         parallel_(call.parallel),
         clipped_(call.clipped) {}
 
-  [[nodiscard]] HWY_INLINE Offset offset(Patch patch) const {
-    const Offset position = patch.position();
+  template <class AnyPatch>
+  [[nodiscard]] HWY_INLINE Offset offset(AnyPatch patch) const {
+    const Offset position = position_of(patch);
     const Offset& corner = corner_(patch.lane());
     return {position.x + corner.x, position.y + corner.y};
   }
@@ -93,10 +95,10 @@ class Interpolator {
   }
 
   /// The pixels that are inside the primitive's edges, and between the near and far planes.
-  template <bool kMayBeClipped = true>
-  [[nodiscard]] HWY_INLINE Coverage coverage(const BlockList& blocks, Patch patch) const {
+  template <bool kMayBeClipped = true, class AnyPatch>
+  [[nodiscard]] HWY_INLINE Coverage coverage(const BlockList& blocks, AnyPatch patch) const {
     const Floats nearness = parallel_ ? depth_(patch.lane()).nearest : depth_(patch.lane()).at(offset(patch));
-    Mask open = blocks.covered(patch, patch.position().x);
+    Mask open = blocks.covered(patch, position_of(patch).x);
     if (kMayBeClipped && HWY_UNLIKELY(clipped_)) open = hn::And(open, range_.contains(nearness));
     return {nearness, open};
   }

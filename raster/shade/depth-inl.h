@@ -58,12 +58,14 @@ struct DepthArrays {
   // NOLINTNEXTLINE(modernize-use-nodiscard): only the fill that keeps hierarchical Z needs the result
   HWY_INLINE hn::Vec<D> write(std::size_t at, hn::Mask<D> lanes, const Depth<D>& fragment) const {
     const Depth<D> held = read(at);
-    const auto whole_lanes = hn::RebindMask(kWhole, lanes);
+    const auto choose = [lanes](hn::Vec<decltype(kWhole)> yes, hn::Vec<decltype(kWhole)> no) HWY_ATTR {
+      return hn::BitCast(kWhole, hn::IfThenElse(lanes, hn::BitCast(kFloats, yes), hn::BitCast(kFloats, no)));
+    };
     const hn::Vec<D> written = hn::IfThenElse(lanes, fragment.nearness, held.nearness);
     hn::StoreU(written, kFloats, nearness + at);
-    hn::StoreU(hn::IfThenElse(whole_lanes, fragment.order, held.order), kWhole, order + at);
+    hn::StoreU(choose(fragment.order, held.order), kWhole, order + at);
     if (kTriangles)
-      hn::StoreU(hn::IfThenElse(whole_lanes, fragment.triangle, held.triangle), kWhole, triangle + at);
+      hn::StoreU(choose(fragment.triangle, held.triangle), kWhole, triangle + at);
     return written;
   }
 };

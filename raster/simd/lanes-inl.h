@@ -69,7 +69,7 @@ HWY_INLINE Floats to_floats(Ints value) { return hn::ConvertTo(kF, value); }
 HWY_INLINE Ints bits_of(Floats value) { return hn::BitCast(kI, value); }
 HWY_INLINE Floats floats_of(Ints bits) { return hn::BitCast(kF, bits); }
 HWY_INLINE Ints select(Mask mask, Ints yes, Ints no) {
-  return hn::IfThenElse(hn::RebindMask(kI, mask), yes, no);
+  return bits_of(hn::IfThenElse(mask, floats_of(yes), floats_of(no)));
 }
 HWY_INLINE Mask less(Ints a, Ints b) { return hn::RebindMask(kF, a < b); }
 
