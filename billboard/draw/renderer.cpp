@@ -46,11 +46,12 @@ Box enlarged(const Box& box, int samples) {
 /// In pixels. Large tiles cut fewer billboards in two; small ones share out evenly among threads.
 TileSize tile_size_for(const Box& pixels, int samples, int threads) {
   const Box area = enlarged(pixels, samples);
-  constexpr int kTilesPerThread = 24;
   constexpr int kLeastSide = 32;
   TileSize size;
+  // Below a quarter of the full size, so many billboards are cut that evenness must give way.
+  const auto tiles_per_thread = [&] { return size.height > raster::kTileHeight / 2 ? 16 : 4; };
   while (threads > 1 && size.width > kLeastSide &&
-         area.width() * area.height() / (size.width * size.height) < kTilesPerThread * threads) {
+         area.width() * area.height() / (size.width * size.height) < tiles_per_thread() * threads) {
     (size.width > size.height ? size.width : size.height) /= 2;
   }
   return {size.width / samples & ~1, size.height / samples & ~1};

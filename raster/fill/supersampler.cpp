@@ -16,22 +16,26 @@ HWY_BEFORE_NAMESPACE();
 namespace placard::raster::HWY_NAMESPACE {
 namespace {
 
-/// The mean of the squares of samples that start at these indices. Each colour counts by its alpha.
-HWY_INLINE Ints mean_of(const ImageView& fine, int top, Ints lefts, int samples, bool srgb) {
-  const auto sample_at = [&](int row, int column) HWY_ATTR {
-    return hn::GatherIndex(kI, reinterpret_cast<const std::int32_t*>(fine.row(top + row)) + column, lefts);
-  };
-  const Ints first = sample_at(0, 0);
-  std::array<Ints, 16> all;
-  Ints differences = splat(0);
-  for (int k = 0; k < samples * samples; ++k) {
-    all[k] = k == 0 ? first : sample_at(k / samples, k % samples);
-    differences = differences | (all[k] ^ first);
+/// The mean of each of a vector of squares of samples, the first of which starts at (left, top). Each colour
+/// counts by its alpha.
+template <int kSamples>
+HWY_INLINE Ints mean_of(const ImageView& fine, int left, int top, bool srgb) {
+  
+  std::array<Ints, kSamples * kSamples> all;
+  for (int row = 0; row < kSamples; ++row) {
+    const auto* in = reinterpret_cast<const std::int32_t*>(fine.row(top + row) + left);
+    Ints* to = &all[row * kSamples];
+    if constexpr (kSamples == 2) hn::LoadInterleaved2(kI, in, to[0], to[1]);
+    if constexpr (kSamples == 3) hn::LoadInterleaved3(kI, in, to[0], to[1], to[2]);
+    if constexpr (kSamples == 4) hn::LoadInterleaved4(kI, in, to[0], to[1], to[2], to[3]);
   }
+  const Ints first = all[0];
+  Ints differences = splat(0);
+  for (const Ints& sample : all) differences = differences | (sample ^ first);
   if (hn::AllTrue(kI, differences == splat(0))) return first;
 
   Sample sum{splat(0), splat(0), splat(0), splat(0)};
-  for (int k = 0; k < samples * samples; ++k) {
+  for (int k = 0; k < kSamples * kSamples; ++k) {
     const Ints alpha = hn::ShiftRight<24>(all[k]) & splat(255);
     const auto weighted = [&](Ints bytes) HWY_ATTR {
       return (srgb ? light_of(bytes & splat(255)) : bytes & splat(255)) * alpha;
@@ -44,23 +48,34 @@ HWY_INLINE Ints mean_of(const ImageView& fine, int top, Ints lefts, int samples,
     const Floats mean = to_floats(weighted) / total;
     return srgb ? encoded(mean * splat(1.0F / kWhiteLight)) : mean;
   };
-  const Ints alpha = round_to_ints(to_floats(sum.a) / splat(static_cast<float>(samples * samples)));
+  const Ints alpha = round_to_ints(to_floats(sum.a) / splat(1.0F * kSamples * kSamples));
   return select(less(splat(0), sum.a),
                 pack_rgb(level(sum.r), level(sum.g), level(sum.b)) | hn::ShiftLeft<24>(alpha), first);
 }
 
-}  // namespace
-
-void average(const ImageView& fine, int samples, bool srgb, const ImageView& out) {
+template <int kSamples>
+void average_by(const ImageView& fine, bool srgb, const ImageView& out) {
   for (int y = 0; y < out.height; ++y) {
+    auto* row = reinterpret_cast<std::int32_t*>(out.row(y));
     for (int x = 0; x < out.width; x += kLanes) {
-      const Ints lefts = hn::Min(hn::Iota(kI, 0) + splat(x), splat(out.width - 1)) * splat(samples);
-      std::array<std::int32_t, kLanes> pixels;
-      store(mean_of(fine, y * samples, lefts, samples, srgb), pixels.data());
-      std::memcpy(static_cast<void*>(out.row(y) + x), pixels.data(),
-                  std::min(kLanes, out.width - x) * sizeof(Color));
+      const Ints mean = mean_of<kSamples>(fine, x * kSamples, y * kSamples, srgb);
+      if (x + kLanes <= out.width) {
+        store(mean, row + x);
+      } else {
+        std::array<std::int32_t, kLanes> last;
+        store(mean, last.data());
+        std::copy_n(last.begin(), out.width - x, row + x);
+      }
     }
   }
+}
+
+}  // namespace
+
+/// `fine` must have room to be read a vector of squares past its end.
+void average(const ImageView& fine, int samples, bool srgb, const ImageView& out) {
+  assert(samples >= 2 && samples <= 4);
+  std::array{average_by<2>, average_by<3>, average_by<4>}[samples - 2](fine, srgb, out);
 }
 
 }  // namespace placard::raster::HWY_NAMESPACE
@@ -109,7 +124,8 @@ class Supersampler final : public Painter {
   template <class T>
   PixelView<T> enlarged(const PixelView<T>& view, std::vector<T>& memory) const {
     if (view.pixels == nullptr) return {};
-    memory.resize(std::max(memory.size(), std::size_t{1} * view.width * view.height * samples_ * samples_));
+    // Averaging reads whole vectors, and so past the last row's end.
+    memory.resize(std::max(memory.size(), (std::size_t{1} * view.width * view.height + kBatch) * samples_ * samples_));
     return {memory.data(), view.width * samples_, view.height * samples_, view.width * samples_};
   }
 
