@@ -5,13 +5,13 @@
 
 #include <algorithm>
 #include <atomic>
+#include <chrono>
 #include <condition_variable>
 #include <mutex>
+#include <numeric>
 #include <system_error>
 #include <thread>
 #include <vector>
-#include <chrono>
-#include <numeric>
 
 #include "base/system/platform.h"
 
@@ -64,7 +64,8 @@ class Pool {
   };
 
   void grow_to(int threads) try {
-    for (; threads_ < threads; ++threads_) std::thread([this, number = threads_ + 1] { serve(number); }).detach();
+    for (; threads_ < threads; ++threads_)
+      std::thread([this, number = threads_ + 1] { serve(number); }).detach();
   } catch (const std::system_error&) {
     // Where a container allows no more threads, those that there are do the work.
   }
@@ -120,7 +121,8 @@ void Workers::for_each(std::size_t items, const std::function<void(std::size_t, 
   if (failure) std::rethrow_exception(failure);
 }
 
-void Workers::for_each_with_affinity(std::size_t items, const std::function<void(std::size_t, int)>& job) const {
+void Workers::for_each_with_affinity(std::size_t items,
+                                     const std::function<void(std::size_t, int)>& job) const {
   // Its owner takes from the front of a stretch, and others from the back.
   struct alignas(64) Stretch {
     std::atomic<std::size_t> claims = 0, stolen = 0;

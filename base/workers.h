@@ -25,9 +25,10 @@ class Workers {
   /// same `worker` overlap, so it can index scratch memory. An exception ends the handing out, and is thrown
   /// here once no call is running.
   void for_each(std::size_t items, const std::function<void(std::size_t item, int worker)>& job) const;
-  /// The same, but each worker starts on its own stretch of the items. So from one call to the next, most items
-  /// meet the same core, and find their memory in its caches.
-  void for_each_with_affinity(std::size_t items, const std::function<void(std::size_t item, int worker)>& job) const;
+  /// The same, but each worker starts on its own stretch of the items. So from one call to the next, most
+  /// items meet the same core, and find their memory in its caches.
+  void for_each_with_affinity(std::size_t items,
+                              const std::function<void(std::size_t item, int worker)>& job) const;
   /// Divides the items into runs of `run`, and calls `job(first, end)` for each in the same way.
   void for_each_run(std::size_t items, std::size_t run,
                     const std::function<void(std::size_t first, std::size_t end)>& job) const;

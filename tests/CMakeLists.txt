@@ -19,11 +19,13 @@ placard_program(placard-tests
   billboard/draw/cutout_test.cpp
   billboard/draw/facing_test.cpp
   billboard/draw/identities_test.cpp
+  billboard/draw/instance_queue_test.cpp
   billboard/draw/mesh_test.cpp
   billboard/draw/recolor_test.cpp
   billboard/draw/renderer_test.cpp
   billboard/draw/selection_test.cpp
   billboard/draw/snap_test.cpp
+  billboard/draw/sprites_test.cpp
   billboard/draw/winners_test.cpp
   billboard/formats/csv_test.cpp
   billboard/formats/documents_test.cpp

@@ -93,6 +93,29 @@ void write_plain(SceneWriter& writer, const std::filesystem::path& folder, std::
   wood("3840x2160", usual, Json::object(), {{"size", {3840, 2160}}});
 }
 
+/// The kinds of scene that are hardest to draw faster than a driver does.
+void write_awkward(SceneWriter& writer, const std::filesystem::path& folder) {
+  const auto sprite = [&](const std::string& name, Image image, double width, double height) {
+    Asset asset = asset_of(std::move(image));
+    asset.width = width;
+    asset.height = height;
+    save_asset(asset, folder / name);
+    return name;
+  };
+  const Json blended{{"facing", "screen"}, {"alpha", "blend"}};
+  const Json streaks = writer.layer(sprite("streak.json", rain_streak(4, 64), 0.3, 60), 400, 100, 40,
+                                    {{"roll", {0, 360}}}, blended);
+  writer.scene("streaks", 200, 60, 0, {streaks});
+  writer.scene("streaks_256x256", 200, 60, 0, {streaks}, {{"size", {256, 256}}});
+  const Json dots = writer.layer(sprite("dot.json", round_dot(16, {250, 170, 70, 200}), 1, 1), 600, 100, 40,
+                                 Json::object(), blended);
+  writer.scene("sparse", 200, 60, 0, {dots});
+  writer.scene("sparse_srgb", 200, 60, 0, {dots}, {{"srgb", true}});
+  writer.scene("sparse_3840x2160", 200, 60, 0, {dots}, {{"size", {3840, 2160}}});
+  writer.scene("no_mips", 200, 60, 0,
+               {writer.layer("birch_4096.json", 1000, 100, 0, kTreeSpread, {{"filter", "bilinear"}})});
+}
+
 }  // namespace
 
 Asset birch_asset(int cell_width, int cell_height, std::uint64_t seed) {
@@ -108,6 +131,7 @@ void write_breadth(const std::filesystem::path& folder, std::uint64_t seed) {
   SceneWriter writer(folder, seed, 4);
   write_plain(writer, folder, seed);
   write_shaded(writer, folder, seed);
+  write_awkward(writer, folder);
 }
 
 }  // namespace placard::scenes

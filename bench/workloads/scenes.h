@@ -17,11 +17,36 @@ inline constexpr std::array<std::string_view, 6> kWorkloads{"closeup", "forest",
 /// Writes NAME.json for each: 1920x1080, with 24 frames of a moving camera.
 void write_workloads(const std::filesystem::path& folder, std::uint64_t seed);
 
-inline constexpr std::array<std::string_view, 24> kBreadth{
-    "axial",   "axial_plane", "screen",     "world",   "viewpoint",  "fixed",
-    "nearest", "bilinear",    "blend",      "add",     "cross_fade", "supersample",
-    "moving",  "cutout_32",   "atlas_4096", "256x256", "1280x720",   "3840x2160",
-    "lit",     "lit_close",   "faded",      "terrain", "grove",      "landscape"};
+inline constexpr std::array<std::string_view, 30> kBreadth{"axial",
+                                                           "axial_plane",
+                                                           "screen",
+                                                           "world",
+                                                           "viewpoint",
+                                                           "fixed",
+                                                           "nearest",
+                                                           "bilinear",
+                                                           "blend",
+                                                           "add",
+                                                           "cross_fade",
+                                                           "supersample",
+                                                           "moving",
+                                                           "cutout_32",
+                                                           "atlas_4096",
+                                                           "256x256",
+                                                           "1280x720",
+                                                           "3840x2160",
+                                                           "lit",
+                                                           "lit_close",
+                                                           "faded",
+                                                           "terrain",
+                                                           "grove",
+                                                           "landscape",
+                                                           "streaks",
+                                                           "streaks_256x256",
+                                                           "sparse",
+                                                           "sparse_srgb",
+                                                           "sparse_3840x2160",
+                                                           "no_mips"};
 
 /// Writes NAME.json for each, with 4 frames.
 void write_breadth(const std::filesystem::path& folder, std::uint64_t seed);

@@ -107,7 +107,8 @@ std::uint32_t cull_nodes(const NodeBatch& nodes, std::size_t count, const TileFr
   return seen & ((1U << count) - 1);
 }
 
-std::uint32_t find_depths(const Positions& positions, std::size_t count, const TileFrustum& frustum, CullResults& out) {
+std::uint32_t find_depths(const Positions& positions, std::size_t count, const TileFrustum& frustum,
+                          CullResults& out) {
   for (std::size_t i = 0; i < kBatch; i += kDoubleLanes)
     store(dot(from_eye(positions, i, frustum.view->eye), lanes_of(frustum.depth.gradient)), &out.depth[i]);
   return (1U << count) - 1;
@@ -170,7 +171,8 @@ TileFrustum::TileFrustum(const Shape& shape, const View& view, const raster::Box
 }
 
 CullKernels cull_kernels_for(Isa isa) {
-  return {PLACARD_FOR_ISA(isa, cull_nodes), PLACARD_FOR_ISA(isa, cull_instances), PLACARD_FOR_ISA(isa, find_depths)};
+  return {PLACARD_FOR_ISA(isa, cull_nodes), PLACARD_FOR_ISA(isa, cull_instances),
+          PLACARD_FOR_ISA(isa, find_depths)};
 }
 
 }  // namespace placard::billboard

@@ -43,7 +43,8 @@ struct CullKernels {
   std::uint32_t (*instances)(const Positions& positions, std::size_t count, const Reach<float>& reach,
                              const TileFrustum& frustum, CullResults& out);
   /// Keeps every instance, and fills only their depths.
-  std::uint32_t (*depths)(const Positions& positions, std::size_t count, const TileFrustum& frustum, CullResults& out);
+  std::uint32_t (*depths)(const Positions& positions, std::size_t count, const TileFrustum& frustum,
+                          CullResults& out);
 };
 CullKernels cull_kernels_for(Isa isa);
 

@@ -19,7 +19,8 @@ int sort_by_high_digits(std::span<WaitingInstance> instances, WaitingInstance* s
     most = std::max(most, instance.sort_key);
   }
   const auto range_bits = static_cast<int>(std::bit_width(most - least));
-  const int bits = std::min({static_cast<int>(std::bit_width(instances.size())), kWidestDigit, (range_bits + 1) / 2});
+  const int bits =
+      std::min({static_cast<int>(std::bit_width(instances.size())), kWidestDigit, (range_bits + 1) / 2});
   const int low_shift = std::max(range_bits - 2 * bits, 0);
   const int high_shift = low_shift + bits;
   const std::size_t buckets = std::size_t{1} << bits;
@@ -37,7 +38,8 @@ int sort_by_high_digits(std::span<WaitingInstance> instances, WaitingInstance* s
   }
   std::exclusive_scan(low_starts.begin(), low_starts.begin() + buckets, low_starts.begin(), 0U);
   std::exclusive_scan(high_starts.begin(), high_starts.begin() + buckets, high_starts.begin(), 0U);
-  for (const WaitingInstance& instance : instances) spare[low_starts[digit(instance, low_shift)]++] = instance;
+  for (const WaitingInstance& instance : instances)
+    spare[low_starts[digit(instance, low_shift)]++] = instance;
   for (const WaitingInstance& instance : std::span(spare, instances.size()))
     instances[high_starts[digit(instance, high_shift)]++] = instance;
   return low_shift;
@@ -61,13 +63,17 @@ void sort_by_key(std::span<WaitingInstance> instances, WaitingInstance* spare) {
 }  // namespace
 
 void InstanceQueue::grow(std::size_t size) {
-  for (std::vector<WaitingInstance>* list : {&waiting_, &taken_, &spare_}) list->resize(size + size / 2);
+  // One list is given up first, so that three are never held.
+  taken_ = std::vector<WaitingInstance>();
+  waiting_.reserve(size + size / 4 + 256);
+  waiting_.resize(waiting_.capacity());
+  taken_.resize(waiting_.size());
 }
 
 std::span<WaitingInstance> InstanceQueue::take_before(std::uint64_t key) {
   std::size_t taken = 0;
   std::size_t kept = 0;
-  std::uint64_t least_kept = kAfterAll;
+
   if (key == kAfterAll) {
     std::swap(waiting_, taken_);
     taken = size_;
@@ -80,12 +86,12 @@ std::span<WaitingInstance> InstanceQueue::take_before(std::uint64_t key) {
       taken += static_cast<std::size_t>(is_due);
       kept += static_cast<std::size_t>(!is_due);
     }
-    if (kept > 0) least_kept = key;
   }
   size_ = kept;
-  least_key_ = least_kept;
+  least_key_ = kept > 0 ? std::max(key, least_key_) : kAfterAll;
   const std::span<WaitingInstance> sorted(taken_.data(), taken);
-  sort_by_key(sorted, spare_.data());
+  // The places that they left are just enough to sort them in.
+  sort_by_key(sorted, waiting_.data() + kept);
   return sorted;
 }
 

@@ -13,8 +13,8 @@ struct WaitingInstance {
   std::uint32_t layer, index;
 };
 
-/// Instances that wait for their turn, which comes in order of their sort keys. They are sorted in bulk, which
-/// costs a fraction of what a heap does.
+/// Instances that wait for their turn, which comes in order of their sort keys. They are sorted in bulk,
+/// which costs a fraction of what a heap does.
 class InstanceQueue {
  public:
   static constexpr std::uint64_t kAfterAll = std::numeric_limits<std::uint64_t>::max();
@@ -41,8 +41,8 @@ class InstanceQueue {
  private:
   void grow(std::size_t size);
 
-  /// These only grow, and all have one size.
-  std::vector<WaitingInstance> waiting_, taken_, spare_;
+  /// These only grow, and have one size.
+  std::vector<WaitingInstance> waiting_, taken_;
   std::size_t size_ = 0;
   std::uint64_t least_key_ = kAfterAll;
 };

@@ -172,15 +172,16 @@ struct Renderer::State {
     const int first_row = area.top / size.height;
     const int columns = (area.right - 1) / size.width - first_column + 1;
     const int rows = (area.bottom - 1) / size.height - first_row + 1;
-    workers.for_each_with_affinity(static_cast<std::size_t>(columns) * rows, [&](std::size_t item, int worker) {
-      const int left = (first_column + static_cast<int>(item) % columns) * size.width;
-      const int top = (first_row + static_cast<int>(item) / columns) * size.height;
-      // A tile that fails leaves fragments waiting in its scratch, which must not reach the next frame.
-      std::unique_ptr<Scratch> own = std::move(scratch[worker]);
-      if (!own) own = std::make_unique<Scratch>(isa, samples, srgb, false);
-      job(intersection(area, {left, top, left + size.width, top + size.height}), *own, worker);
-      scratch[worker] = std::move(own);
-    });
+    workers.for_each_with_affinity(
+        static_cast<std::size_t>(columns) * rows, [&](std::size_t item, int worker) {
+          const int left = (first_column + static_cast<int>(item) % columns) * size.width;
+          const int top = (first_row + static_cast<int>(item) / columns) * size.height;
+          // A tile that fails leaves fragments waiting in its scratch, which must not reach the next frame.
+          std::unique_ptr<Scratch> own = std::move(scratch[worker]);
+          if (!own) own = std::make_unique<Scratch>(isa, samples, srgb, false);
+          job(intersection(area, {left, top, left + size.width, top + size.height}), *own, worker);
+          scratch[worker] = std::move(own);
+        });
   }
 
   /// Draws the layers below or those on top.

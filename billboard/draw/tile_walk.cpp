@@ -1,6 +1,5 @@
 #include "billboard/draw/tile_walk.h"
 
-
 #include <algorithm>
 #include <bit>
 
@@ -91,12 +90,16 @@ void TileWalk::open(std::uint32_t layer, int level, std::size_t batch, std::uint
     const std::size_t lane = std::countr_zero(seen);
     if (owner.mesh && culled_.depth[lane] > deepest_mesh(nodes, lane, owner.shape, view_->projection))
       continue;
-    const WaitingNode node{sort_key_of(sort_depth(owner, lane), 0), layer,
-                           static_cast<std::uint32_t>(batch * kBatch + lane), level, culled_.nearest[lane],
+    const WaitingNode node{sort_key_of(sort_depth(owner, lane), 0),
+                           layer,
+                           static_cast<std::uint32_t>(batch * kBatch + lane),
+                           level,
+                           culled_.nearest[lane],
                            culled_.box(lane)};
     // A leaf skips the heap if it would come next anyway, as in a flat layer, or if its order matters little.
     if (level == 1 && sort_key != 0 &&
-        (node.sort_key >> kCloseDepthBits <= sort_key >> kCloseDepthBits || (!needs_order(owner) && height_of(node) < kUnqueuedHeight))) {
+        (node.sort_key >> kCloseDepthBits <= sort_key >> kCloseDepthBits ||
+         (!needs_order(owner) && height_of(node) < kUnqueuedHeight))) {
       due[due_count++] = node;
     } else {
       nodes_.push(node);
@@ -134,9 +137,10 @@ void TileWalk::prefetch(const WaitingNode& node) const {
   const InstanceBatch& batch = tree.batch(node.index);
   // Sorted instances are gathered from the columns that vary, and others are read whole.
   const bool whole = !needs_order(layers_[node.layer]);
-  InstanceBatch::for_each_column(tree.varying(), [&](bool varies, const auto& column) {
+  InstanceBatch::for_each_column([&](unsigned bit, const auto& column) {
     const auto& values = column(batch);
-    if (!varies && !whole && sizeof values[0] != sizeof(double)) return;
+    const bool is_position = sizeof values[0] == sizeof(double);
+    if (!whole && !is_position && !tree.varies(bit)) return;
     for (std::size_t lane = 0; lane < kBatch; lane += 64 / sizeof values[0]) raster::prefetch(&values[lane]);
   });
   raster::prefetch(&batch.paint.order);
@@ -145,9 +149,12 @@ void TileWalk::prefetch(const WaitingNode& node) const {
 /// A long queue's instances have left the nearer caches by their turn.
 void TileWalk::prefetch(std::span<const WaitingInstance> instances) const {
   const InstanceTree& tree = layers_[instances[0].layer].tree;
-  if (!std::ranges::all_of(instances, [&](const WaitingInstance& next) { return next.layer == instances[0].layer; })) return;
-  InstanceBatch::for_each_column(tree.varying(), [&](bool varies, const auto& column) {
-    for (std::size_t k = 0; k < kBatch && varies; ++k)
+  if (!std::ranges::all_of(instances,
+                           [&](const WaitingInstance& next) { return next.layer == instances[0].layer; }))
+    return;
+  InstanceBatch::for_each_column([&](unsigned bit, const auto& column) {
+    if (!tree.varies(bit)) return;
+    for (std::size_t k = 0; k < kBatch; ++k)
       raster::prefetch(&column(tree.batch(instances[k].index / kBatch))[instances[k].index % kBatch]);
   });
 }
@@ -170,10 +177,12 @@ void TileWalk::open_leaf(const WaitingNode& leaf) {
   const TileFrustum& frustum = frustums_[leaf.layer];
   const bool within_tile = leaf.box.left > frustum.area.left && leaf.box.top > frustum.area.top &&
                            leaf.box.right < frustum.area.right && leaf.box.bottom < frustum.area.bottom;
-  std::uint32_t seen = within_tile && !layer.mesh ? cull_.depths(batch.position, count, frustum, culled_)
-                                                  : cull_.instances(batch.position, count, reach, frustum, culled_);
+  std::uint32_t seen = within_tile && !layer.mesh
+                           ? cull_.depths(batch.position, count, frustum, culled_)
+                           : cull_.instances(batch.position, count, reach, frustum, culled_);
   if (seen == 0) return;
-  for (WaitingInstance* next = instances_.add(std::popcount(seen), leaf.sort_key); seen != 0; seen &= seen - 1) {
+  for (WaitingInstance* next = instances_.add(std::popcount(seen), leaf.sort_key); seen != 0;
+       seen &= seen - 1) {
     const std::size_t lane = std::countr_zero(seen);
     // At equal depth, an earlier tested card is in front, and so is a later blended one.
     const auto order = static_cast<std::uint32_t>(layer.first_order + batch.paint.order[lane]);
@@ -209,8 +218,9 @@ void TileWalk::draw_mesh(const WaitingInstance& instance) {
   const auto pass = blended_  ? MeshWalk::Pass::kBlended
                     : strict_ ? MeshWalk::Pass::kTestedInOrder
                               : MeshWalk::Pass::kTested;
-  mesh_walk_.draw(layer, batch[instance.index % kBatch], layer.first_order + batch.paint.order[instance.index % kBatch],
-                  frustums_[instance.layer], pass, *canvas_);
+  mesh_walk_.draw(layer, batch[instance.index % kBatch],
+                  layer.first_order + batch.paint.order[instance.index % kBatch], frustums_[instance.layer],
+                  pass, *canvas_);
 }
 
 void TileWalk::draw_batch(std::span<const WaitingInstance> instances) {
@@ -225,8 +235,8 @@ void TileWalk::draw_batch(std::span<const WaitingInstance> instances) {
     const auto tie = static_cast<std::uint32_t>(instance.sort_key);
     gathered_.paint.order[k] = static_cast<std::int32_t>(blended_ ? ~tie : tie) - layer.first_order;
   }
-  InstanceBatch::for_each_column(layer.tree.varying(), [&](bool varies, const auto& column) {
-    if (!varies) return column(gathered_).fill(+column(layer.tree.batch(0))[0]);
+  InstanceBatch::for_each_column([&](unsigned bit, const auto& column) {
+    if (!layer.tree.varies(bit)) return column(gathered_).fill(+column(layer.tree.batch(0))[0]);
     for (std::size_t k = 0; k < kBatch; ++k) column(gathered_)[k] = column(*batches[k])[lanes[k]];
   });
   canvas_->draw(projector_.primitives(gathered_, instances.size(), layer, *view_), *layer.material);

@@ -5,11 +5,11 @@
 #include <vector>
 
 #include "billboard/draw/cull.h"
+#include "billboard/draw/instance_queue.h"
 #include "billboard/draw/mesh_walk.h"
 #include "billboard/draw/min_heap.h"
 #include "billboard/draw/projector.h"
 #include "billboard/prepare/prepared_layer.h"
-#include "billboard/draw/instance_queue.h"
 
 namespace placard::billboard {
 
@@ -42,7 +42,6 @@ class TileWalk {
     float nearest;
     raster::Box box;
   };
-  
 
   enum class Kinds { kMeshes, kBillboards, kBoth };
 
@@ -51,7 +50,9 @@ class TileWalk {
   void open(std::uint32_t layer, int level, std::size_t batch, std::uint64_t sort_key);
   /// How tall a leaf's cards may be, in pixels.
   [[nodiscard]] double height_of(const WaitingNode& leaf) const;
-  [[nodiscard]] bool needs_order(const PreparedLayer& layer) const { return blended_ || strict_ || layer.mesh; }
+  [[nodiscard]] bool needs_order(const PreparedLayer& layer) const {
+    return blended_ || strict_ || layer.mesh;
+  }
   void open_leaf(const WaitingNode& leaf);
   void prefetch(const WaitingNode& node) const;
   void prefetch(std::span<const WaitingInstance> instances) const;

@@ -16,13 +16,6 @@ struct Positions {
   [[nodiscard]] Vec3 operator[](std::size_t lane) const { return {x[lane], y[lane], z[lane]}; }
 };
 
-/// Which of a layer's columns hold more than one value. Most layers use few, and the others need not be read.
-struct VaryingColumns {
-  bool x = false, y = false, z = false;
-  bool yaw = false, roll = false, scale_x = false, scale_y = false;
-  bool image = false, tint = false;
-};
-
 /// Instances as columns.
 struct InstanceBatch {
   Positions position;
@@ -42,19 +35,28 @@ struct InstanceBatch {
     paint.order[lane] = order;
   }
 
-  /// Calls `visit(flag, column)` for each column but the order. It is given that column's flag in `varying`,
-  /// and a function that picks the column from any batch.
-  template <class Varying, class Visit>
-  static void for_each_column(Varying& varying, const Visit& visit) {
-    visit(varying.x, [](auto& batch) -> auto& { return batch.position.x; });
-    visit(varying.y, [](auto& batch) -> auto& { return batch.position.y; });
-    visit(varying.z, [](auto& batch) -> auto& { return batch.position.z; });
-    visit(varying.yaw, [](auto& batch) -> auto& { return batch.yaw; });
-    visit(varying.roll, [](auto& batch) -> auto& { return batch.roll; });
-    visit(varying.scale_x, [](auto& batch) -> auto& { return batch.scale_x; });
-    visit(varying.scale_y, [](auto& batch) -> auto& { return batch.scale_y; });
-    visit(varying.image, [](auto& batch) -> auto& { return batch.paint.image; });
-    visit(varying.tint, [](auto& batch) -> auto& { return batch.paint.tint; });
+  /// Calls `visit(bit, column)` for each column but the order, with a bit that stands for it and a function
+  /// that picks it from any batch.
+  template <class Visit>
+  static void for_each_column(const Visit& visit) {
+    visit(
+        1U << 0, [](auto& batch) -> auto& { return batch.position.x; });
+    visit(
+        1U << 1, [](auto& batch) -> auto& { return batch.position.y; });
+    visit(
+        1U << 2, [](auto& batch) -> auto& { return batch.position.z; });
+    visit(
+        1U << 3, [](auto& batch) -> auto& { return batch.yaw; });
+    visit(
+        1U << 4, [](auto& batch) -> auto& { return batch.roll; });
+    visit(
+        1U << 5, [](auto& batch) -> auto& { return batch.scale_x; });
+    visit(
+        1U << 6, [](auto& batch) -> auto& { return batch.scale_y; });
+    visit(
+        1U << 7, [](auto& batch) -> auto& { return batch.paint.image; });
+    visit(
+        1U << 8, [](auto& batch) -> auto& { return batch.paint.tint; });
   }
 
   [[nodiscard]] Instance operator[](std::size_t lane) const {

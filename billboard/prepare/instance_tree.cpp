@@ -1,8 +1,9 @@
 #include "billboard/prepare/instance_tree.h"
 
+#include <atomic>
 #include <cmath>
-#include <numbers>
 #include <cstring>
+#include <numbers>
 
 #include "base/system/pages.h"
 #include "base/vectors.h"
@@ -93,30 +94,33 @@ void InstanceTree::replace(std::span<const Instance> instances, const Shape& sha
 
 double InstanceTree::fit_boxes(std::size_t count, const Shape& shape, const base::Workers& workers) {
   std::vector<Bounds> level(batches_for(count));
+  std::atomic<unsigned> varying = 0;
   workers.for_each_run(count, kRun, [&](std::size_t first, std::size_t end) {
     for (std::size_t slot = first; slot < end; ++slot) {
       const Instance instance = batches_[slot / kBatch][slot % kBatch];
       level[slot / kBatch].include({instance.position, instance.position, reach_of(instance, shape)});
     }
+    varying |= varying_columns(first, end);
   });
+  varying_ = varying;
   double spread = 0;
   for (const Bounds& box : level) spread += dot(box.high - box.low, {1, 1, 1});
   boxes_ = BoxTree(count, std::move(level));
-  find_varying_columns();
   return spread;
 }
 
-void InstanceTree::find_varying_columns() {
-  varying_ = {};
-  if (size() == 0) return;
-  InstanceBatch first;
-  for (std::size_t lane = 0; lane < kBatch; ++lane) first.set(lane, batches_[0][0], 0);
-  for (std::size_t k = 0; k < batches_for(size()); ++k) {
-    InstanceBatch::for_each_column(varying_, [&](bool& varies, const auto& column) {
-      varies = varies || std::memcmp(column(batches_[k]).data(), column(first).data(),
-                                     boxes_.batch_size(0, k) * sizeof column(first)[0]) != 0;
-    });
-  }
+unsigned InstanceTree::varying_columns(std::size_t first, std::size_t end) const {
+  InstanceBatch alike;
+  for (std::size_t lane = 0; lane < kBatch; ++lane) alike.set(lane, batches_[0][0], 0);
+  unsigned varying = 0;
+  InstanceBatch::for_each_column([&](unsigned bit, const auto& column) {
+    for (std::size_t slot = first; slot < end && (varying & bit) == 0; slot += kBatch) {
+      const std::size_t bytes = std::min(kBatch, end - slot) * sizeof column(alike)[0];
+      if (std::memcmp(column(batches_[slot / kBatch]).data(), column(alike).data(), bytes) != 0)
+        varying |= bit;
+    }
+  });
+  return varying;
 }
 
 }  // namespace placard::billboard

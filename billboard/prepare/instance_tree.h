@@ -26,17 +26,19 @@ class InstanceTree {
   [[nodiscard]] const InstanceBatch& batch(std::size_t index) const { return batches_[index]; }
   [[nodiscard]] const BoxTree& boxes() const { return boxes_; }
 
- [[nodiscard]] const VaryingColumns& varying() const { return varying_; }
+  /// Whether a column, by its bit, holds more than one value. In most layers few do.
+  [[nodiscard]] bool varies(unsigned column) const { return (varying_ & column) != 0; }
 
  private:
-  void find_varying_columns();
+  /// Returns the bits of the columns in which a slot from `first` to `end` differs from the tree's first.
+  [[nodiscard]] unsigned varying_columns(std::size_t first, std::size_t end) const;
   /// Returns the sum of the sides of the batches' boxes.
   double fit_boxes(std::size_t count, const Shape& shape, const base::Workers& workers);
 
   // NOLINTNEXTLINE(*-avoid-c-arrays): a vector would touch every page at once
   std::unique_ptr<InstanceBatch[]> batches_;
   BoxTree boxes_;
-  VaryingColumns varying_;
+  unsigned varying_ = 0;
   double sorted_spread_ = 0;
 };
 

@@ -17,7 +17,8 @@ namespace placard::raster::HWY_NAMESPACE {
 
 class BlockFill {
  public:
-  BlockFill(TileBuffers& tile, PatchWriter& writer) : blocks_(tile), filter_(tile, blocks_, patches_), shader_(tile), writer_(writer), tile_(tile) {}
+  BlockFill(TileBuffers& tile, PatchWriter& writer)
+      : blocks_(tile), filter_(tile, blocks_, patches_), shader_(tile), writer_(writer), tile_(tile) {}
 
   /// Draws the primitives that have a bit in `lanes`, in order. Their boxes must not be empty.
   HWY_NOINLINE void draw(DrawCall& call, std::uint32_t lanes) {
@@ -39,7 +40,8 @@ class BlockFill {
 
   /// A filtered list, as the writer takes it.
   struct Filtered {
-    HWY_INLINE Filtered(const Patches& patches, const Sample* samples) : patches(patches), samples(samples), size(patches.count) {}
+    HWY_INLINE Filtered(const Patches& patches, const Sample* samples)
+        : patches(patches), samples(samples), size(patches.count) {}
 
     [[nodiscard]] HWY_INLINE int count() const { return size; }
     [[nodiscard]] HWY_INLINE Patch patch(int k) const { return patches.list[k]; }
@@ -71,13 +73,16 @@ class BlockFill {
 
     [[nodiscard]] HWY_INLINE int count() const { return count_; }
     [[nodiscard]] HWY_INLINE Patch patch(int k) const { return fill_.patches_.list[k]; }
-    [[nodiscard]] HWY_INLINE Sample sample(int k, Patch /*patch*/) const { return sampler_.read_any(lookups_[k], two_levels_); }
+    [[nodiscard]] HWY_INLINE Sample sample(int k, Patch /*patch*/) const {
+      return sampler_.read_any(lookups_[k], two_levels_);
+    }
     [[nodiscard]] HWY_INLINE Coverage coverage(int k, Patch patch) const {
       const auto [nearness, covered] = interpolator_.coverage(fill_.blocks_, patch);
       const Mask open = hn::AndNot(lanes_of_bits(fill_.patches_.cut[k]), covered);
       if (!tests_depth_) return {nearness, open};
       const Depth<> depth{nearness, splat(primitives_.paint.order[patch.lane()]), splat(0)};
-      return {nearness, hn::And(open, fill_.tile_.template depths<false>().test(patch.index() * kLanes, depth))};
+      return {nearness,
+              hn::And(open, fill_.tile_.template depths<false>().test(patch.index() * kLanes, depth))};
     }
 
    private:
@@ -117,15 +122,19 @@ class BlockFill {
     const bool dear = ((call.two_levels | call.scattered) & lanes) != 0;
     const bool by_cells = dear && material.occupancy && !material.blended();
     // Where a block is several patches, more of them are idle. Only filtering keeps what shading needs.
-    const bool filters = kPatchesPerBlock > 1 || by_cells || material.shaded() || tile_.blending.defers_triangles ||
+    const bool filters = kPatchesPerBlock > 1 || by_cells || material.shaded() ||
+                         tile_.blending.defers_triangles ||
                          ((call.varying_lods | call.scattered) & lanes) != 0;
     for (std::span<const std::int32_t> blocks = blocks_.make(call, lanes); !blocks.empty();)
-      blocks = filters ? draw_filtered<kMixed>(call, lanes, by_cells, blocks) : draw_unfiltered<kMixed>(call, lanes, blocks);
+      blocks = filters ? draw_filtered<kMixed>(call, lanes, by_cells, blocks)
+                       : draw_unfiltered<kMixed>(call, lanes, blocks);
   }
 
   /// These two draw the first of `blocks`, and return the rest.
   template <bool kMixed>
-  HWY_INLINE std::span<const std::int32_t> draw_filtered(const DrawCall& call, std::uint32_t lanes, bool by_cells, std::span<const std::int32_t> blocks) {
+  HWY_INLINE std::span<const std::int32_t> draw_filtered(const DrawCall& call, std::uint32_t lanes,
+                                                         bool by_cells,
+                                                         std::span<const std::int32_t> blocks) {
     const Material& material = call.material;
     blocks = filter_.list_open<kMixed>(call, blocks);
     if (patches_.count > 0) filter_.find_points<kMixed>(call, by_cells);
@@ -136,7 +145,8 @@ class BlockFill {
       material.triangles ? writer_.test<true, true, Filtered>(false, patches_, samples)
                          : writer_.test<kMixed, false, Filtered>(call.has_ties(), patches_, samples);
     } else if (tile_.blending.defers_triangles) {
-      material.triangles ? writer_.defer<Filtered>(patches_, samples) : writer_.blend_among_deferred<Filtered>(patches_, samples);
+      material.triangles ? writer_.defer<Filtered>(patches_, samples)
+                         : writer_.blend_among_deferred<Filtered>(patches_, samples);
     } else {
       writer_.blend<kMixed, Filtered>(patches_, samples);
     }
@@ -144,13 +154,15 @@ class BlockFill {
   }
 
   template <bool kMixed>
-  HWY_INLINE std::span<const std::int32_t> draw_unfiltered(const DrawCall& call, std::uint32_t lanes, std::span<const std::int32_t> blocks) {
+  HWY_INLINE std::span<const std::int32_t> draw_unfiltered(const DrawCall& call, std::uint32_t lanes,
+                                                           std::span<const std::int32_t> blocks) {
     blocks = filter_.list_all(blocks);
     if (call.material.cutout) filter_.cut_out<kMixed, false>(call, call.material.occupancy != nullptr);
     const Lookup* const lookups = shader_.find_texels<kMixed, false>(call, lanes, patches_);
     const bool two_levels = (call.two_levels & lanes) != 0;
-    call.material.blended() ? writer_.blend<kMixed, Unfiltered<kMixed>>(*this, call, lookups, two_levels)
-                            : writer_.test<kMixed, false, Unfiltered<kMixed>>(call.has_ties(), *this, call, lookups, two_levels);
+    call.material.blended()
+        ? writer_.blend<kMixed, Unfiltered<kMixed>>(*this, call, lookups, two_levels)
+        : writer_.test<kMixed, false, Unfiltered<kMixed>>(call.has_ties(), *this, call, lookups, two_levels);
     return blocks;
   }
 

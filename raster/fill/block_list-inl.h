@@ -39,8 +39,7 @@ struct Patch {
   [[nodiscard]] bool may_be_cut() const { return (word & kMayBeCut) != 0; }
   /// Where its stored vectors are, so that dropping another patch need not move them.
   [[nodiscard]] std::size_t slot() const { return word >> kSlotShift; }
-
-  };
+};
 
 /// The same as a Patch, for a loop over one block's patches. Those then share the work of taking it apart.
 struct PartOfBlock : Patch {
@@ -71,14 +70,15 @@ class BlockList {
     for_each_bit(lanes, [&](int lane) HWY_ATTR { strips = add_strips(call, lane, strips); });
     measure_strips(strips);
     int count = call.has_ties() ? list_open_blocks<true>(call.primitives, strips)
-                                                          : list_open_blocks<false>(call.primitives, strips);
+                                : list_open_blocks<false>(call.primitives, strips);
     if (call.material.occupancy && count > 0) {
       const std::size_t lane = std::countr_zero(lanes);
       const auto same = [lane](Ints /*words*/) HWY_ATTR { return OnePrimitive{lane}; };
       const auto own = [first = lane / kLanes * kLanes](Ints words) HWY_ATTR {
         return ChosenPrimitives{first, hn::ShiftRight<Patch::kLaneShift>(words) & splat(kLanes - 1)};
       };
-      count = std::has_single_bit(lanes) ? drop_empty_blocks(call, same, count) : drop_empty_blocks(call, own, count);
+      count = std::has_single_bit(lanes) ? drop_empty_blocks(call, same, count)
+                                         : drop_empty_blocks(call, own, count);
     }
     return {blocks_.data(), static_cast<std::size_t>(count)};
   }
@@ -87,7 +87,8 @@ class BlockList {
   template <class AnyPatch>
   [[nodiscard]] HWY_INLINE Mask covered(AnyPatch patch, Floats x) const {
     const std::size_t row = patch.strip() * kBlockSide;
-    return hn::And(x >= by_row(&begins_[row], patch.first_pixel()), x < by_row(&ends_[row], patch.first_pixel()));
+    return hn::And(x >= by_row(&begins_[row], patch.first_pixel()),
+                   x < by_row(&ends_[row], patch.first_pixel()));
   }
 
  private:
@@ -111,12 +112,14 @@ class BlockList {
     Doubles y = hn::Iota(kD, 0) + splat(1.0 * (tile_.area.top + blocks.top * kBlockSide));
     for (int strip = count; strip < end; strip += kRowsAtOnce / kBlockSide) {
       for (int row = 0; row < kRowsAtOnce; row += kDoubleLanes, y = y + splat(1.0 * kDoubleLanes)) {
-        const Span<Doubles> span = fills_box ? limits : covered_span(primitives.edges, OnePrimitive{lane}, y, limits);
+        const Span<Doubles> span =
+            fills_box ? limits : covered_span(primitives.edges, OnePrimitive{lane}, y, limits);
         store(span.begin - tile_left, &begins_[strip * kBlockSide + row]);
         store(hn::IfThenElseZero(hn::And(y >= rows.begin, y < rows.end), span.end - tile_left),
               &ends_[strip * kBlockSide + row]);
       }
-      for (int k = 0; k < kRowsAtOnce / kBlockSide; ++k, word += kBlockStride * kPatchesPerBlock + (1 << Patch::kStripShift))
+      for (int k = 0; k < kRowsAtOnce / kBlockSide;
+           ++k, word += kBlockStride * kPatchesPerBlock + (1 << Patch::kStripShift))
         strips_[strip + k] = word;
     }
     return end;
@@ -156,8 +159,9 @@ class BlockList {
       int column = 0;
       do {
         const std::size_t block = strip.block() + column;
-        const Mask open = kTies ? tile.open_blocks(block, read(primitives.nearest), read(primitives.paint.order))
-                                : tile.open_blocks(block, read(primitives.nearest));
+        const Mask open =
+            kTies ? tile.open_blocks(block, read(primitives.nearest), read(primitives.paint.order))
+                  : tile.open_blocks(block, read(primitives.nearest));
         const Packer pack(hn::And(open, less(columns, length)));
         store(pack(word + hn::ShiftLeft<kPatchBits>(columns)), &blocks_[count]);
         count += pack.count();
@@ -176,8 +180,10 @@ class BlockList {
     for (int i = 0; i < count; i += kLanes) {
       const Ints words = load(&blocks_[i]);
       const auto read = reader(words);
-      const auto [column, row] = block_places(hn::ShiftRight<kPatchBits>(words & splat((1 << Patch::kIndexBits) - 1)));
-      const auto middle = [](Ints place) HWY_ATTR { return to_floats(hn::ShiftLeft<2>(place)) + splat(1.5F); };
+      const auto [column, row] =
+          block_places(hn::ShiftRight<kPatchBits>(words & splat((1 << Patch::kIndexBits) - 1)));
+      const auto middle = [](Ints place)
+                              HWY_ATTR { return to_floats(hn::ShiftLeft<2>(place)) + splat(1.5F); };
       const Offset centre{middle(column) + read(call.tile_x), middle(row) + read(call.tile_y)};
       const Surface surface = Surface::of(primitives, read);
       store(MapLanes::of(call.maps, read).cell_of(surface, surface.at(centre)), &cells_[i]);
@@ -190,7 +196,8 @@ class BlockList {
       const Ints words = load(&blocks_[i]);
       const Ints reach = reader(words)(call.maps.block_reach);
       const Ints distances = load(&cells_[i]);
-      const Packer pack(hn::And(less(distances & splat(Occupancy::kFarthest), reach), first_lanes(count - i)));
+      const Packer pack(
+          hn::And(less(distances & splat(Occupancy::kFarthest), reach), first_lanes(count - i)));
       const Mask near_cut = less(hn::ShiftRight<4>(distances) & splat(Occupancy::kFarthest), reach);
       store(pack(select(near_cut, words, words & splat(Patch::kMayBeCut - 1))), &blocks_[kept]);
       kept += pack.count();
@@ -203,7 +210,8 @@ class BlockList {
   /// For each row of each strip, the columns of the tile that it covers.
   Padded<float, kMostStrips * kBlockSide> begins_{}, ends_{};
   Padded<std::int32_t, kCapacity + Shader::kCapacity> blocks_{};
-  /// For each listed block, the occupancy cell under its centre: first its index, and after `look_up` its byte.
+  /// For each listed block, the occupancy cell under its centre: first its index, and after `look_up` its
+  /// byte.
   Padded<std::int32_t, kCapacity> cells_{};
   const TileBuffers& tile_;
 };

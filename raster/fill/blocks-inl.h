@@ -27,7 +27,8 @@ inline constexpr int kTilePixels = kTileBlocks * kBlockPixels;
 /// The tile's pixel (x, y) is stored at column_index(x) + row_index(y).
 HWY_INLINE Ints column_index(Ints x) { return hn::ShiftLeft<4>(hn::ShiftRight<2>(x)) + (x & splat(3)); }
 HWY_INLINE Ints row_index(Ints y) {
-  return dot_halves(hn::ShiftRight<2>(y), splat(kBlockStride * kBlockPixels)) + hn::ShiftLeft<2>(y & splat(3));
+  return dot_halves(hn::ShiftRight<2>(y), splat(kBlockStride * kBlockPixels)) +
+         hn::ShiftLeft<2>(y & splat(3));
 }
 
 HWY_INLINE int pixel_index(int x, int y) {
@@ -75,7 +76,8 @@ HWY_INLINE Floats by_row(const float* four, int first) {
 #else
   static constexpr auto kBytesOfRow = [] {
     std::array<std::int32_t, kBlockPixels> bytes{};
-    for (int pixel = 0; pixel < kBlockPixels; ++pixel) bytes[pixel] = pixel / kBlockSide * 0x04040404 + 0x03020100;
+    for (int pixel = 0; pixel < kBlockPixels; ++pixel)
+      bytes[pixel] = pixel / kBlockSide * 0x04040404 + 0x03020100;
     return bytes;
   }();
   return floats_of(hn::TableLookupBytes(bits_of(hn::LoadDup128(kF, four)), load(&kBytesOfRow[first])));
@@ -89,7 +91,8 @@ HWY_INLINE hn::Vec<D> load_rows(D d, const std::int32_t* in, std::ptrdiff_t stri
     return hn::LoadU(d, in);
   } else {
     const hn::Half<D> half;
-    return Combine(d, load_rows(half, in + hn::MaxLanes(half) / kBlockSide * stride, stride), load_rows(half, in, stride));
+    return Combine(d, load_rows(half, in + hn::MaxLanes(half) / kBlockSide * stride, stride),
+                   load_rows(half, in, stride));
   }
 }
 template <class D>

@@ -15,7 +15,7 @@ inline constexpr int kTileWidth = 256;
 inline constexpr int kTileHeight = 128;
 
 /// The most memory that a painter gives to the samples of recurring sprites.
-inline constexpr std::size_t kStampBytes = std::size_t{8} << 20;
+inline constexpr std::size_t kStampBytes = std::size_t{10} << 20;
 
 /// The length of a pixel's list of deferred fragments.
 inline constexpr std::size_t kMostDeferredFragments = 16;

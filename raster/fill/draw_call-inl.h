@@ -102,7 +102,7 @@ class DrawCall : public BoxColumns {
       const Mask within = hn::And(
           read(primitives.span) < splat(kNotWhole),
           hn::And(range.contains(read(primitives.nearest)), range.contains(read(primitives.farthest))));
-      clipped =  clipped || any(hn::AndNot(within, used));
+      clipped = clipped || any(hn::AndNot(within, used));
       parallel = parallel && !any(hn::AndNot(is_parallel(primitives, read), used));
       varying_lods |= lane_bits(kI, read(primitives.lod) == splat(kLodVaries)) << i;
       two_levels |= lane_bits(kF, less(splat(0), read(primitives.lod) & splat(255))) << i;
@@ -121,8 +121,10 @@ class DrawCall : public BoxColumns {
       store(select(used, hn::Min(read(primitives.left) + box.right, splat(area.right)), splat(0)), &right[i]);
       store(hn::Min(read(primitives.top) + box.bottom, splat(area.bottom)), &bottom[i]);
       // Only a primitive that reaches far out of the tile can have many rows that it misses there.
-      const Ints beyond = hn::Max(splat(area.left) - read(primitives.left), read(primitives.right) - splat(area.right));
-      if ((lane_bits(kF, hn::And(less(splat(16), beyond), used)) & ~(primitives.fills_box >> i)) != 0) drop_missed_rows(i);
+      const Ints beyond =
+          hn::Max(splat(area.left) - read(primitives.left), read(primitives.right) - splat(area.right));
+      if ((lane_bits(kF, hn::And(less(splat(16), beyond), used)) & ~(primitives.fills_box >> i)) != 0)
+        drop_missed_rows(i);
     }
     flat = parallel && primitives.nearest[0] == primitives.nearest[primitives.count - 1];
   }
@@ -131,10 +133,12 @@ class DrawCall : public BoxColumns {
   HWY_INLINE bool drop_hidden_rows(std::size_t lane, const TileBuffers& tile) {
     const OnePrimitive read{lane};
     const Box blocks = blocks_of(tile.local(box(lane)));
-    const std::uint32_t rows = has_ties() ? tile.open_rows(blocks, read(primitives.nearest), read(primitives.paint.order))
-                                          : tile.open_rows(blocks, read(primitives.nearest));
+    const std::uint32_t rows =
+        has_ties() ? tile.open_rows(blocks, read(primitives.nearest), read(primitives.paint.order))
+                   : tile.open_rows(blocks, read(primitives.nearest));
     top[lane] = std::max(top[lane], tile.area.top + std::countr_zero(rows) * kBlockSide);
-    bottom[lane] = std::min(bottom[lane], tile.area.top + static_cast<int>(std::bit_width(rows)) * kBlockSide);
+    bottom[lane] =
+        std::min(bottom[lane], tile.area.top + static_cast<int>(std::bit_width(rows)) * kBlockSide);
     return rows != 0;
   }
 
@@ -152,7 +156,7 @@ class DrawCall : public BoxColumns {
   const Material& material;
   DepthRange range;
   bool clipped = false;  ///< Some primitive reaches past the near or the far plane.
-  bool flat = false;  ///< They are parallel to the screen, and the first and last have one depth.
+  bool flat = false;     ///< They are parallel to the screen, and the first and last have one depth.
   bool parallel = true;  ///< Every primitive is parallel to the screen.
 
  private:

@@ -14,22 +14,25 @@ namespace placard::raster::HWY_NAMESPACE {
 
 class PatchFilter {
  public:
-  PatchFilter(TileBuffers& tile, const BlockList& blocks, Patches& patches) : tile_(tile), blocks_(blocks), patches_(patches) {}
+  PatchFilter(TileBuffers& tile, const BlockList& blocks, Patches& patches)
+      : tile_(tile), blocks_(blocks), patches_(patches) {}
 
   /// These two fill the list from the first of `blocks`, and return the rest.
   HWY_INLINE std::span<const std::int32_t> list_all(std::span<const std::int32_t> blocks) {
     const std::size_t used = std::min<std::size_t>(blocks.size(), Patches::kCapacity / kPatchesPerBlock);
     // One length for every list spares a branch. The list of blocks has room to be read past its end.
     for (unsigned k = 0; k < Patches::kCapacity; ++k)
-      patches_.list[k] = {static_cast<std::uint32_t>(blocks.data()[k / kPatchesPerBlock]) + k % kPatchesPerBlock};
+      patches_.list[k] = {static_cast<std::uint32_t>(blocks.data()[k / kPatchesPerBlock]) +
+                          k % kPatchesPerBlock};
     patches_.count = static_cast<int>(used) * kPatchesPerBlock;
-    
+
     patches_.cut.fill(0);
     return blocks.subspan(used);
   }
 
   template <bool kMixed>
-  HWY_INLINE std::span<const std::int32_t> list_open(const DrawCall& call, std::span<const std::int32_t> blocks) {
+  HWY_INLINE std::span<const std::int32_t> list_open(const DrawCall& call,
+                                                     std::span<const std::int32_t> blocks) {
     const bool rough = !call.material.blended() && !call.has_ties() && !call.clipped;
     return rough ? list_in_front<kMixed, true>(call, blocks) : list_in_front<kMixed, false>(call, blocks);
   }
@@ -37,7 +40,8 @@ class PatchFilter {
   /// Call it after `list_open`. With `by_cells`, it also drops the patches in which no pixel may show.
   template <bool kMixed>
   HWY_INLINE void find_points(const DrawCall& call, bool by_cells) {
-    if (call.parallel) return by_cells ? find_points<kMixed, true, true>(call) : find_points<kMixed, true, false>(call);
+    if (call.parallel)
+      return by_cells ? find_points<kMixed, true, true>(call) : find_points<kMixed, true, false>(call);
     by_cells ? find_points<kMixed, false, true>(call) : find_points<kMixed, false, false>(call);
   }
 
@@ -45,16 +49,19 @@ class PatchFilter {
   HWY_NOINLINE void find_points(const DrawCall& call) {
     Patches& patches = patches_;
     const Interpolator<kMixed> interpolator(call, patches.list[0]);
-    const auto map_of = per_primitive<kMixed>(patches.list[0].lane(), [&](OnePrimitive read) HWY_ATTR { return MapLanes::of(call.maps, read); });
+    const auto map_of = per_primitive<kMixed>(
+        patches.list[0].lane(), [&](OnePrimitive read) HWY_ATTR { return MapLanes::of(call.maps, read); });
     const std::size_t count = patches.count;
     for (std::size_t k = 0; k < count; ++k) {
       const std::size_t lane = patches.list[k].lane();
       const Surface& surface = interpolator.surface(lane);
-      const TexturePoint point = kParallel ? surface.at(patches.offsets[k], splat(1.0F)) : surface.at(patches.offsets[k]);
+      const TexturePoint point =
+          kParallel ? surface.at(patches.offsets[k], splat(1.0F)) : surface.at(patches.offsets[k]);
       if (kByCells) {
         static_assert(Occupancy::kEmptyCell == 0);
         const Floats cells = floats_of(map_of(lane).cell_of(surface, point));
-        store(bits_of(hn::IfThenElseZero(patches.nearness[k] > splat(kNothingDrawn), cells)), &cells_[k * kLanes]);
+        store(bits_of(hn::IfThenElseZero(patches.nearness[k] > splat(kNothingDrawn), cells)),
+              &cells_[k * kLanes]);
       }
       patches.points[k] = {point.s, point.t, point.w};
     }
@@ -63,7 +70,8 @@ class PatchFilter {
     std::size_t kept = 0;
     for (std::size_t k = 0; k < count; ++k) {
       const unsigned flags = flags_of_cells(cells, k);
-      patches.list[kept] = {patches.list[k].word & ~((~flags & Occupancy::kMayBeCut) * (Patch::kMayBeCut / Occupancy::kMayBeCut))};
+      patches.list[kept] = {patches.list[k].word &
+                            ~((~flags & Occupancy::kMayBeCut) * (Patch::kMayBeCut / Occupancy::kMayBeCut))};
       kept += (flags & Occupancy::kMayShow) / Occupancy::kMayShow;
     }
     patches_.count = static_cast<int>(kept);
@@ -72,21 +80,21 @@ class PatchFilter {
   /// Marks the pixels beyond the cutout. With `by_cells`, it first asks the map which patches may have any.
   template <bool kMixed, bool kFiltered>
   HWY_INLINE void cut_out(const DrawCall& call, bool by_cells) {
-    
     std::uint64_t doubtful = 0;
     static_assert(Patches::kCapacity <= 64);
     for (int k = 0; k < Patches::kCapacity; k += kLanes) {
       const Ints words = load(reinterpret_cast<const std::int32_t*>(&patches_.list[k]));
       doubtful |= std::uint64_t{lane_bits(kF, less(splat(0), words & splat(Patch::kMayBeCut)))} << k;
     }
-    doubtful &= ~std::uint64_t{0} >> (64 -  patches_.count);
+    doubtful &= ~std::uint64_t{0} >> (64 - patches_.count);
     if (doubtful != 0) test_outlines<kMixed, kFiltered>(call, by_cells, doubtful);
   }
 
  private:
   /// A tested fragment meets the whole depth test as it is written, so a `kRough` test may let ties pass.
   template <bool kMixed, bool kRough>
-  HWY_NOINLINE std::span<const std::int32_t> list_in_front(const DrawCall& call, std::span<const std::int32_t> blocks) {
+  HWY_NOINLINE std::span<const std::int32_t> list_in_front(const DrawCall& call,
+                                                           std::span<const std::int32_t> blocks) {
     const Primitives& primitives = call.primitives;
     const Interpolator<kMixed> interpolator(call, {static_cast<std::uint32_t>(blocks[0])});
     TileBuffers& tile = tile_;
@@ -110,13 +118,14 @@ class PatchFilter {
           open = hn::And(open, nearness >= load(&tile.nearness[pixel]));
         } else if (has_depth) {
           const Ints order = read(primitives.paint.order);
-          open = hn::And(open, triangles ? tile.depths<true>().test(pixel, {nearness, order, read(primitives.triangle)})
-                                         : tile.depths<false>().test(pixel, {nearness, order, splat(0)}));
+          open = hn::And(
+              open, triangles ? tile.depths<true>().test(pixel, {nearness, order, read(primitives.triangle)})
+                              : tile.depths<false>().test(pixel, {nearness, order, splat(0)}));
         }
-        if (!kRough && dimmed)  open = hn::And(open, tile.sums[patch.index()].transmittance >= least);
+        if (!kRough && dimmed) open = hn::And(open, tile.sums[patch.index()].transmittance >= least);
         patches.nearness[count] = hn::IfThenElse(open, nearness, splat(kNothingDrawn));
         patches.offsets[count] = {offset.x, offset.y};
-        patches.list[count] = {block.word + part +  (count << Patch::kSlotShift)};
+        patches.list[count] = {block.word + part + (count << Patch::kSlotShift)};
         count += any(open) ? 1 : 0;
       }
     }
@@ -127,7 +136,8 @@ class PatchFilter {
   /// Returns the flags that any of a patch's cells has.
   [[nodiscard]] HWY_INLINE unsigned flags_of_cells(const std::uint8_t* cells, std::size_t k) const {
     std::uint8_t flags = 0;
-    for (int lane = 0; lane < kLanes; ++lane) flags |= cells[static_cast<unsigned>(cells_[k * kLanes + lane])];
+    for (int lane = 0; lane < kLanes; ++lane)
+      flags |= cells[static_cast<unsigned>(cells_[k * kLanes + lane])];
     return flags;
   }
 
@@ -139,18 +149,24 @@ class PatchFilter {
       for_each_bit(doubtful, [&](int k) HWY_ATTR {
         const Patch patch = patches_.list[k];
         const MapLanes map = MapLanes::of(call.maps, OnePrimitive{patch.lane()});
-        store(map.cell_of(interpolator.surface(patch.lane()), point_of<kFiltered>(interpolator, patches_, patch)), &cells_[k * kLanes]);
+        store(map.cell_of(interpolator.surface(patch.lane()),
+                          point_of<kFiltered>(interpolator, patches_, patch)),
+              &cells_[k * kLanes]);
       });
       const std::uint8_t* cells = call.material.occupancy->cells.data();
-      for_each_bit(std::exchange(doubtful, 0), [&](int k) HWY_ATTR { doubtful |= std::uint64_t{flags_of_cells(cells, k) / Occupancy::kMayBeCut} << k; });
+      for_each_bit(std::exchange(doubtful, 0), [&](int k) HWY_ATTR {
+        doubtful |= std::uint64_t{flags_of_cells(cells, k) / Occupancy::kMayBeCut} << k;
+      });
     }
     for_each_bit(doubtful, [&](int k) HWY_ATTR {
       const Patch patch = patches_.list[k];
       const std::int32_t image = call.primitives.paint.image[patch.lane()];
       const TexturePoint& point = point_of<kFiltered>(interpolator, patches_, patch);
-      const Mask kept = inside(call.material.cutout->of(image).outline, uv_of(*call.material.atlas, image, point.s, point.t));
+      const Mask kept = inside(call.material.cutout->of(image).outline,
+                               uv_of(*call.material.atlas, image, point.s, point.t));
       if (kFiltered) {
-        patches_.nearness[patch.slot()] = hn::IfThenElse(kept, patches_.nearness[patch.slot()], splat(kNothingDrawn));
+        patches_.nearness[patch.slot()] =
+            hn::IfThenElse(kept, patches_.nearness[patch.slot()], splat(kNothingDrawn));
       } else {
         patches_.cut[k] = ~lane_bits(kF, kept);
       }

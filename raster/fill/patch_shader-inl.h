@@ -24,7 +24,8 @@ class PatchShader {
     if (kFiltered && (call.varying_lods & lanes) != 0) {
       look_up_varying<kMixed>(call, patches);
     } else {
-      two_levels ? look_up<kMixed, kFiltered, true>(call, patches) : look_up<kMixed, kFiltered, false>(call, patches);
+      two_levels ? look_up<kMixed, kFiltered, true>(call, patches)
+                 : look_up<kMixed, kFiltered, false>(call, patches);
     }
     if (call.material.atlas->outgrows_cache())
       prefetch(Sampler(call.material), two_levels, kFiltered && (call.scattered & lanes) != 0, patches);
@@ -39,7 +40,8 @@ class PatchShader {
     if (material.plain_alpha) {
       std::fill_n(samples_.begin(), patches.count, white_sample(*material.plain_alpha));
     } else {
-      Sampler(material).read_all(find_texels<kMixed, true>(call, lanes, patches), two_levels, patches.count, samples_.data());
+      Sampler(material).read_all(find_texels<kMixed, true>(call, lanes, patches), two_levels, patches.count,
+                                 samples_.data());
     }
     if (!material.shaded()) return samples_.data();
     const bool alike = !kMixed && has_one_color(call, patches.list[0].lane());
@@ -94,7 +96,7 @@ class PatchShader {
     const auto levels_of = per_primitive<kMixed>(patches.list[0].lane(), [&](OnePrimitive read) HWY_ATTR {
       return sampler.levels_at(primitives.first_level[read.lane], primitives.lod[read.lane]);
     });
-    
+
     const bool wraps = sampler.may_leave_texture();
     const int count = patches.count;
     for (int k = 0; k < count; ++k) {
@@ -117,7 +119,8 @@ class PatchShader {
     const int count = patches.count;
     for (int k = 0; k < count; ++k) {
       const Patch patch = patches.list[k];
-      const Ints lod = rule.at(primitives.lod[patch.lane()], interpolator.surface(patch.lane()), patches.points[patch.slot()]);
+      const Ints lod = rule.at(primitives.lod[patch.lane()], interpolator.surface(patch.lane()),
+                               patches.points[patch.slot()]);
       addresses_[k] = level_address(splat(primitives.first_level[patch.lane()]), lod);
     }
     for (int k = 0; k < count; ++k) {
@@ -129,7 +132,8 @@ class PatchShader {
   HWY_INLINE void prefetch(const Sampler& sampler, bool two_levels, bool scattered, const Patches& patches) {
     for (int k = 0; k < patches.count; ++k) {
       if (scattered) {
-        sampler.prefetch_each(lookups_[k].fine, patches.nearness[patches.list[k].slot()] > splat(kNothingDrawn));
+        sampler.prefetch_each(lookups_[k].fine,
+                              patches.nearness[patches.list[k].slot()] > splat(kNothingDrawn));
       } else {
         sampler.prefetch(lookups_[k].fine);
       }

@@ -1,9 +1,9 @@
 // Writes sampled patches into the tile: by the alpha and depth tests, or by blending.
 //
-// A `Source` has a `count()` of patches. Its `patch(k)` has an `index()` in the tile and a primitive's `lane()`,
-// and it gives the `sample(k, patch)` and `coverage(k, patch)`. For blending, the open pixels must have passed
-// the depth test. Unless `kMixed`, all its primitives have one tint. Each function makes its own source from
-// the arguments, so that the source lives in registers.
+// A `Source` has a `count()` of patches. Its `patch(k)` has an `index()` in the tile and a primitive's
+// `lane()`, and it gives the `sample(k, patch)` and `coverage(k, patch)`. For blending, the open pixels must
+// have passed the depth test. Unless `kMixed`, all its primitives have one tint. Each function makes its own
+// source from the arguments, so that the source lives in registers.
 
 #if defined(PLACARD_RASTER_PATCH_WRITER_INL_H) == defined(HWY_TARGET_TOGGLE)
 #ifdef PLACARD_RASTER_PATCH_WRITER_INL_H
@@ -58,7 +58,7 @@ class PatchWriter {
     TileBuffers& tile = tile_;
     const auto depths = tile.depths<kTriangles>();
     Mask drew = first_lanes(0);
-    
+
     for (int k = 0; k < source.count(); ++k) {
       const auto patch = source.patch(k);
       const auto [nearness, open] = source.coverage(k, patch);
@@ -74,7 +74,7 @@ class PatchWriter {
       const Floats held = depths.write(pixel, passes, depth);
       store(color, &tile.color[pixel]);
       tile.touched[patch.block()] = 1;
-      marks_[k] = lane_bits(kF, held <= splat(kNothingDrawn)) ;
+      marks_[k] = lane_bits(kF, held <= splat(kNothingDrawn));
       drew = hn::Or(drew, passes);
     }
     tile.drew = tile.drew || any(drew);
@@ -88,8 +88,10 @@ class PatchWriter {
   template <bool kMixed, class Source, class... Arguments>
   HWY_INLINE void blend(Arguments&... arguments) {
     tile_.dimmed = tile_.dimmed || material_->alpha == AlphaMode::kBlend;
-    if (tile_.opaque && !tile_.dimmed && tile_.drew) return blend_onto<kMixed, Onto::kLight, Source>(arguments...);
-    tile_.opaque ? blend_onto<kMixed, Onto::kOpaque, Source>(arguments...) : blend_onto<kMixed, Onto::kAnything, Source>(arguments...);
+    if (tile_.opaque && !tile_.dimmed && tile_.drew)
+      return blend_onto<kMixed, Onto::kLight, Source>(arguments...);
+    tile_.opaque ? blend_onto<kMixed, Onto::kOpaque, Source>(arguments...)
+                 : blend_onto<kMixed, Onto::kAnything, Source>(arguments...);
   }
 
   template <class Source, class... Arguments>
@@ -103,7 +105,7 @@ class PatchWriter {
     const auto tint_of = tints<true>(0);
     const Floats hiding = BlendedFragment::hiding_of(material_->alpha);
     TileBuffers& tile = tile_;
-    
+
     for (int k = 0; k < source.count(); ++k) {
       const auto patch = source.patch(k);
       const auto [nearness, open] = source.coverage(k, patch);
@@ -115,8 +117,7 @@ class PatchWriter {
           pixel, {nearness, read(primitives_->paint.order), read(primitives_->triangle)});
       const Sample& sample = source.sample(k, patch);
       const Floats alpha = hn::IfThenElseZero(hn::And(open, in_front), tint.alpha(sample));
-      tile.deferred[patch.index()].insert(BlendedFragment::of(sample, tint, alpha, hiding),
-                                            nearness);
+      tile.deferred[patch.index()].insert(BlendedFragment::of(sample, tint, alpha, hiding), nearness);
       const Mask writes = DeferredFragments::hides_all(alpha, hiding);
       tile.depths<false>().write(pixel, writes, {nearness, splat(DeferredFragments::kLastOrder), splat(0)});
       tile.drew = tile.drew || any(alpha > splat(0.0F));
@@ -138,7 +139,7 @@ class PatchWriter {
     TileBuffers& tile = tile_;
     const float least = tile.blending.least_transmittance;
     Floats most_alpha = splat(0.0F);
-    
+
     for (int k = 0; k < source.count(); ++k) {
       const auto patch = source.patch(k);
       const auto [nearness, open] = source.coverage(k, patch);
@@ -149,19 +150,21 @@ class PatchWriter {
       if (kOnto == Onto::kLight) {
         ColorSum& stored = tile.sums[index];
         ColorSum sum{stored.r, stored.g, stored.b, splat(1.0F)};
-        sum.blend_under(BlendedFragment::of(sample, tint, hn::IfThenElseZero(open, tint.alpha(sample)), hiding));
+        sum.blend_under(
+            BlendedFragment::of(sample, tint, hn::IfThenElseZero(open, tint.alpha(sample)), hiding));
         stored.r = sum.r;
         stored.g = sum.g;
         stored.b = sum.b;
         continue;
       }
-      Accumulator accumulator = kOnto == Onto::kOpaque ? Accumulator{tile.sums[index], splat(0.0F)} : tile.accumulator(index);
+      Accumulator accumulator =
+          kOnto == Onto::kOpaque ? Accumulator{tile.sums[index], splat(0.0F)} : tile.accumulator(index);
       if (kOnto == Onto::kDeferred) {
         tile.deferred[index].release(hn::And(open, tint.alpha(sample) > splat(0.0F)), nearness, least,
                                      accumulator);
       }
-      const Floats alpha =
-          hn::IfThenElseZero(hn::And(open, accumulator.sum.transmittance >= splat(least)), tint.alpha(sample));
+      const Floats alpha = hn::IfThenElseZero(hn::And(open, accumulator.sum.transmittance >= splat(least)),
+                                              tint.alpha(sample));
       accumulator.blend_under(BlendedFragment::of(sample, tint, alpha, hiding));
       if (kOnto == Onto::kOpaque) {
         tile.sums[index] = accumulator.sum;

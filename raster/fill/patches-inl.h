@@ -40,8 +40,10 @@ struct Coverage {
 template <bool kMixed, class Make>
 class PerPrimitive {
  public:
-  HWY_INLINE PerPrimitive(std::size_t only_lane, const Make& make) : make_(make), only_(make(OnePrimitive{only_lane})) {}
-  /// Bind the result to a reference: GCC copies a struct of vectors through memory, even where none is needed.
+  HWY_INLINE PerPrimitive(std::size_t only_lane, const Make& make)
+      : make_(make), only_(make(OnePrimitive{only_lane})) {}
+  /// Bind the result to a reference: GCC copies a struct of vectors through memory, even where none is
+  /// needed.
   HWY_INLINE decltype(auto) operator()(std::size_t lane) const {
     if constexpr (kMixed) {
       return make_(OnePrimitive{lane});
@@ -113,7 +115,8 @@ class Interpolator {
 };
 
 template <bool kFiltered, bool kMixed>
-HWY_INLINE decltype(auto) point_of(const Interpolator<kMixed>& interpolator, const Patches& patches, Patch patch) {
+HWY_INLINE decltype(auto) point_of(const Interpolator<kMixed>& interpolator, const Patches& patches,
+                                   Patch patch) {
   if constexpr (kFiltered) {
     return patches.points[patch.slot()];
   } else {

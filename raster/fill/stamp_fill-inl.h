@@ -21,14 +21,19 @@ class StampFill {
 
   /// Returns a bit for each primitive that `draw` can take.
   HWY_INLINE std::uint32_t choose(const Primitives& primitives, const Material& material, DepthRange range) {
-    if (primitives.on_grid == 0 || material.shaded() || (material.blended() && tile_.blending.defers_triangles)) return 0;
+    if (primitives.on_grid == 0 || material.shaded() ||
+        (material.blended() && tile_.blending.defers_triangles))
+      return 0;
     std::uint32_t candidates = 0;
     for (std::size_t i = 0; i < primitives.count; i += kLanes) {
       const ManyPrimitives read{i};
       const Ints width = read(primitives.right) - read(primitives.left);
       const Ints height = read(primitives.bottom) - read(primitives.top);
-      const Mask fits = hn::And(less(splat(0), hn::Min(width, height)), less(hn::Max(width, height), splat(Stamps::kLongestSide + 1)));
-      candidates |= lane_bits(kF, hn::And(hn::And(fits, is_parallel(primitives, read)), range.contains(read(primitives.nearest)))) << i;
+      const Mask fits = hn::And(less(splat(0), hn::Min(width, height)),
+                                less(hn::Max(width, height), splat(Stamps::kLongestSide + 1)));
+      candidates |= lane_bits(kF, hn::And(hn::And(fits, is_parallel(primitives, read)),
+                                          range.contains(read(primitives.nearest))))
+                    << i;
     }
     candidates &= primitives.on_grid & ((1U << primitives.count) - 1);
     return candidates == 0 ? 0 : stamps_.find(primitives, material, candidates, found_);
@@ -67,11 +72,13 @@ class StampFill {
       samples_[lane] = stamp.samples;
       const Ints first_word = splat(first_words[lane]);
       if ((overhanging >> lane & 1) != 0) {
-        count = add_within_tile(tile_.local(primitives.box(lane)), {words + run.first, static_cast<std::size_t>(run.count)}, first_word, count);
+        count = add_within_tile(tile_.local(primitives.box(lane)),
+                                {words + run.first, static_cast<std::size_t>(run.count)}, first_word, count);
         continue;
       }
       store(load(words + run.first) + first_word, &blocks_[count]);
-      for (int i = kLanes; i < run.count; i += kLanes) store(load(words + run.first + i) + first_word, &blocks_[count + i]);
+      for (int i = kLanes; i < run.count; i += kLanes)
+        store(load(words + run.first + i) + first_word, &blocks_[count + i]);
       count += run.count;
     }
     write(primitives, material, count);
@@ -97,7 +104,9 @@ class StampFill {
         : fill(fill), primitives(primitives), size(static_cast<int>(blocks) * kPatchesPerBlock) {}
 
     [[nodiscard]] HWY_INLINE int count() const { return size; }
-    [[nodiscard]] HWY_INLINE Part patch(unsigned k) const { return {fill.block(k / kPatchesPerBlock), k % kPatchesPerBlock}; }
+    [[nodiscard]] HWY_INLINE Part patch(unsigned k) const {
+      return {fill.block(k / kPatchesPerBlock), k % kPatchesPerBlock};
+    }
     [[nodiscard]] HWY_INLINE Sample sample(int /*k*/, Part patch) const {
       return Stamps::sample_at<kPacked>(fill.samples_[patch.lane()] + patch.source() + patch.part * kLanes);
     }
@@ -106,7 +115,8 @@ class StampFill {
       const Floats nearness = read(primitives.nearest);
       if (kKind == Kind::kTested && !kPacked) return {nearness, less(splat(-1), sample(k, patch).a)};
       if (kKind != Kind::kBlendedAmongDepths) return {nearness, first_lanes(kLanes)};
-      return {nearness, fill.tile_.template depths<false>().test(patch.index() * kLanes, {nearness, read(primitives.paint.order), splat(0)})};
+      return {nearness, fill.tile_.template depths<false>().test(
+                            patch.index() * kLanes, {nearness, read(primitives.paint.order), splat(0)})};
     }
 
     StampFill& fill;
@@ -114,24 +124,32 @@ class StampFill {
     int size;
   };
 
-  [[nodiscard]] HWY_INLINE StampBlock block(std::size_t k) const { return {static_cast<std::uint32_t>(blocks_[k])}; }
+  [[nodiscard]] HWY_INLINE StampBlock block(std::size_t k) const {
+    return {static_cast<std::uint32_t>(blocks_[k])};
+  }
 
-  [[nodiscard]] HWY_INLINE bool is_hidden(const Primitives& primitives, std::size_t lane, bool blended) const {
+  [[nodiscard]] HWY_INLINE bool is_hidden(const Primitives& primitives, std::size_t lane,
+                                          bool blended) const {
     const Box box = intersection(primitives.box(lane), tile_.area);
     const OnePrimitive read{lane};
-    return box.empty() || (blended ? tile_.hides(box, read(primitives.nearest))
-                                   : tile_.hides(box, read(primitives.nearest), read(primitives.paint.order)));
+    return box.empty() ||
+           (blended ? tile_.hides(box, read(primitives.nearest))
+                    : tile_.hides(box, read(primitives.nearest), read(primitives.paint.order)));
   }
 
   /// Lists those of a sprite's blocks that lie in the tile, and returns the new length of the list.
-  HWY_INLINE std::size_t add_within_tile(const Box& sprite, std::span<const std::int32_t> words, Ints first_word, std::size_t count) {
+  HWY_INLINE std::size_t add_within_tile(const Box& sprite, std::span<const std::int32_t> words,
+                                         Ints first_word, std::size_t count) {
     const Box own = blocks_of(sprite);
     const Box tile = blocks_of(tile_.local(tile_.area));
-    const auto within = [](Ints value, int low, int high) HWY_ATTR { return hn::And(less(splat(low - 1), value), less(value, splat(high))); };
+    const auto within = [](Ints value, int low, int high) HWY_ATTR {
+      return hn::And(less(splat(low - 1), value), less(value, splat(high)));
+    };
     for (std::size_t i = 0; i < words.size(); i += kLanes) {
       const Ints word = load(&words[i]);
       const auto [column, row] = block_places(word & splat((1 << StampBlock::kLaneShift) - 1));
-      const Packer pack(hn::And(hn::And(within(column, -own.left, tile.right - own.left), within(row, -own.top, tile.bottom - own.top)),
+      const Packer pack(hn::And(hn::And(within(column, -own.left, tile.right - own.left),
+                                        within(row, -own.top, tile.bottom - own.top)),
                                 first_lanes(static_cast<int>(words.size() - i))));
       store(pack(word + first_word), &blocks_[count]);
       count += pack.count();
@@ -149,16 +167,19 @@ class StampFill {
       const float nearest = primitives.nearest[listed.lane()];
       const bool wins_tie = !kTies || primitives.paint.order[listed.lane()] < tile.hi_order[listed.block()];
       blocks_[kept] = static_cast<std::int32_t>(listed.word);
-      kept += static_cast<int>(kTies && farthest < nearest) | (static_cast<int>(farthest <= nearest) & static_cast<int>(wins_tie));
+      kept += static_cast<int>(kTies && farthest < nearest) |
+              (static_cast<int>(farthest <= nearest) & static_cast<int>(wins_tie));
     }
     return kept;
   }
 
   HWY_NOINLINE void write(const Primitives& primitives, const Material& material, std::size_t count) {
-    // Looking for hidden blocks pays only where it drops a good share, so elsewhere it is tried just now and then.
+    // Looking for hidden blocks pays only where it drops a good share, so elsewhere it is tried just now and
+    // then.
     if (tile_.has_hi_z && --lists_until_hi_z_ < 0) {
       const std::size_t listed = count;
-      count = material.blended() ? drop_hidden_blocks<false>(primitives, count) : drop_hidden_blocks<true>(primitives, count);
+      count = material.blended() ? drop_hidden_blocks<false>(primitives, count)
+                                 : drop_hidden_blocks<true>(primitives, count);
       lists_until_hi_z_ = 4 * count > 3 * listed ? 8 : 0;
     }
     if (count == 0) return;
@@ -166,15 +187,16 @@ class StampFill {
     for (std::size_t i = 0; i < primitives.count; i += kLanes)
       alike |= lane_bits(kI, load(&primitives.paint.tint[i]) == splat(primitives.paint.tint[0])) << i;
     if (std::countr_one(alike) >= static_cast<int>(primitives.count)) {
-      packed_ ? write_blocks<false, true>(primitives, material, count) : write_blocks<false, false>(primitives, material, count);
+      packed_ ? write_blocks<false, true>(primitives, material, count)
+              : write_blocks<false, false>(primitives, material, count);
     } else {
-      packed_ ? write_blocks<true, true>(primitives, material, count) : write_blocks<true, false>(primitives, material, count);
+      packed_ ? write_blocks<true, true>(primitives, material, count)
+              : write_blocks<true, false>(primitives, material, count);
     }
   }
 
   template <bool kMixed, bool kPacked>
   HWY_INLINE void write_blocks(const Primitives& primitives, const Material& material, std::size_t count) {
-    
     if (!material.blended()) {
       writer_.test<kMixed, false, Source<Kind::kTested, kPacked>>(true, *this, primitives, count);
     } else if (tile_.has_depth) {

@@ -20,8 +20,8 @@
 HWY_BEFORE_NAMESPACE();
 namespace placard::raster::HWY_NAMESPACE {
 
-/// One block of a sprite, in a word. In a stamp, the block is counted from the sprite's first and the lane is 0,
-/// so that one addition places it in a tile.
+/// One block of a sprite, in a word. In a stamp, the block is counted from the sprite's first and the lane is
+/// 0, so that one addition places it in a tile.
 struct StampBlock {
   static constexpr int kLaneShift = 12;
   static constexpr int kSourceShift = 17;
@@ -69,19 +69,21 @@ class Stamps {
 
   /// Gives a stamp to each primitive among `candidates` that has one, and returns their bits. The candidates
   /// must be on the grid and parallel to the screen, and `material` must not be shaded.
-  HWY_INLINE std::uint32_t find(const Primitives& primitives, const Material& material, std::uint32_t candidates,
-                                std::array<const Stamp*, kBatch>& found) {
+  HWY_INLINE std::uint32_t find(const Primitives& primitives, const Material& material,
+                                std::uint32_t candidates, std::array<const Stamp*, kBatch>& found) {
     std::array<Column<std::int32_t>, kKeyWords> keys;
     for (std::size_t i = 0; i < primitives.count; i += kLanes) {
       const ManyPrimitives read{i};
       // Adding zero makes -0 and +0 one key.
-      const auto bits = [&](const Column<float>& column) HWY_ATTR { return bits_of(read(column) + splat(0.0F)); };
+      const auto bits = [&](const Column<float>& column)
+                            HWY_ATTR { return bits_of(read(column) + splat(0.0F)); };
       const Ints size = hn::ShiftLeft<8>(read(primitives.right) - read(primitives.left)) +
                         (read(primitives.bottom) - read(primitives.top));
       std::size_t word = 0;
-      for (const Ints& value : {read(primitives.paint.image), hn::ShiftLeft<16>(read(primitives.lod)) + size,
-                                bits(primitives.s.per_x), bits(primitives.s.per_y), bits(primitives.s.constant),
-                                bits(primitives.t.per_x), bits(primitives.t.per_y), bits(primitives.t.constant)})
+      for (const Ints& value :
+           {read(primitives.paint.image), hn::ShiftLeft<16>(read(primitives.lod)) + size,
+            bits(primitives.s.per_x), bits(primitives.s.per_y), bits(primitives.s.constant),
+            bits(primitives.t.per_x), bits(primitives.t.per_y), bits(primitives.t.constant)})
         store(value, &keys[word++][i]);
     }
     const auto matching = [&](const Key& key) HWY_ATTR {
@@ -119,7 +121,9 @@ class Stamps {
   /// Outside its sprite, a stamp's alpha is 0. If that would pass the alpha test, it is negative instead.
   template <bool kPacked>
   static HWY_INLINE Sample sample_at(const std::int32_t* first) {
-    if (!kPacked) return {load(first), load(first + kChannelStride), load(first + 2 * kChannelStride), load(first + 3 * kChannelStride)};
+    if (!kPacked)
+      return {load(first), load(first + kChannelStride), load(first + 2 * kChannelStride),
+              load(first + 3 * kChannelStride)};
     const Ints texels = load(first);
     const Ints mask = splat(kFullSample);
     return {hn::ShiftLeft<kWeightBits>(texels) & mask, hn::ShiftLeft<kWeightBits - 8>(texels) & mask,
@@ -130,7 +134,11 @@ class Stamps {
   static constexpr std::size_t kKeyWords = 8;
   static constexpr int kWeightBits = std::countr_zero(unsigned{kWeightSum});
   /// The samples that there is room for, both in four channels and packed.
-  static constexpr std::size_t kCapacity = kStampBytes / (5 * sizeof(std::int32_t)) / 1024 * 1024;
+  static constexpr std::size_t kCapacity = 320 << 10;
+  static constexpr std::size_t kMostStamps = 512;
+  // The lists of blocks take a quarter as many words as the samples of both kinds, and may have twice the
+  // room.
+  static_assert((6 * kCapacity + kMostStamps * 1024) * sizeof(std::int32_t) <= kStampBytes);
   /// The excess keeps a sample's channels in different cache sets.
   static constexpr std::size_t kChannelStride = kCapacity + 272;
   /// A stamp costs about as much as drawing its sprite this many times.
@@ -173,19 +181,22 @@ class Stamps {
     const int columns = blocks_of({0, 0, box.width() + kSpare, 0}).right;
     const int column_size = blocks_of({0, 0, 0, box.height() + 2 * kSpare}).bottom * kBlockPixels;
     const std::size_t size = std::size_t{kBlockSide} * columns * column_size;
-    if (std::max(used_, packed_used_) + size > kCapacity) {
+    if (std::max(used_, packed_used_) + size > kCapacity || entries_.size() == kMostStamps) {
       ++refusals_;
       return nullptr;
     }
     if (!channels_) channels_ = hwy::AllocateAligned<std::int32_t>(5 * kChannelStride);
-    const auto column_start = [&](int phase_x, int column) { return (phase_x * columns + column) * column_size; };
+    const auto column_start = [&](int phase_x, int column) {
+      return (phase_x * columns + column) * column_size;
+    };
     for (int phase_x = 0; phase_x < kBlockSide; ++phase_x) {
       for (int column = 0; column < columns; ++column) {
         for (int k = 0; k < column_size; k += kLanes) {
           const Offset within = position_in_block(k % kBlockPixels);
           const Offset offset{within.x + to_floats(splat(column * kBlockSide - phase_x)),
                               within.y + to_floats(splat(k / kBlockPixels * kBlockSide - kSpare))};
-          store_sample(sample_of(primitives, lane, *key.material, offset), used_ + column_start(phase_x, column) + k);
+          store_sample(sample_of(primitives, lane, *key.material, offset),
+                       used_ + column_start(phase_x, column) + k);
         }
       }
     }
@@ -198,7 +209,8 @@ class Stamps {
       const auto first = static_cast<std::int32_t>(blocks_.size());
       for (int row = 0; row * kBlockSide < box.height() + phase_y; ++row) {
         for (int column = 0; column < columns; ++column) {
-          const int block = column_start(phase % kBlockSide, column) + (row * kBlockSide + kSpare - phase_y) * kBlockSide;
+          const int block =
+              column_start(phase % kBlockSide, column) + (row * kBlockSide + kSpare - phase_y) * kBlockSide;
           if (may_show(used_ + block, *key.material))
             blocks_.push_back(static_cast<std::int32_t>(StampBlock::of(column, row, block).word));
         }
@@ -228,19 +240,23 @@ class Stamps {
   [[nodiscard]] HWY_INLINE bool may_show(std::size_t first, const Material& material) const {
     Mask shows = first_lanes(0);
     for (int k = 0; k < kBlockPixels; k += kLanes)
-      shows = hn::Or(shows, Tint::of(splat(-1)).alpha(sample_at<false>(&channels_[first + k])) >= splat(material.least_alpha()));
+      shows = hn::Or(shows, Tint::of(splat(-1)).alpha(sample_at<false>(&channels_[first + k])) >=
+                                splat(material.least_alpha()));
     return any(shows);
   }
 
-  static HWY_INLINE Sample sample_of(const Primitives& primitives, std::size_t lane, const Material& material, Offset offset) {
+  static HWY_INLINE Sample sample_of(const Primitives& primitives, std::size_t lane, const Material& material,
+                                     Offset offset) {
     const OnePrimitive read{lane};
     const Box box = primitives.box(lane);
     const TexturePoint point = Surface::of(primitives, read).at(offset);
-    Mask covered = hn::And(hn::Min(offset.x, offset.y) >= splat(0.0F),
-                           hn::And(offset.x < to_floats(splat(box.width())), offset.y < to_floats(splat(box.height()))));
+    Mask covered =
+        hn::And(hn::Min(offset.x, offset.y) >= splat(0.0F),
+                hn::And(offset.x < to_floats(splat(box.width())), offset.y < to_floats(splat(box.height()))));
     if (primitives.deepest_lod[lane] < cutout_lod_limit(material)) {
-      covered = hn::And(covered, inside(material.cutout->of(primitives.paint.image[lane]).outline,
-                                        uv_of(*material.atlas, read(primitives.paint.image), point.s, point.t)));
+      covered =
+          hn::And(covered, inside(material.cutout->of(primitives.paint.image[lane]).outline,
+                                  uv_of(*material.atlas, read(primitives.paint.image), point.s, point.t)));
     }
     const Sampler sampler(material);
     Lookup lookup;
@@ -261,7 +277,8 @@ class Stamps {
   const Entry* last_ = nullptr;
   std::array<Sighting, 1024> sightings_{};
   std::vector<std::int32_t> blocks_;
-  hwy::AlignedFreeUniquePtr<std::int32_t[]> channels_;  // NOLINT(*-avoid-c-arrays): it is touched only as it fills
+  hwy::AlignedFreeUniquePtr<std::int32_t[]>
+      channels_;  // NOLINT(*-avoid-c-arrays): it is touched only as it fills
   std::size_t used_ = 0;
   std::size_t packed_used_ = 0;
   std::size_t refusals_ = 0;

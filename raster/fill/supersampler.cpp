@@ -20,7 +20,6 @@ namespace {
 /// counts by its alpha.
 template <int kSamples>
 HWY_INLINE Ints mean_of(const ImageView& fine, int left, int top, bool srgb) {
-  
   std::array<Ints, kSamples * kSamples> all;
   for (int row = 0; row < kSamples; ++row) {
     const auto* in = reinterpret_cast<const std::int32_t*>(fine.row(top + row) + left);
@@ -125,7 +124,8 @@ class Supersampler final : public Painter {
   PixelView<T> enlarged(const PixelView<T>& view, std::vector<T>& memory) const {
     if (view.pixels == nullptr) return {};
     // Averaging reads whole vectors, and so past the last row's end.
-    memory.resize(std::max(memory.size(), (std::size_t{1} * view.width * view.height + kBatch) * samples_ * samples_));
+    memory.resize(
+        std::max(memory.size(), (std::size_t{1} * view.width * view.height + kBatch) * samples_ * samples_));
     return {memory.data(), view.width * samples_, view.height * samples_, view.width * samples_};
   }
 

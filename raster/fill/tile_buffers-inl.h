@@ -57,8 +57,8 @@ struct TileBuffers {
     return hn::Or(farthest < nearest, hn::And(farthest == nearest, less(own_order, load(&hi_order[first]))));
   }
 
-  /// Returns a bit for each of the tile's rows of blocks in which one of `blocks` is open. The other arguments
-  /// are those of `open_blocks`.
+  /// Returns a bit for each of the tile's rows of blocks in which one of `blocks` is open. The other
+  /// arguments are those of `open_blocks`.
   template <class... Fragment>
   [[nodiscard]] HWY_INLINE std::uint32_t open_rows(const Box& blocks, Fragment... fragment) const {
     static_assert(kBlocksDown <= 32);
@@ -98,7 +98,8 @@ struct TileBuffers {
       last = hn::Max(last, load(&order[first + k]));
     }
     hi_z[block] = hn::GetLane(hn::MinOfLanes(kF, farthest));
-    hi_order[block] = kTies ? hn::GetLane(hn::MaxOfLanes(kI, last)) : std::numeric_limits<std::int32_t>::max();
+    hi_order[block] =
+        kTies ? hn::GetLane(hn::MaxOfLanes(kI, last)) : std::numeric_limits<std::int32_t>::max();
     has_hi_z = true;
   }
 
@@ -110,7 +111,8 @@ struct TileBuffers {
   HWY_INLINE void close_if_saturated(std::size_t block) {
     bool saturated = true;
     for (int k = 0; k < kPatchesPerBlock && kPatchesPerBlock > 1; ++k)
-      saturated &= hn::AllTrue(kF, sums[block * kPatchesPerBlock + k].saturated(blending.least_transmittance));
+      saturated &=
+          hn::AllTrue(kF, sums[block * kPatchesPerBlock + k].saturated(blending.least_transmittance));
     hi_z[block] = std::max(hi_z[block], saturated ? kOccluded : kNothingDrawn);
     has_hi_z = true;
   }
@@ -192,8 +194,8 @@ struct TileBuffers {
     return blank;
   }
 
-  /// Calls `close` for the pixels of the area's edge blocks that lie outside it. Left open, those would be drawn, or
-  /// keep their blocks from closing.
+  /// Calls `close` for the pixels of the area's edge blocks that lie outside it. Left open, those would be
+  /// drawn, or keep their blocks from closing.
   template <class Close>
   void close_spare_pixels(const Close& close) {
     const Box blocks = blocks_of(local(area));
@@ -232,7 +234,8 @@ struct TileBuffers {
   HWY_NOINLINE void start_blending() {
     if (blending.defers_triangles) prepare_depth();
     opaque = backdrop.color.pixels == nullptr && std::bit_cast<Color>(background).a == 255;
-    if (!is_within(blank_sums_)) for_each_patch([this](int patch) HWY_ATTR { sums[patch] = ColorSum::clear(); });
+    if (!is_within(blank_sums_))
+      for_each_patch([this](int patch) HWY_ATTR { sums[patch] = ColorSum::clear(); });
     if (!opaque && !is_within(blank_alphas_))
       for_each_patch([this](int patch) HWY_ATTR { store(splat(0.0F), &alphas[patch * kLanes]); });
     close_spare_pixels([this](int pixel) HWY_ATTR {

@@ -30,11 +30,14 @@ class TileOutput {
       // Whole blocks can be written only into whole rows of them, so an edge goes by way of a buffer too.
       if (streams || out.width % kBlockSide != 0 || rows.height < kBlockSide) {
         write_rows(top, touched, {buffer_.data(), rows.width, rows.height, kTileWidth});
-        for (int y = 0; y < rows.height; ++y) copy_row(&buffer_[y * kTileWidth], rows.width, rows.row(y), streams);
+        for (int y = 0; y < rows.height; ++y)
+          copy_row(&buffer_[y * kTileWidth], rows.width, rows.row(y), streams);
         continue;
       }
       // A tile's rows are too short for the processor to foresee the next.
-      for (int y = top + kBlockSide; y < std::min(top + 2 * kBlockSide, out.height) && std::popcount(touched) > kBlocksAcross / 2; ++y) {
+      for (int y = top + kBlockSide;
+           y < std::min(top + 2 * kBlockSide, out.height) && std::popcount(touched) > kBlocksAcross / 2;
+           ++y) {
         for (int x = 0; x < out.width; x += kLinePixels) raster::prefetch(out.row(y) + x);
       }
       write_rows(top, touched, rows);
@@ -81,7 +84,8 @@ class TileOutput {
     std::copy_n(in, x, out);
     for (; x + kLinePixels <= width; x += kLinePixels) {
       for (int k = x; k < x + kLinePixels; k += kLanes)
-        hn::Stream(load(reinterpret_cast<const std::int32_t*>(in + k)), kI, reinterpret_cast<std::int32_t*>(out + k));
+        hn::Stream(load(reinterpret_cast<const std::int32_t*>(in + k)), kI,
+                   reinterpret_cast<std::int32_t*>(out + k));
     }
     std::copy_n(in + x, width - x, out + x);
   }
@@ -96,8 +100,9 @@ class TileOutput {
     const int row = top / kBlockSide;
     if (!tile_.accumulating) return write_blocks<Kind::kTested>(row, touched, out.pixels, out.stride);
     if (!tile_.opaque) return write_blocks<Kind::kBlended>(row, touched, out.pixels, out.stride);
-    tile_.has_depth || tile_.srgb ? write_blocks<Kind::kBlendedOnOpaque>(row, touched, out.pixels, out.stride)
-                                  : write_blocks<Kind::kBlendedOnBackground>(row, touched, out.pixels, out.stride);
+    tile_.has_depth || tile_.srgb
+        ? write_blocks<Kind::kBlendedOnOpaque>(row, touched, out.pixels, out.stride)
+        : write_blocks<Kind::kBlendedOnBackground>(row, touched, out.pixels, out.stride);
   }
 
   /// `columns` has a bit for each block to write, and `out` is where the row's first block goes.
@@ -114,7 +119,8 @@ class TileOutput {
       const std::size_t column = std::countr_zero(columns);
       for (int part = 0; part < kBlockPixels; part += kLanes) {
         const std::size_t patch = (row * kBlockStride + column) * kPatchesPerBlock + part / kLanes;
-        auto* pixels = reinterpret_cast<std::int32_t*>(out + part / kBlockSide * stride + column * kBlockSide + part % kBlockSide);
+        auto* pixels = reinterpret_cast<std::int32_t*>(out + part / kBlockSide * stride +
+                                                       column * kBlockSide + part % kBlockSide);
         Ints color = has_backdrop ? load_rows(kI, pixels, stride) : background;
         if (has_depth) {
           const Ints tested = load(&tile.color[patch * kLanes]);
@@ -122,9 +128,9 @@ class TileOutput {
           tile.clear_depth(patch);
         }
         if (kKind != Kind::kTested) {
-          
           const ColorSum& sum = tile.sums[patch];
-          color = Accumulator{{sum.r, sum.g, sum.b, sum.transmittance}, load(&tile.alphas[patch * kLanes])}.over<kOpaque>(color, srgb);
+          color = Accumulator{{sum.r, sum.g, sum.b, sum.transmittance}, load(&tile.alphas[patch * kLanes])}
+                      .over<kOpaque>(color, srgb);
           tile.sums[patch] = ColorSum::clear();
           if (!kOpaque) store(splat(0.0F), &tile.alphas[patch * kLanes]);
         }

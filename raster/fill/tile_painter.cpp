@@ -46,10 +46,11 @@ class TilePainter final : public Painter {
     if (&material != material_) drain_specks();
     material_ = &material;
     material.blended() ? tile_.prepare_blending() : tile_.prepare_depth();
-    
+
     writer_.begin(primitives, material);
     std::uint32_t stamped = stamps_.choose(primitives, material, range_);
-    if (std::popcount(stamped) == static_cast<int>(primitives.count)) return stamps_.draw(primitives, material, stamped);
+    if (std::popcount(stamped) == static_cast<int>(primitives.count))
+      return stamps_.draw(primitives, material, stamped);
 
     DrawCall call(primitives, material, range_, tile_.area);
     std::uint32_t others = 0;

@@ -45,7 +45,8 @@ HWY_INLINE void store_edges(const std::array<Triple, 4>& points, Doubles facing,
     store_edge(cross(points[k], points[(k + 1) % 4]) * facing, primitives.edges[k], i);
 }
 
-/// Marks the cards that are upright rectangles on the screen. The corners are snapped, and in the usual order.
+/// Marks the cards that are upright rectangles on the screen. The corners are snapped, and in the usual
+/// order.
 HWY_INLINE void mark_rectangles(const std::array<Triple, 4>& corners, DoubleMask eligible,
                                 Primitives& primitives, std::size_t i) {
   const Triple &a = corners[0], &b = corners[1], &c = corners[2], &d = corners[3];

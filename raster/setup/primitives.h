@@ -96,8 +96,8 @@ struct Primitives : BoxColumns {
   Column<std::int32_t> lod;  ///< The level of detail of every pixel, in 1/256 of a level, or kLodVaries.
   Column<std::int32_t> deepest_lod;  ///< No pixel's level of detail is greater.
   Paint paint;
-  /// A bit for each primitive that covers all of its box, and for each of those whose corner or centre lies on
-  /// the grid of half pixels.
+  /// A bit for each primitive that covers all of its box, and for each of those whose corner or centre lies
+  /// on the grid of half pixels.
   std::uint32_t fills_box = 0;
   std::uint32_t on_grid = 0;
 

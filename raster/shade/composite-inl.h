@@ -94,7 +94,8 @@ struct ColorSum {
   }
 };
 
-/// All that a pixel keeps of its blended fragments. The alpha matters only over a backdrop that is not opaque.
+/// All that a pixel keeps of its blended fragments. The alpha matters only over a backdrop that is not
+/// opaque.
 struct Accumulator {
   ColorSum sum;
   Floats alpha;

@@ -64,8 +64,7 @@ struct DepthArrays {
     const hn::Vec<D> written = hn::IfThenElse(lanes, fragment.nearness, held.nearness);
     hn::StoreU(written, kFloats, nearness + at);
     hn::StoreU(choose(fragment.order, held.order), kWhole, order + at);
-    if (kTriangles)
-      hn::StoreU(choose(fragment.triangle, held.triangle), kWhole, triangle + at);
+    if (kTriangles) hn::StoreU(choose(fragment.triangle, held.triangle), kWhole, triangle + at);
     return written;
   }
 };

@@ -96,7 +96,7 @@ HWY_INLINE std::uint32_t lane_bits([[maybe_unused]] D d, hn::Mask<D> mask) {
 
 /// The reverse of `lane_bits`.
 HWY_INLINE Mask lanes_of_bits(std::uint32_t bits) {
-  #if HWY_TARGET == HWY_AVX3
+#if HWY_TARGET == HWY_AVX3
   return Mask{static_cast<__mmask16>(bits)};
 #else
   static constexpr std::array<std::int32_t, 8> kBits{1, 2, 4, 8, 16, 32, 64, 128};

@@ -88,7 +88,8 @@ class Atlas {
   [[nodiscard]] bool gray() const { return gray_; }
   /// Whether it is too large to stay in a core's own cache.
   [[nodiscard]] bool outgrows_cache() const {
-    return (levels_.back().first_pair + sizes_.back().width * sizes_.back().height) * sizeof(TexelPair) > 1 << 20;
+    return (levels_.back().first_pair + sizes_.back().width * sizes_.back().height) * sizeof(TexelPair) >
+           1 << 20;
   }
   [[nodiscard]] const std::vector<Level>& levels() const { return levels_; }
   [[nodiscard]] const std::vector<Size>& sizes() const { return sizes_; }

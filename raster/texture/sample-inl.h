@@ -8,10 +8,9 @@
 #define PLACARD_RASTER_SAMPLE_INL_H
 #endif
 
-
 #include "raster/simd/lanes-inl.h"
-#include "raster/texture/material.h"
 #include "raster/simd/prefetch.h"
+#include "raster/texture/material.h"
 
 HWY_BEFORE_NAMESPACE();
 namespace placard::raster::HWY_NAMESPACE {
@@ -104,7 +103,9 @@ class Sampler {
     return load_records(atlas_->sizes().data(), level);
   }
 
-  [[nodiscard]] HWY_INLINE Words size_at(std::int32_t level) const { return splat_words(atlas_->sizes()[level]); }
+  [[nodiscard]] HWY_INLINE Words size_at(std::int32_t level) const {
+    return splat_words(atlas_->sizes()[level]);
+  }
 
   HWY_INLINE void keep_inside(const Words& size, Floats& s, Floats& t) const {
     s = wrapped(s, floats_of(size.w0), wrap_[0]);
@@ -152,7 +153,8 @@ class Sampler {
     gray_ ? read_each(std::true_type()) : read_each(std::false_type());
   }
 
-  /// Reads in the cheapest way that suits the atlas. Without `two_levels`, the coarse one must have no weight.
+  /// Reads in the cheapest way that suits the atlas. Without `two_levels`, the coarse one must have no
+  /// weight.
   [[nodiscard]] HWY_INLINE Sample read_any(const Lookup& lookup, bool two_levels) const {
     if (gray_) return two_levels ? read<true>(lookup) : read<true>(lookup.fine);
     return two_levels ? read<false>(lookup) : read<false>(lookup.fine);

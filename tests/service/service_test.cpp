@@ -92,6 +92,22 @@ TEST(Fork, AChildDrawsOnAllItsThreadsWithItsParentsRenderer) {
   EXPECT_EQ(status, 0);
 }
 
+TEST(Service, WorkersWithAffinityDoEachItemOnceAndNeverShareANumber) {
+  for (const int threads : {1, 2, 7}) {
+    for (const std::size_t items : {0, 1, 5, 1000}) {
+      std::vector<std::atomic<int>> visits(items);
+      std::vector<std::atomic<int>> busy(threads);
+      base::Workers(threads).for_each_with_affinity(items, [&](std::size_t item, int worker) {
+        EXPECT_EQ(busy[worker]++, 0);
+        ++visits[item];
+        std::this_thread::yield();
+        --busy[worker];
+      });
+      for (const auto& count : visits) EXPECT_EQ(count, 1);
+    }
+  }
+}
+
 TEST(Service, AJobsExceptionReachesTheCaller) {
   const auto job = [](std::size_t item, int /*worker*/) {
     if (item == 50) throw InputError("fifty");
