@@ -19,6 +19,7 @@ placard_library(billboard
   draw/place.cpp
   draw/reference.cpp
   draw/renderer.cpp
+  draw/sprite_route.cpp
   draw/tile_walk.cpp
   formats/image/buffer_file.cpp
   formats/image/companions.cpp

@@ -18,12 +18,6 @@ constexpr double kUnqueuedHeight = 24;
 /// Depths whose keys differ only in so many low bits are as good as equal.
 constexpr int kCloseDepthBits = 32 + 6;
 
-/// Orders by depth and then by `tie`. Adding zero makes -0 and +0 one value.
-std::uint64_t sort_key_of(float depth, std::uint32_t tie) {
-  const auto bits = std::bit_cast<std::uint32_t>(depth + 0.0F);
-  return std::uint64_t{(bits >> 31) != 0 ? ~bits : bits | 0x80000000U} << 32 | tie;
-}
-
 /// Beyond this depth, no instance under a node is drawn as a mesh. The node's reach bounds their scales.
 double deepest_mesh(const NodeBatch& nodes, std::size_t lane, const Shape& shape,
                     const raster::Projection& projection) {
@@ -44,6 +38,7 @@ void TileWalk::begin(std::span<const PreparedLayer> layers, const View& view, co
   canvas_ = &canvas;
   nodes_.clear();
   instances_.clear();
+  sprites_.begin(layers, view, area, canvas);
   frustums_.clear();
   for (const PreparedLayer& layer : layers) frustums_.emplace_back(layer.shape, view, area);
 }
@@ -90,7 +85,7 @@ void TileWalk::open(std::uint32_t layer, int level, std::size_t batch, std::uint
     const std::size_t lane = std::countr_zero(seen);
     if (owner.mesh && culled_.depth[lane] > deepest_mesh(nodes, lane, owner.shape, view_->projection))
       continue;
-    const WaitingNode node{sort_key_of(sort_depth(owner, lane), 0),
+    const WaitingNode node{sort_key_of(sort_depth(owner, lane), 0, false),
                            layer,
                            static_cast<std::uint32_t>(batch * kBatch + lane),
                            level,
@@ -136,7 +131,7 @@ void TileWalk::prefetch(const WaitingNode& node) const {
   const InstanceTree& tree = layers_[node.layer].tree;
   const InstanceBatch& batch = tree.batch(node.index);
   // Sorted instances are gathered from the columns that vary, and others are read whole.
-  const bool whole = !needs_order(layers_[node.layer]);
+  const bool whole = !needs_order(layers_[node.layer]) || sprites_.is_open_to(node.layer);
   InstanceBatch::for_each_column([&](unsigned bit, const auto& column) {
     const auto& values = column(batch);
     const bool is_position = sizeof values[0] == sizeof(double);
@@ -148,6 +143,7 @@ void TileWalk::prefetch(const WaitingNode& node) const {
 
 /// A long queue's instances have left the nearer caches by their turn.
 void TileWalk::prefetch(std::span<const WaitingInstance> instances) const {
+  if (SpriteRoute::is_sprite(instances[0]) || layers_[instances[0].layer].mesh) return;
   const InstanceTree& tree = layers_[instances[0].layer].tree;
   if (!std::ranges::all_of(instances,
                            [&](const WaitingInstance& next) { return next.layer == instances[0].layer; }))
@@ -170,25 +166,26 @@ void TileWalk::open_leaf(const WaitingNode& leaf) {
   const double height = height_of(leaf);
   const bool in_order = needs_order(layer);
   may_regroup_ = !in_order && height < kRegroupedHeight;
-  if (!in_order && height < kUnsortedHeight) {
-    canvas_->draw(projector_.primitives(batch, count, layer, *view_), *layer.material);
-    return;
+  const bool sorted = in_order || height >= kUnsortedHeight;
+  std::uint32_t others = (1U << count) - 1;
+  if (sprites_.is_open_to(leaf.layer)) {
+    const raster::Cards& cards = projector_.cards(batch, count, layer, *view_);
+    others &= ~sprites_.find(cards, leaf.layer);
+    if (sorted) sprites_.enqueue(cards, leaf.layer, blended_, leaf.sort_key, instances_);
+    if (!sorted && others == 0) sprites_.draw_at_once(cards, leaf.layer);
+    if (others == 0) return;
   }
+  if (!sorted) return canvas_->draw(projector_.primitives(batch, count, layer, *view_), *layer.material);
   const TileFrustum& frustum = frustums_[leaf.layer];
   const bool within_tile = leaf.box.left > frustum.area.left && leaf.box.top > frustum.area.top &&
                            leaf.box.right < frustum.area.right && leaf.box.bottom < frustum.area.bottom;
-  std::uint32_t seen = within_tile && !layer.mesh
+  const std::uint32_t seen = within_tile && !layer.mesh
                            ? cull_.depths(batch.position, count, frustum, culled_)
                            : cull_.instances(batch.position, count, reach, frustum, culled_);
-  if (seen == 0) return;
-  for (WaitingInstance* next = instances_.add(std::popcount(seen), leaf.sort_key); seen != 0;
-       seen &= seen - 1) {
-    const std::size_t lane = std::countr_zero(seen);
-    // At equal depth, an earlier tested card is in front, and so is a later blended one.
-    const auto order = static_cast<std::uint32_t>(layer.first_order + batch.paint.order[lane]);
-    *next++ = {sort_key_of(sort_depth(layer, lane), blended_ ? ~order : order), leaf.layer,
-               static_cast<std::uint32_t>(leaf.index * kBatch + lane)};
-  }
+  instances_.add(seen & others, leaf.sort_key, [&](std::size_t lane) -> WaitingInstance {
+    return {sort_key_of(sort_depth(layer, lane), layer.first_order + batch.paint.order[lane], blended_), leaf.layer,
+            static_cast<std::uint32_t>(leaf.index * kBatch + lane)};
+  });
 }
 
 void TileWalk::draw_before(std::uint64_t sort_key) {
@@ -196,7 +193,9 @@ void TileWalk::draw_before(std::uint64_t sort_key) {
     base::throw_if_stopped(*stop_);
     const std::uint32_t layer = due[0].layer;
     std::size_t count = 1;
-    if (layers_[layer].mesh) {
+    if (SpriteRoute::is_sprite(due[0])) {
+      count = sprites_.draw(due, blended_);
+    } else if (layers_[layer].mesh) {
       draw_mesh(due[0]);
     } else {
       const std::size_t window = std::min(due.size(), may_regroup_ ? 4 * kBatch : kBatch);
@@ -232,8 +231,7 @@ void TileWalk::draw_batch(std::span<const WaitingInstance> instances) {
     const WaitingInstance& instance = instances[std::min(k, instances.size() - 1)];
     batches[k] = &layer.tree.batch(instance.index / kBatch);
     lanes[k] = instance.index % kBatch;
-    const auto tie = static_cast<std::uint32_t>(instance.sort_key);
-    gathered_.paint.order[k] = static_cast<std::int32_t>(blended_ ? ~tie : tie) - layer.first_order;
+    gathered_.paint.order[k] = order_of(instance.sort_key, blended_) - layer.first_order;
   }
   InstanceBatch::for_each_column([&](unsigned bit, const auto& column) {
     if (!layer.tree.varies(bit)) return column(gathered_).fill(+column(layer.tree.batch(0))[0]);

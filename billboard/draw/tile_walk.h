@@ -10,6 +10,7 @@
 #include "billboard/draw/min_heap.h"
 #include "billboard/draw/projector.h"
 #include "billboard/prepare/prepared_layer.h"
+#include "billboard/draw/sprite_route.h"
 
 namespace placard::billboard {
 
@@ -18,7 +19,7 @@ namespace placard::billboard {
 /// seen. Nothing is shared between tiles, so a frame has no serial stage.
 class TileWalk {
  public:
-  explicit TileWalk(Isa isa) : projector_(isa), mesh_walk_(isa), cull_(cull_kernels_for(isa)) {}
+  explicit TileWalk(Isa isa) : projector_(isa), mesh_walk_(isa), sprites_(isa), cull_(cull_kernels_for(isa)) {}
 
   /// The arguments must last until the second pass is done.
   void begin(std::span<const PreparedLayer> layers, const View& view, const raster::Box& area,
@@ -67,6 +68,7 @@ class TileWalk {
 
   Projector projector_;
   MeshWalk mesh_walk_;
+  SpriteRoute sprites_;
   CullResults culled_{};
   InstanceBatch gathered_{};
   CullKernels cull_;

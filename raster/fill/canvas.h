@@ -41,6 +41,10 @@ class Canvas {
   virtual bool hides(const Box& box, float nearest) = 0;
   /// `material` must last as long as the canvas. If it is not shaded, it must not change either.
   virtual void draw(const Primitives& primitives, const Material& material) = 0;
+  /// Whether it has `draw_sprites`, which spares sprites their set-up.
+  [[nodiscard]] virtual bool takes_sprites() const { return false; }
+  /// The sprites touch the area, and spare lanes hold valid images. It fills in their `right` and `bottom`.
+  virtual void draw_sprites(Placements& /*sprites*/, const Material& /*material*/) {}
 };
 
 class Painter : public Canvas {

@@ -35,9 +35,10 @@ class PatchWriter {
 
   explicit PatchWriter(TileBuffers& tile) : tile_(tile) {}
 
-  /// Call it for each batch, before writing any of its patches.
-  HWY_INLINE void begin(const Primitives& primitives, const Material& material) {
+  /// Call it for each batch, before writing any of its patches. Only triangles need `triangles`.
+  HWY_INLINE void begin(const Placements& primitives, const Material& material, const Column<std::int32_t>* triangles) {
     primitives_ = &primitives;
+    triangles_ = triangles;
     material_ = &material;
     for (std::size_t i = 0; i < primitives.count; i += kLanes) {
       const Tint tint = Tint::of(load(&primitives.paint.tint[i]));
@@ -52,7 +53,7 @@ class PatchWriter {
   template <bool kMixed, bool kTriangles, class Source, class... Arguments>
   HWY_NOINLINE void test(bool ties, Arguments&... arguments) {
     const Source source(arguments...);
-    const Primitives& primitives = *primitives_;
+    const Placements& primitives = *primitives_;
     const auto tint_of = tints<kMixed>(source.patch(0).lane());
     const Floats least_alpha = splat(material_->least_alpha());
     TileBuffers& tile = tile_;
@@ -67,7 +68,7 @@ class PatchWriter {
       const Tint& tint = tint_of(read.lane);
       const Sample& sample = source.sample(k, patch);
       const Depth<> depth{nearness, read(primitives.paint.order),
-                          kTriangles ? read(primitives.triangle) : splat(0)};
+                          kTriangles ? read(*triangles_) : splat(0)};
       const Mask passes =
           hn::And(hn::And(tint.alpha(sample) >= least_alpha, open), depths.test(pixel, depth));
       const Ints color = select(passes, tint.opaque(sample), load(&tile.color[pixel]));
@@ -114,7 +115,7 @@ class PatchWriter {
       const OnePrimitive read{patch.lane()};
       // An earlier patch of this list may have written its depth since this one was tested.
       const Mask in_front = tile.depths<true>().test(
-          pixel, {nearness, read(primitives_->paint.order), read(primitives_->triangle)});
+          pixel, {nearness, read(primitives_->paint.order), read(*triangles_)});
       const Sample& sample = source.sample(k, patch);
       const Floats alpha = hn::IfThenElseZero(hn::And(open, in_front), tint.alpha(sample));
       tile.deferred[patch.index()].insert(BlendedFragment::of(sample, tint, alpha, hiding), nearness);
@@ -192,7 +193,8 @@ class PatchWriter {
 
   /// A patch's mark is 0 if its block's hierarchical Z may now be nearer.
   Padded<std::int32_t, kCapacity> marks_{}, closing_{};
-  const Primitives* primitives_ = nullptr;
+  const Placements* primitives_ = nullptr;
+  const Column<std::int32_t>* triangles_ = nullptr;
   const Material* material_ = nullptr;
   TileBuffers& tile_;
 };

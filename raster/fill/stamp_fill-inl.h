@@ -39,8 +39,29 @@ class StampFill {
     return candidates == 0 ? 0 : stamps_.find(primitives, material, candidates, found_);
   }
 
+  /// Does the same for sprites, if every one's stamp is known.
+  HWY_INLINE bool choose_all(const Placements& sprites, const Material& material) {
+    if (material.blended() && tile_.blending.defers_triangles) return false;
+    const Stamp* const* known = stamps_.of_sprites(material).data();
+    bool all = true;
+    for (std::size_t lane = 0; lane < sprites.count; ++lane) {
+      found_[lane] = known[sprites.paint.image[lane]];
+      all &= found_[lane] != nullptr;
+    }
+    return all;
+  }
+
+  /// Call it after `choose` gave `chosen` for the sprites' own primitives.
+  void learn(const Placements& sprites, const Primitives& primitives, const Material& material, std::uint32_t chosen) {
+    for_each_bit(chosen, [&](int lane) {
+      const bool whole = primitives.box(lane).width() == sprites.box(lane).width() &&
+                         primitives.box(lane).height() == sprites.box(lane).height();
+      if (whole) stamps_.of_sprites(material)[sprites.paint.image[lane]] = found_[lane];
+    });
+  }
+
   /// Draws the chosen primitives that have a bit in `lanes`, in order.
-  HWY_NOINLINE void draw(const Primitives& primitives, const Material& material, std::uint32_t lanes) {
+  HWY_NOINLINE void draw(const Placements& primitives, const Material& material, std::uint32_t lanes) {
     const Box area = tile_.area;
     Column<std::int32_t> phases;
     Column<std::int32_t> first_words;
@@ -100,7 +121,7 @@ class StampFill {
       [[nodiscard]] std::size_t index() const { return block() * kPatchesPerBlock + part; }
     };
 
-    HWY_INLINE Source(StampFill& fill, const Primitives& primitives, std::size_t blocks)
+    HWY_INLINE Source(StampFill& fill, const Placements& primitives, std::size_t blocks)
         : fill(fill), primitives(primitives), size(static_cast<int>(blocks) * kPatchesPerBlock) {}
 
     [[nodiscard]] HWY_INLINE int count() const { return size; }
@@ -120,7 +141,7 @@ class StampFill {
     }
 
     StampFill& fill;
-    const Primitives& primitives;
+    const Placements& primitives;
     int size;
   };
 
@@ -128,7 +149,7 @@ class StampFill {
     return {static_cast<std::uint32_t>(blocks_[k])};
   }
 
-  [[nodiscard]] HWY_INLINE bool is_hidden(const Primitives& primitives, std::size_t lane,
+  [[nodiscard]] HWY_INLINE bool is_hidden(const Placements& primitives, std::size_t lane,
                                           bool blended) const {
     const Box box = intersection(primitives.box(lane), tile_.area);
     const OnePrimitive read{lane};
@@ -158,7 +179,7 @@ class StampFill {
   }
 
   template <bool kTies>
-  HWY_INLINE std::size_t drop_hidden_blocks(const Primitives& primitives, std::size_t count) {
+  HWY_INLINE std::size_t drop_hidden_blocks(const Placements& primitives, std::size_t count) {
     const TileBuffers& tile = tile_;
     std::size_t kept = 0;
     for (std::size_t k = 0; k < count; ++k) {
@@ -173,7 +194,7 @@ class StampFill {
     return kept;
   }
 
-  HWY_NOINLINE void write(const Primitives& primitives, const Material& material, std::size_t count) {
+  HWY_NOINLINE void write(const Placements& primitives, const Material& material, std::size_t count) {
     // Looking for hidden blocks pays only where it drops a good share, so elsewhere it is tried just now and
     // then.
     if (tile_.has_hi_z && --lists_until_hi_z_ < 0) {
@@ -196,7 +217,7 @@ class StampFill {
   }
 
   template <bool kMixed, bool kPacked>
-  HWY_INLINE void write_blocks(const Primitives& primitives, const Material& material, std::size_t count) {
+  HWY_INLINE void write_blocks(const Placements& primitives, const Material& material, std::size_t count) {
     if (!material.blended()) {
       writer_.test<kMixed, false, Source<Kind::kTested, kPacked>>(true, *this, primitives, count);
     } else if (tile_.has_depth) {

@@ -16,6 +16,7 @@
 
 #include "raster/fill/blocks-inl.h"
 #include "raster/shade/composite-inl.h"
+#include "raster/setup/sprites.h"
 
 HWY_BEFORE_NAMESPACE();
 namespace placard::raster::HWY_NAMESPACE {
@@ -54,7 +55,7 @@ struct Stamp {
 class Stamps {
  public:
   /// No stamp is longer than this on either side, or has more blocks than this.
-  static constexpr int kLongestSide = 96;
+  static constexpr int kLongestSide = kLongestSprite;
   static constexpr int kMostBlocks = (kLongestSide / kBlockSide + 1) * (kLongestSide / kBlockSide + 1);
 
   /// Call it between tiles.
@@ -62,6 +63,7 @@ class Stamps {
     // Starting again pays only if the stamps that found no room would have been used often.
     if (refusals_ < 64 * entries_.size() + 64) return;
     entries_.clear();
+    of_sprites_.clear();
     blocks_.clear();
     last_ = nullptr;
     refusals_ = used_ = packed_used_ = 0;
@@ -113,6 +115,11 @@ class Stamps {
       stamped |= 1U << lane;
     }
     return stamped;
+  }
+
+  /// For each of a material's images, the stamp of its sprites. It is null until the caller fills it in.
+  std::vector<const Stamp*>& of_sprites(const Material& material) {
+    return of_sprites_.try_emplace(&material, material.atlas->image_count()).first->second;
   }
 
   /// The words of every stamp's StampBlocks.
@@ -274,6 +281,7 @@ class Stamps {
   }
 
   std::unordered_map<Key, Stamp, Hash> entries_;
+  std::unordered_map<const Material*, std::vector<const Stamp*>> of_sprites_;
   const Entry* last_ = nullptr;
   std::array<Sighting, 1024> sightings_{};
   std::vector<std::int32_t> blocks_;

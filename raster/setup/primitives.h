@@ -77,10 +77,16 @@ static_assert(kLodVaries < 0, "The fills tell it from a level by comparing");
 /// The span of a primitive with a corner behind the near plane, or too far off the screen to snap.
 inline constexpr float kNotWhole = 0x1p60F;
 
+/// Where a batch is drawn, and with what. For sprites, this is all there is to know.
+struct Placements : BoxColumns {
+  std::size_t count = 0;
+  Column<float> nearest;
+  Paint paint;
+};
+
 /// Cards or triangles, projected and ready to fill. No pixel outside a primitive's box is covered, and its
 /// planes take positions relative to the box's top left.
-struct Primitives : BoxColumns {
-  std::size_t count = 0;
+struct Primitives : Placements {
   /// The longer side of the box around the corners, or kNotWhole.
   Column<float> span;
   /// Positive inside. `per_x` is never zero.
@@ -89,13 +95,12 @@ struct Primitives : BoxColumns {
   Linear<Column<float>> s, t, q;
   Column<float> s_low, s_high, t_low, t_high;
   Linear<Column<float>> nearness;
-  Column<float> nearest, farthest;
+  Column<float> farthest;
   /// The most that s / q and t / q can change when both x and y change by a pixel.
   Column<float> s_step, t_step;
   Column<std::int32_t> first_level;  ///< The texture's place in the atlas's levels.
   Column<std::int32_t> lod;  ///< The level of detail of every pixel, in 1/256 of a level, or kLodVaries.
   Column<std::int32_t> deepest_lod;  ///< No pixel's level of detail is greater.
-  Paint paint;
   /// A bit for each primitive that covers all of its box, and for each of those whose corner or centre lies
   /// on the grid of half pixels.
   std::uint32_t fills_box = 0;

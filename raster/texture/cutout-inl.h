@@ -38,6 +38,17 @@ struct AxisLanes {
   }
 };
 
+/// An image's size in texels, along its own u and v.
+struct ImageSize {
+  Floats width, height;
+
+  static HWY_INLINE ImageSize of(const Atlas& atlas, Ints image) {
+    const AxisLanes s = AxisLanes::of(atlas.s_axes(), image);
+    const AxisLanes t = AxisLanes::of(atlas.t_axes(), image);
+    return {hn::Abs(s.per_u + t.per_u), hn::Abs(s.per_v + t.per_v)};
+  }
+};
+
 struct UvLanes {
   Floats u, v;
 };

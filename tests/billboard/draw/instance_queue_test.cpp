@@ -20,7 +20,7 @@ TEST(InstanceQueue, GivesWhatSortingWould) {
       for (int k = dice.pick({0, 5, 40, 3000}); k > 0; --k, ++count) {
         const std::uint64_t depth = static_cast<std::uint64_t>(dice.whole(0, depths - 1)) * depth_step;
         const std::uint64_t key = depth << 32 | std::uint32_t{count * 2654435761U} >> 8;
-        *queue.add(1, key) = {key, 0, count};
+        queue.add(1, key, [&](std::size_t /*lane*/) { return billboard::WaitingInstance{key, 0, count}; });
         waiting.emplace_back(key, count);
       }
       std::ranges::sort(waiting);
