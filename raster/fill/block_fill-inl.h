@@ -40,6 +40,8 @@ class BlockFill {
 
   /// A filtered list, as the writer takes it.
   struct Filtered {
+    static constexpr bool kAllOpen = false;
+
     HWY_INLINE Filtered(const Patches& patches, const Sample* samples)
         : patches(patches), samples(samples), size(patches.count) {}
 
@@ -61,6 +63,8 @@ class BlockFill {
   template <bool kMixed>
   class Unfiltered {
    public:
+    static constexpr bool kAllOpen = false;
+
     HWY_INLINE Unfiltered(BlockFill& fill, const DrawCall& call, const Lookup* lookups, bool two_levels)
         : fill_(fill),
           primitives_(call.primitives),

@@ -2,7 +2,7 @@
 //
 // A `Source` has a `count()` of patches. Its `patch(k)` has an `index()` in the tile and a primitive's
 // `lane()`, and it gives the `sample(k, patch)` and `coverage(k, patch)`. For blending, the open pixels must
-// have passed the depth test. Unless `kMixed`, all its primitives have one tint. Each function makes its own
+// have passed the depth test, and `kAllOpen` says that all are. Unless `kMixed`, all its primitives have one tint. Each function makes its own
 // source from the arguments, so that the source lives in registers.
 
 #if defined(PLACARD_RASTER_PATCH_WRITER_INL_H) == defined(HWY_TARGET_TOGGLE)
@@ -88,11 +88,11 @@ class PatchWriter {
   /// Use it unless the tile defers triangles.
   template <bool kMixed, class Source, class... Arguments>
   HWY_INLINE void blend(Arguments&... arguments) {
-    tile_.dimmed = tile_.dimmed || material_->alpha == AlphaMode::kBlend;
-    if (tile_.opaque && !tile_.dimmed && tile_.drew)
-      return blend_onto<kMixed, Onto::kLight, Source>(arguments...);
-    tile_.opaque ? blend_onto<kMixed, Onto::kOpaque, Source>(arguments...)
-                 : blend_onto<kMixed, Onto::kAnything, Source>(arguments...);
+    const bool hides = material_->alpha == AlphaMode::kBlend;
+    tile_.dimmed = tile_.dimmed || hides;
+    if (tile_.opaque && tile_.drew && hides) return blend_onto<kMixed, Onto::kOpaque, Source>(arguments...);
+    if (tile_.opaque && tile_.drew && !tile_.dimmed) return blend_onto<kMixed, Onto::kLight, Source>(arguments...);
+    blend_onto<true, Onto::kAnything, Source>(arguments...);
   }
 
   template <class Source, class... Arguments>
@@ -129,14 +129,15 @@ class PatchWriter {
   }
 
  private:
-  /// `kLight` is an opaque tile that has only had light added, so that every transmittance is still 1.
+  /// The first two are shortcuts for an opaque tile in which something has shown. `kLight` adds light where
+  /// nothing else has been blended, so that every transmittance is still 1, and `kOpaque` blends.
   enum class Onto { kLight, kOpaque, kAnything, kDeferred };
 
   template <bool kMixed, Onto kOnto, class Source, class... Arguments>
   HWY_NOINLINE void blend_onto(Arguments&... arguments) {
     const Source source(arguments...);
     const auto tint_of = tints<kMixed>(source.patch(0).lane());
-    const Floats hiding = BlendedFragment::hiding_of(material_->alpha);
+    const Floats hiding = BlendedFragment::hiding_of(kOnto == Onto::kOpaque ? AlphaMode::kBlend : material_->alpha);
     TileBuffers& tile = tile_;
     const float least = tile.blending.least_transmittance;
     Floats most_alpha = splat(0.0F);
@@ -164,15 +165,16 @@ class PatchWriter {
         tile.deferred[index].release(hn::And(open, tint.alpha(sample) > splat(0.0F)), nearness, least,
                                      accumulator);
       }
-      const Floats alpha = hn::IfThenElseZero(hn::And(open, accumulator.sum.transmittance >= splat(least)),
-                                              tint.alpha(sample));
-      accumulator.blend_under(BlendedFragment::of(sample, tint, alpha, hiding));
+      const Mask unsaturated = accumulator.sum.transmittance >= splat(least);
+      const BlendedFragment fragment = BlendedFragment::of(sample, tint, tint.alpha(sample), hiding)
+                                           .only(Source::kAllOpen ? unsaturated : hn::And(open, unsaturated));
+      accumulator.blend_under(fragment);
       if (kOnto == Onto::kOpaque) {
         tile.sums[index] = accumulator.sum;
       } else {
         tile.set_accumulator(index, accumulator);
       }
-      most_alpha = hn::Max(most_alpha, alpha);
+      if (kOnto != Onto::kOpaque) most_alpha = hn::Max(most_alpha, fragment.opacity);
       marks_[k] = lane_bits(kF, accumulator.sum.transmittance >= splat(least));
     }
     if (kOnto == Onto::kLight) return;

@@ -79,13 +79,20 @@ class StampFill {
       overhanging |= lane_bits(kF, less(x | y | right | bottom, splat(0))) << i;
     }
 
+    if (tile_.has_hi_z && found_[std::countr_zero(lanes)]->phases[0].count > kFewBlocks) {
+      // Apart from the loop below, where each answer would be a branch that cannot be predicted.
+      for_each_bit(std::exchange(lanes, 0), [&](int lane) HWY_ATTR {
+        lanes |= (is_hidden(primitives, lane, material.blended()) ? 0U : 1U) << lane;
+      });
+    }
+
     const std::int32_t* const words = stamps_.blocks();
     std::size_t count = 0;
     for (std::uint32_t rest = lanes; rest != 0; rest &= rest - 1) {
       const std::size_t lane = std::countr_zero(rest);
       const Stamp& stamp = *found_[lane];
       const Stamp::Blocks run = stamp.phases[phases[lane]];
-      if (run.count > kFewBlocks && is_hidden(primitives, lane, material.blended())) continue;
+      
       if (HWY_UNLIKELY(count + run.count > kCapacity || stamp.packed != packed_)) {
         write(primitives, material, std::exchange(count, 0));
         packed_ = stamp.packed;
@@ -116,6 +123,8 @@ class StampFill {
   /// The listed blocks' patches, as the writer takes them.
   template <Kind kKind, bool kPacked>
   struct Source {
+    static constexpr bool kAllOpen = kKind == Kind::kBlended;
+
     struct Part : StampBlock {
       std::size_t part;
       [[nodiscard]] std::size_t index() const { return block() * kPatchesPerBlock + part; }

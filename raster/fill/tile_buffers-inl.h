@@ -78,13 +78,19 @@ struct TileBuffers {
   [[nodiscard]] HWY_INLINE bool hides(const Box& box, Fragment... fragment) const {
     if (!has_hi_z) return false;
     const Box blocks = blocks_of(local(box));
-    for (int column = blocks.left; column < blocks.right; column += kLanes) {
+    Mask found = first_lanes(0);
+    int column = blocks.left;
+    do {
       Mask open = first_lanes(0);
-      for (int row = blocks.top; row < blocks.bottom; ++row)
-        open = hn::Or(open, open_blocks(row * kBlockStride + column, fragment...));
-      if (any(hn::And(open, first_lanes(blocks.right - column)))) return false;
-    }
-    return true;
+      // Four rows at a time, the number of rounds is the same for most boxes of one size.
+      for (int first = blocks.top; first < blocks.bottom; first += 4) {
+        for (int row = first; row < first + 4; ++row)
+          open = hn::Or(open, open_blocks(std::min(row, blocks.bottom - 1) * kBlockStride + column, fragment...));
+      }
+      found = hn::And(open, first_lanes(blocks.right - column));
+      column += kLanes;
+    } while (column < blocks.right && !any(found));
+    return !any(found);
   }
 
   /// Ties are common only among cards parallel to the screen, so others need not find the order.
