@@ -10,7 +10,7 @@ namespace {
 
 // Tested cards less than the first height in pixels hide too little of each other to be worth sorting. Under
 // the second, they are not worth keeping in order across layers.
-constexpr double kUnsortedHeight = 40;
+constexpr double kUnsortedHeight = 24;
 constexpr double kRegroupedHeight = 200;
 /// Under this height, even their leaves are not worth sorting.
 constexpr double kUnqueuedHeight = 24;
