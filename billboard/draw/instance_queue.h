@@ -1,16 +1,16 @@
 #pragma once
 
 #include <algorithm>
+#include <bit>
 #include <cstdint>
 #include <limits>
 #include <span>
 #include <vector>
-#include <bit>
 
 namespace placard::billboard {
 
-/// Orders by depth. At equal depth an earlier tested card is in front, and so is a later blended one. Adding zero
-/// makes -0 and +0 one value.
+/// Orders by depth. At equal depth an earlier tested card is in front, and so is a later blended one. Adding
+/// zero makes -0 and +0 one value.
 inline std::uint64_t sort_key_of(float depth, std::int32_t order, bool blended) {
   const auto bits = std::bit_cast<std::int32_t>(depth + 0.0F);
   return std::uint64_t{static_cast<std::uint32_t>(bits ^ (bits >> 31 | INT32_MIN))} << 32 |

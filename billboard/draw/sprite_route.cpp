@@ -10,7 +10,8 @@ constexpr int kChances = 2;
 
 }  // namespace
 
-void SpriteRoute::begin(std::span<const PreparedLayer> layers, const View& view, const raster::Box& area, raster::Canvas& canvas) {
+void SpriteRoute::begin(std::span<const PreparedLayer> layers, const View& view, const raster::Box& area,
+                        raster::Canvas& canvas) {
   layers_ = layers;
   view_ = &view;
   area_ = area;
@@ -19,7 +20,8 @@ void SpriteRoute::begin(std::span<const PreparedLayer> layers, const View& view,
   chances_.clear();
   for (const PreparedLayer& layer : layers) {
     const std::size_t images = layer.mesh ? 0 : layer.material->atlas->image_count();
-    const bool open = canvas.takes_sprites() && !layer.mesh && raster::may_have_sprites(view.projection, *layer.material) &&
+    const bool open = canvas.takes_sprites() && !layer.mesh &&
+                      raster::may_have_sprites(view.projection, *layer.material) &&
                       first_images_.back() + images <= kSpriteFlag >> kImageShift;
     first_images_.push_back(first_images_.back() + (open ? images : 0));
     chances_.push_back(open ? kChances : 0);
@@ -27,20 +29,26 @@ void SpriteRoute::begin(std::span<const PreparedLayer> layers, const View& view,
 }
 
 std::uint32_t SpriteRoute::find(const raster::Cards& cards, std::uint32_t layer) {
-  const raster::FoundSprites found = find_(cards, view_->projection, *layers_[layer].material->atlas, area_, boxes_);
+  const raster::FoundSprites found =
+      find_(cards, view_->projection, *layers_[layer].material->atlas, area_, boxes_);
   // A leaf in which only some are sprites costs both ways.
   chances_[layer] = found.all == (1U << cards.count) - 1 ? kChances : chances_[layer] - 1;
   in_area_ = found.in_area;
   return found.all;
 }
 
-void SpriteRoute::enqueue(const raster::Cards& cards, std::uint32_t layer, bool blended, std::uint64_t least_key, InstanceQueue& queue) const {
-  const std::uint32_t corner = kSpriteFlag + (first_images_[layer] << kImageShift) + (raster::kLongestSprite - area_.left) +
+void SpriteRoute::enqueue(const raster::Cards& cards, std::uint32_t layer, bool blended,
+                          std::uint64_t least_key, InstanceQueue& queue) const {
+  const std::uint32_t corner = kSpriteFlag + (first_images_[layer] << kImageShift) +
+                               (raster::kLongestSprite - area_.left) +
                                (static_cast<std::uint32_t>(raster::kLongestSprite - area_.top) << kTopShift);
   queue.add(in_area_, least_key, [&](std::size_t lane) -> WaitingInstance {
-    const auto word = [&](const Column<std::int32_t>& column) { return static_cast<std::uint32_t>(column[lane]); };
+    const auto word = [&](const Column<std::int32_t>& column) {
+      return static_cast<std::uint32_t>(column[lane]);
+    };
     return {sort_key_of(static_cast<float>(cards.corner.depth[lane]), cards.paint.order[lane], blended),
-            corner + word(boxes_.left) + (word(boxes_.top) << kTopShift) + (word(cards.paint.image) << kImageShift),
+            corner + word(boxes_.left) + (word(boxes_.top) << kTopShift) +
+                (word(cards.paint.image) << kImageShift),
             word(cards.paint.tint)};
   });
 }
@@ -63,7 +71,9 @@ void SpriteRoute::draw_at_once(const raster::Cards& cards, std::uint32_t layer) 
 }
 
 std::size_t SpriteRoute::draw(std::span<const WaitingInstance> entries, bool blended) {
-  const auto number_of = [](const WaitingInstance& entry) { return (entry.layer - kSpriteFlag) >> kImageShift; };
+  const auto number_of = [](const WaitingInstance& entry) {
+    return (entry.layer - kSpriteFlag) >> kImageShift;
+  };
   const auto next_layer = std::ranges::upper_bound(first_images_, number_of(entries[0]));
   const std::uint32_t first_image = next_layer[-1];
   const std::uint32_t images = *next_layer - first_image;

@@ -9,21 +9,23 @@
 
 namespace placard::billboard {
 
-/// The short way through a tile, for instances that turn out to be sprites. A sprite's place, image and tint fit
-/// in its entry of the queue, so it is read once, and needs neither gathering nor set-up.
+/// The short way through a tile, for instances that turn out to be sprites. A sprite's place, image and tint
+/// fit in its entry of the queue, so it is read once, and needs neither gathering nor set-up.
 class SpriteRoute {
  public:
   explicit SpriteRoute(Isa isa) : find_(raster::find_sprites_for(isa)) {}
 
   /// The arguments must last until the tile is done.
-  void begin(std::span<const PreparedLayer> layers, const View& view, const raster::Box& area, raster::Canvas& canvas);
+  void begin(std::span<const PreparedLayer> layers, const View& view, const raster::Box& area,
+             raster::Canvas& canvas);
 
   /// Whether a layer's leaves are worth searching for sprites.
   [[nodiscard]] bool is_open_to(std::uint32_t layer) const { return chances_[layer] > 0; }
 
   /// Returns a bit for each of a leaf's cards that is a sprite. One of the next two may then be called.
   std::uint32_t find(const raster::Cards& cards, std::uint32_t layer);
-  void enqueue(const raster::Cards& cards, std::uint32_t layer, bool blended, std::uint64_t least_key, InstanceQueue& queue) const;
+  void enqueue(const raster::Cards& cards, std::uint32_t layer, bool blended, std::uint64_t least_key,
+               InstanceQueue& queue) const;
   void draw_at_once(const raster::Cards& cards, std::uint32_t layer);
 
   static bool is_sprite(const WaitingInstance& entry) { return entry.layer >= kSpriteFlag; }

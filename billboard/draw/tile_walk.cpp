@@ -180,11 +180,11 @@ void TileWalk::open_leaf(const WaitingNode& leaf) {
   const bool within_tile = leaf.box.left > frustum.area.left && leaf.box.top > frustum.area.top &&
                            leaf.box.right < frustum.area.right && leaf.box.bottom < frustum.area.bottom;
   const std::uint32_t seen = within_tile && !layer.mesh
-                           ? cull_.depths(batch.position, count, frustum, culled_)
-                           : cull_.instances(batch.position, count, reach, frustum, culled_);
+                                 ? cull_.depths(batch.position, count, frustum, culled_)
+                                 : cull_.instances(batch.position, count, reach, frustum, culled_);
   instances_.add(seen & others, leaf.sort_key, [&](std::size_t lane) -> WaitingInstance {
-    return {sort_key_of(sort_depth(layer, lane), layer.first_order + batch.paint.order[lane], blended_), leaf.layer,
-            static_cast<std::uint32_t>(leaf.index * kBatch + lane)};
+    return {sort_key_of(sort_depth(layer, lane), layer.first_order + batch.paint.order[lane], blended_),
+            leaf.layer, static_cast<std::uint32_t>(leaf.index * kBatch + lane)};
   });
 }
 

@@ -9,8 +9,8 @@
 #include "billboard/draw/mesh_walk.h"
 #include "billboard/draw/min_heap.h"
 #include "billboard/draw/projector.h"
-#include "billboard/prepare/prepared_layer.h"
 #include "billboard/draw/sprite_route.h"
+#include "billboard/prepare/prepared_layer.h"
 
 namespace placard::billboard {
 
@@ -19,7 +19,8 @@ namespace placard::billboard {
 /// seen. Nothing is shared between tiles, so a frame has no serial stage.
 class TileWalk {
  public:
-  explicit TileWalk(Isa isa) : projector_(isa), mesh_walk_(isa), sprites_(isa), cull_(cull_kernels_for(isa)) {}
+  explicit TileWalk(Isa isa)
+      : projector_(isa), mesh_walk_(isa), sprites_(isa), cull_(cull_kernels_for(isa)) {}
 
   /// The arguments must last until the second pass is done.
   void begin(std::span<const PreparedLayer> layers, const View& view, const raster::Box& area,

@@ -2,8 +2,8 @@
 //
 // A `Source` has a `count()` of patches. Its `patch(k)` has an `index()` in the tile and a primitive's
 // `lane()`, and it gives the `sample(k, patch)` and `coverage(k, patch)`. For blending, the open pixels must
-// have passed the depth test, and `kAllOpen` says that all are. Unless `kMixed`, all its primitives have one tint. Each function makes its own
-// source from the arguments, so that the source lives in registers.
+// have passed the depth test, and `kAllOpen` says that all are. Unless `kMixed`, all its primitives have one
+// tint. Each function makes its own source from the arguments, so that the source lives in registers.
 
 #if defined(PLACARD_RASTER_PATCH_WRITER_INL_H) == defined(HWY_TARGET_TOGGLE)
 #ifdef PLACARD_RASTER_PATCH_WRITER_INL_H
@@ -36,7 +36,8 @@ class PatchWriter {
   explicit PatchWriter(TileBuffers& tile) : tile_(tile) {}
 
   /// Call it for each batch, before writing any of its patches. Only triangles need `triangles`.
-  HWY_INLINE void begin(const Placements& primitives, const Material& material, const Column<std::int32_t>* triangles) {
+  HWY_INLINE void begin(const Placements& primitives, const Material& material,
+                        const Column<std::int32_t>* triangles) {
     primitives_ = &primitives;
     triangles_ = triangles;
     material_ = &material;
@@ -67,8 +68,7 @@ class PatchWriter {
       const OnePrimitive read{patch.lane()};
       const Tint& tint = tint_of(read.lane);
       const Sample& sample = source.sample(k, patch);
-      const Depth<> depth{nearness, read(primitives.paint.order),
-                          kTriangles ? read(*triangles_) : splat(0)};
+      const Depth<> depth{nearness, read(primitives.paint.order), kTriangles ? read(*triangles_) : splat(0)};
       const Mask passes =
           hn::And(hn::And(tint.alpha(sample) >= least_alpha, open), depths.test(pixel, depth));
       const Ints color = select(passes, tint.opaque(sample), load(&tile.color[pixel]));
@@ -91,7 +91,8 @@ class PatchWriter {
     const bool hides = material_->alpha == AlphaMode::kBlend;
     tile_.dimmed = tile_.dimmed || hides;
     if (tile_.opaque && tile_.drew && hides) return blend_onto<kMixed, Onto::kOpaque, Source>(arguments...);
-    if (tile_.opaque && tile_.drew && !tile_.dimmed) return blend_onto<kMixed, Onto::kLight, Source>(arguments...);
+    if (tile_.opaque && tile_.drew && !tile_.dimmed)
+      return blend_onto<kMixed, Onto::kLight, Source>(arguments...);
     blend_onto<true, Onto::kAnything, Source>(arguments...);
   }
 
@@ -114,8 +115,8 @@ class PatchWriter {
       const Tint& tint = tint_of(patch.lane());
       const OnePrimitive read{patch.lane()};
       // An earlier patch of this list may have written its depth since this one was tested.
-      const Mask in_front = tile.depths<true>().test(
-          pixel, {nearness, read(primitives_->paint.order), read(*triangles_)});
+      const Mask in_front =
+          tile.depths<true>().test(pixel, {nearness, read(primitives_->paint.order), read(*triangles_)});
       const Sample& sample = source.sample(k, patch);
       const Floats alpha = hn::IfThenElseZero(hn::And(open, in_front), tint.alpha(sample));
       tile.deferred[patch.index()].insert(BlendedFragment::of(sample, tint, alpha, hiding), nearness);
@@ -137,7 +138,8 @@ class PatchWriter {
   HWY_NOINLINE void blend_onto(Arguments&... arguments) {
     const Source source(arguments...);
     const auto tint_of = tints<kMixed>(source.patch(0).lane());
-    const Floats hiding = BlendedFragment::hiding_of(kOnto == Onto::kOpaque ? AlphaMode::kBlend : material_->alpha);
+    const Floats hiding =
+        BlendedFragment::hiding_of(kOnto == Onto::kOpaque ? AlphaMode::kBlend : material_->alpha);
     TileBuffers& tile = tile_;
     const float least = tile.blending.least_transmittance;
     Floats most_alpha = splat(0.0F);

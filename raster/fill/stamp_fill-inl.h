@@ -52,7 +52,8 @@ class StampFill {
   }
 
   /// Call it after `choose` gave `chosen` for the sprites' own primitives.
-  void learn(const Placements& sprites, const Primitives& primitives, const Material& material, std::uint32_t chosen) {
+  void learn(const Placements& sprites, const Primitives& primitives, const Material& material,
+             std::uint32_t chosen) {
     for_each_bit(chosen, [&](int lane) {
       const bool whole = primitives.box(lane).width() == sprites.box(lane).width() &&
                          primitives.box(lane).height() == sprites.box(lane).height();
@@ -92,7 +93,7 @@ class StampFill {
       const std::size_t lane = std::countr_zero(rest);
       const Stamp& stamp = *found_[lane];
       const Stamp::Blocks run = stamp.phases[phases[lane]];
-      
+
       if (HWY_UNLIKELY(count + run.count > kCapacity || stamp.packed != packed_)) {
         write(primitives, material, std::exchange(count, 0));
         packed_ = stamp.packed;

@@ -15,8 +15,8 @@
 #include <vector>
 
 #include "raster/fill/blocks-inl.h"
-#include "raster/shade/composite-inl.h"
 #include "raster/setup/sprites.h"
+#include "raster/shade/composite-inl.h"
 
 HWY_BEFORE_NAMESPACE();
 namespace placard::raster::HWY_NAMESPACE {

@@ -104,7 +104,9 @@ class Supersampler final : public Painter {
   }
 
   [[nodiscard]] bool takes_sprites() const override { return fine_->takes_sprites(); }
-  void draw_sprites(Placements& sprites, const Material& material) override { fine_->draw_sprites(sprites, material); }
+  void draw_sprites(Placements& sprites, const Material& material) override {
+    fine_->draw_sprites(sprites, material);
+  }
 
   void read_winners(const Winners& out) override {
     const Winners fine{enlarged(out.depth, depth_), enlarged(out.ids, ids_)};

@@ -85,7 +85,8 @@ struct TileBuffers {
       // Four rows at a time, the number of rounds is the same for most boxes of one size.
       for (int first = blocks.top; first < blocks.bottom; first += 4) {
         for (int row = first; row < first + 4; ++row)
-          open = hn::Or(open, open_blocks(std::min(row, blocks.bottom - 1) * kBlockStride + column, fragment...));
+          open = hn::Or(open,
+                        open_blocks(std::min(row, blocks.bottom - 1) * kBlockStride + column, fragment...));
       }
       found = hn::And(open, first_lanes(blocks.right - column));
       column += kLanes;

@@ -56,7 +56,8 @@ class TilePainter final : public Painter {
       store(load(&sprites.top[i]) + truncate(size.height), &sprites.bottom[i]);
     }
     prepare(sprites, material, nullptr);
-    if (stamps_.choose_all(sprites, material)) return stamps_.draw(sprites, material, (1U << sprites.count) - 1);
+    if (stamps_.choose_all(sprites, material))
+      return stamps_.draw(sprites, material, (1U << sprites.count) - 1);
     make_cards(sprites, projection_, cards_);
     set_up_(cards_, projection_, material, primitives_);
     const std::uint32_t stamped = stamps_.choose(primitives_, material, range_);
@@ -86,7 +87,8 @@ class TilePainter final : public Painter {
   /// The bits below the lowest that is set.
   static std::uint32_t bits_before(std::uint32_t bits) { return ~bits & (bits - 1); }
 
-  HWY_INLINE void prepare(const Placements& batch, const Material& material, const Column<std::int32_t>* triangles) {
+  HWY_INLINE void prepare(const Placements& batch, const Material& material,
+                          const Column<std::int32_t>* triangles) {
     assert(batch.count <= kBatch && material.atlas != nullptr);
     if (&material != material_) drain_specks();
     material_ = &material;
@@ -96,7 +98,8 @@ class TilePainter final : public Painter {
 
   /// `stamped` has a bit for each primitive that has a stamp.
   void fill(const Primitives& primitives, const Material& material, std::uint32_t stamped) {
-    if (std::popcount(stamped) == static_cast<int>(primitives.count)) return stamps_.draw(primitives, material, stamped);
+    if (std::popcount(stamped) == static_cast<int>(primitives.count))
+      return stamps_.draw(primitives, material, stamped);
     DrawCall call(primitives, material, range_, tile_.area);
     std::uint32_t others = 0;
     for (std::size_t first = 0; first < primitives.count; first += kLanes)
@@ -133,7 +136,9 @@ class TilePainter final : public Painter {
 
 }  // namespace
 
-std::unique_ptr<Painter> make_painter(SetUp set_up, bool srgb) { return std::make_unique<TilePainter>(set_up, srgb); }
+std::unique_ptr<Painter> make_painter(SetUp set_up, bool srgb) {
+  return std::make_unique<TilePainter>(set_up, srgb);
+}
 
 }  // namespace placard::raster::HWY_NAMESPACE
 HWY_AFTER_NAMESPACE();

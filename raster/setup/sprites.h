@@ -4,8 +4,9 @@
 #include "raster/setup/primitives.h"
 #include "raster/texture/material.h"
 
-// A sprite is a card that puts each texel of its image on one pixel, under an orthographic camera. Its planes are
-// then whole and half numbers, whatever noise its corners have, so its box and depth say all that set-up would.
+// A sprite is a card that puts each texel of its image on one pixel, under an orthographic camera. Its planes
+// are then whole and half numbers, whatever noise its corners have, so its box and depth say all that set-up
+// would.
 
 namespace placard::raster {
 
@@ -26,7 +27,8 @@ struct FoundSprites {
 
 /// Fills the boxes of the sprites that touch `area`, which may reach outside the frame. Call it only where
 /// `may_have_sprites`.
-using FindSprites = FoundSprites (*)(const Cards& cards, const Projection& projection, const Atlas& atlas, const Box& area, BoxColumns& boxes);
+using FindSprites = FoundSprites (*)(const Cards& cards, const Projection& projection, const Atlas& atlas,
+                                     const Box& area, BoxColumns& boxes);
 FindSprites find_sprites_for(Isa isa);
 
 /// Makes cards that draw what the sprites do.

@@ -1,6 +1,7 @@
 // The shortcuts that flat scenes take, which other random scenes seldom reach: stamps, ties in depth, long
 // thin quads, and buffers that are kept from one frame to the next.
 
+#include "base/vectors.h"
 #include "tests/support/pictures.h"
 #include "tests/support/random_scene.h"
 
@@ -36,7 +37,8 @@ Layer random_sprites(Dice& dice, int width, int height) {
                          dice.whole(0, depths - 1) / -16.0};
     instance.image = dice.whole(0, frames - 1);
     if (tinted) instance.tint = dice.color();
-    if (dice.one_in(strays)) instance.position.x += dice.pick({0.5, 0.3});
+    if (dice.one_in(strays))
+      instance.position.x += dice.pick({0.5, 0.3, 0x1p-12, 0x1p-24, 0x1p-30, -0x1p-40});
     if (dice.one_in(strays)) instance.roll = dice.pick({90.0F, 180.0F, 17.0F});
     if (dice.one_in(strays)) instance.scale_x = dice.pick({-1.0F, 0.0F, 2.0F});
   }
@@ -78,9 +80,33 @@ TEST(Sprites, RecurringOnesMatchTheReferenceFrameAfterFrame) {
     if (dice.one_in(8)) scene.supersample = 2;
     if (dice.one_in(8))
       scene.cameras = {LookAt{.eye = {0, 0, 150}, .target = {width / 2.0, height / 2.0, 0}}};
+    if (auto& camera = std::get<LookAt>(scene.cameras[0]); dice.one_in(4)) {
+      // These pass exactly through some of the sprites.
+      camera.near_plane = camera.eye.z + dice.pick({0.0, 1 / 16.0});
+      camera.far_plane = camera.eye.z + 2 / 16.0;
+    }
     const Rect whole{0, 0, width, height};
     const Rect part{dice.whole(0, 9), dice.whole(0, 9), dice.whole(1, width - 9), dice.whole(1, height - 9)};
     ASSERT_TRUE(regions_match_reference(scene, {part, whole, part})) << "seed " << seed;
+  }
+}
+
+TEST(Sprites, SnappedOnesMatchTheReferenceAtAnyZoomAndBearing) {
+  for (int seed = 0; seed < scaled(20); ++seed) {
+    Dice dice(seed);
+    Scene scene = pixel_scene(150, 90, {random_sprites(dice, 150, 90), random_sprites(dice, 150, 90)});
+    const double zoom = dice.pick({0.37, 1.0, 9.55, 3000.0});
+    const Vec3 origin = Vec3{1, 2, 0} * dice.pick({0.0, 6e6});
+    for (Layer& layer : scene.layers) {
+      layer.snap = true;
+      for (Instance& instance : layer.instances) instance.position = origin + instance.position * zoom;
+    }
+    const Vec3 middle = origin + Vec3{75, 45, 0} * zoom;
+    scene.cameras = {LookAt{.eye = middle + Vec3{0, dice.pick({0.0, -50.0}) * zoom, 100 * zoom},
+                            .target = middle,
+                            .up = Vec3{dice.pick({0.0, 0.7}), 1, 0},
+                            .ortho_height = 90 * zoom}};
+    ASSERT_TRUE(regions_match_reference(scene, {{0, 0, 150, 90}, {0, 0, 150, 90}})) << "seed " << seed;
   }
 }
 
