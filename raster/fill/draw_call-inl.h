@@ -143,7 +143,7 @@ class DrawCall : public BoxColumns {
   }
 
   /// Whether the primitives are likely to tie in depth with others, as a flat layer's sprites do.
-  [[nodiscard]] bool has_ties() const { return flat && !material.blended(); }
+  [[nodiscard]] bool has_ties() const { return flat && !material.blended() && !material.triangles; }
 
   MapChoices maps;
   Column<float> tile_x, tile_y;  ///< The Offset of the tile's top left.

@@ -40,41 +40,12 @@ class PatchFilter {
   /// Call it after `list_open`. With `by_cells`, it also drops the patches in which no pixel may show.
   template <bool kMixed>
   HWY_INLINE void find_points(const DrawCall& call, bool by_cells) {
-    if (call.parallel)
-      return by_cells ? find_points<kMixed, true, true>(call) : find_points<kMixed, true, false>(call);
-    by_cells ? find_points<kMixed, false, true>(call) : find_points<kMixed, false, false>(call);
-  }
-
-  template <bool kMixed, bool kParallel, bool kByCells>
-  HWY_NOINLINE void find_points(const DrawCall& call) {
-    Patches& patches = patches_;
-    const Interpolator<kMixed> interpolator(call, patches.list[0]);
-    const auto map_of = per_primitive<kMixed>(
-        patches.list[0].lane(), [&](OnePrimitive read) HWY_ATTR { return MapLanes::of(call.maps, read); });
-    const std::size_t count = patches.count;
-    for (std::size_t k = 0; k < count; ++k) {
-      const std::size_t lane = patches.list[k].lane();
-      const Surface& surface = interpolator.surface(lane);
-      const TexturePoint point =
-          kParallel ? surface.at(patches.offsets[k], splat(1.0F)) : surface.at(patches.offsets[k]);
-      if (kByCells) {
-        static_assert(Occupancy::kEmptyCell == 0);
-        const Floats cells = floats_of(map_of(lane).cell_of(surface, point));
-        store(bits_of(hn::IfThenElseZero(patches.nearness[k] > splat(kNothingDrawn), cells)),
-              &cells_[k * kLanes]);
-      }
-      patches.points[k] = {point.s, point.t, point.w};
+    if (call.parallel) {
+      by_cells ? interpolate<kMixed, true, true>(call) : interpolate<kMixed, true, false>(call);
+    } else {
+      by_cells ? interpolate<kMixed, false, true>(call) : interpolate<kMixed, false, false>(call);
     }
-    if (!kByCells) return;
-    const std::uint8_t* cells = call.material.occupancy->cells.data();
-    std::size_t kept = 0;
-    for (std::size_t k = 0; k < count; ++k) {
-      const unsigned flags = flags_of_cells(cells, k);
-      patches.list[kept] = {patches.list[k].word &
-                            ~((~flags & Occupancy::kMayBeCut) * (Patch::kMayBeCut / Occupancy::kMayBeCut))};
-      kept += (flags & Occupancy::kMayShow) / Occupancy::kMayShow;
-    }
-    patches_.count = static_cast<int>(kept);
+    if (by_cells) drop_empty_patches(*call.material.occupancy);
   }
 
   /// Marks the pixels beyond the cutout. With `by_cells`, it first asks the map which patches may have any.
@@ -131,6 +102,43 @@ class PatchFilter {
     }
     patches.count = static_cast<int>(count);
     return blocks.subspan(used);
+  }
+
+  template <bool kMixed, bool kParallel, bool kFindsCells>
+  HWY_NOINLINE void interpolate(const DrawCall& call) {
+    Patches& patches = patches_;
+    const Interpolator<kMixed> interpolator(call, patches.list[0]);
+    const auto map_of = per_primitive<kMixed>(
+        patches.list[0].lane(), [&](OnePrimitive read) HWY_ATTR { return MapLanes::of(call.maps, read); });
+    const std::size_t count = patches.count;
+    for (std::size_t k = 0; k < count; ++k) {
+      const std::size_t lane = patches.list[k].lane();
+      const Surface& surface = interpolator.surface(lane);
+      const TexturePoint point =
+          kParallel ? surface.at(patches.offsets[k], splat(1.0F)) : surface.at(patches.offsets[k]);
+      if (kFindsCells) {
+        static_assert(Occupancy::kEmptyCell == 0);
+        const Floats cells = floats_of(map_of(lane).cell_of(surface, point));
+        store(bits_of(hn::IfThenElseZero(patches.nearness[k] > splat(kNothingDrawn), cells)),
+              &cells_[k * kLanes]);
+      }
+      patches.points[k] = {point.s, point.t, point.w};
+    }
+  }
+
+  HWY_NOINLINE void drop_empty_patches(const Occupancy& occupancy) {
+    Patches& patches = patches_;
+    const std::uint8_t* cells = occupancy.cells.data();
+    const std::size_t count = patches.count;
+    std::size_t kept = 0;
+    for (std::size_t k = 0; k < count; ++k) {
+      const unsigned flags = flags_of_cells(cells, k);
+      const std::uint32_t settled =
+          (~flags & Occupancy::kMayBeCut) * (Patch::kMayBeCut / Occupancy::kMayBeCut);
+      patches.list[kept] = {patches.list[k].word & ~settled};
+      kept += (flags & Occupancy::kMayShow) / Occupancy::kMayShow;
+    }
+    patches.count = static_cast<int>(kept);
   }
 
   /// Returns the flags that any of a patch's cells has.

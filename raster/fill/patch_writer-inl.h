@@ -20,14 +20,13 @@ HWY_BEFORE_NAMESPACE();
 namespace placard::raster::HWY_NAMESPACE {
 
 class PatchWriter {
-  std::array<Column<float>, 4> tints_{};
-
-  template <bool kMixed>
-  [[nodiscard]] HWY_INLINE auto tints(std::size_t only_lane) const {
-    return per_primitive<kMixed>(only_lane, [this](OnePrimitive read) HWY_ATTR {
-      return Tint{read(tints_[0]), read(tints_[1]), read(tints_[2]), read(tints_[3])};
-    });
-  }
+  /// Reads a primitive's Tint.
+  struct TintOf {
+    const std::array<Column<float>, 4>& tints;
+    HWY_INLINE Tint operator()(OnePrimitive read) const {
+      return {read(tints[0]), read(tints[1]), read(tints[2]), read(tints[3])};
+    }
+  };
 
  public:
   /// The most patches that a source may have.
@@ -55,7 +54,7 @@ class PatchWriter {
   HWY_NOINLINE void test(bool ties, Arguments&... arguments) {
     const Source source(arguments...);
     const Placements& primitives = *primitives_;
-    const auto tint_of = tints<kMixed>(source.patch(0).lane());
+    const auto tint_of = per_primitive<kMixed>(source.patch(0).lane(), TintOf{tints_});
     const Floats least_alpha = splat(material_->least_alpha());
     TileBuffers& tile = tile_;
     const auto depths = tile.depths<kTriangles>();
@@ -98,13 +97,14 @@ class PatchWriter {
 
   template <class Source, class... Arguments>
   HWY_INLINE void blend_among_deferred(Arguments&... arguments) {
+    tile_.dimmed = true;
     blend_onto<true, Onto::kDeferred, Source>(arguments...);
   }
 
   template <class Source, class... Arguments>
   HWY_NOINLINE void defer(Arguments&... arguments) {
     const Source source(arguments...);
-    const auto tint_of = tints<true>(0);
+    const auto tint_of = per_primitive<true>(0, TintOf{tints_});
     const Floats hiding = BlendedFragment::hiding_of(material_->alpha);
     TileBuffers& tile = tile_;
 
@@ -137,7 +137,7 @@ class PatchWriter {
   template <bool kMixed, Onto kOnto, class Source, class... Arguments>
   HWY_NOINLINE void blend_onto(Arguments&... arguments) {
     const Source source(arguments...);
-    const auto tint_of = tints<kMixed>(source.patch(0).lane());
+    const auto tint_of = per_primitive<kMixed>(source.patch(0).lane(), TintOf{tints_});
     const Floats hiding =
         BlendedFragment::hiding_of(kOnto == Onto::kOpaque ? AlphaMode::kBlend : material_->alpha);
     TileBuffers& tile = tile_;
@@ -195,6 +195,7 @@ class PatchWriter {
     return {closing_.data(), found};
   }
 
+  std::array<Column<float>, 4> tints_{};
   /// A patch's mark is 0 if its block's hierarchical Z may now be nearer.
   Padded<std::int32_t, kCapacity> marks_{}, closing_{};
   const Placements* primitives_ = nullptr;

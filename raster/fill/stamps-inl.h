@@ -285,8 +285,8 @@ class Stamps {
   const Entry* last_ = nullptr;
   std::array<Sighting, 1024> sightings_{};
   std::vector<std::int32_t> blocks_;
-  hwy::AlignedFreeUniquePtr<std::int32_t[]>
-      channels_;  // NOLINT(*-avoid-c-arrays): it is touched only as it fills
+  // NOLINTNEXTLINE(*-avoid-c-arrays): a vector would touch every page at once
+  hwy::AlignedFreeUniquePtr<std::int32_t[]> channels_;
   std::size_t used_ = 0;
   std::size_t packed_used_ = 0;
   std::size_t refusals_ = 0;

@@ -10,6 +10,7 @@
 
 #include <algorithm>
 #include <cassert>
+#include <span>
 #include <vector>
 
 #include "raster/fill/blocks-inl.h"
@@ -73,7 +74,8 @@ struct TileBuffers {
     return rows << blocks.top;
   }
 
-  /// The same, but it asks only whether all of a box's blocks are closed.
+  /// Whether all the blocks of a box of the frame's pixels are closed. It too takes `open_blocks`'s
+  /// arguments.
   template <class... Fragment>
   [[nodiscard]] HWY_INLINE bool hides(const Box& box, Fragment... fragment) const {
     if (!has_hi_z) return false;
@@ -117,9 +119,10 @@ struct TileBuffers {
   /// Call it for a block in which a whole patch has become saturated.
   HWY_INLINE void close_if_saturated(std::size_t block) {
     bool saturated = true;
-    for (int k = 0; k < kPatchesPerBlock && kPatchesPerBlock > 1; ++k)
-      saturated &=
-          hn::AllTrue(kF, sums[block * kPatchesPerBlock + k].saturated(blending.least_transmittance));
+    if (kPatchesPerBlock > 1) {
+      for (const ColorSum& sum : std::span(&sums[block * kPatchesPerBlock], kPatchesPerBlock))
+        saturated &= hn::AllTrue(kF, sum.saturated(blending.least_transmittance));
+    }
     hi_z[block] = std::max(hi_z[block], saturated ? kOccluded : kNothingDrawn);
     has_hi_z = true;
   }
@@ -147,11 +150,6 @@ struct TileBuffers {
     });
   }
 
-  void touch_all() {
-    const Box blocks = blocks_of(local(area));
-    for (int row = 0; row < blocks.bottom; ++row) std::fill_n(&touched[row * kBlockStride], blocks.right, 1);
-  }
-
   HWY_INLINE void clear_depth(std::size_t patch) {
     store(splat(kNothingDrawn), &nearness[patch * kLanes]);
     store(splat(0), &color[patch * kLanes]);
@@ -160,8 +158,11 @@ struct TileBuffers {
   template <class T>
   void read_backdrop_row(const PixelView<const T>& view, int y, T* out) const {
     const T* row = view.row(y / samples);
-    if (samples == 1) std::memmove(out, row, area.width() * sizeof(T));
-    for (int x = 0; x < area.width() && samples > 1; ++x) out[x] = row[x / samples];
+    if (samples == 1) {
+      std::memmove(out, row, area.width() * sizeof(T));
+    } else {
+      for (int x = 0; x < area.width(); ++x) out[x] = row[x / samples];
+    }
   }
 
   // The first three are in use only with `has_depth`, and the next two only while `accumulating`.
@@ -219,15 +220,15 @@ struct TileBuffers {
   }
 
   /// Memory is first touched when a tile needs it, which a small frame or one kind of layer may never do.
-  /// Returns whether the area lies within what was blank before, and makes `blank` hold it.
-  bool is_within(Box& blank) const {
-    const bool within = area.width() <= blank.right && area.height() <= blank.bottom;
-    if (!within) blank = local(area);
-    return within;
+  /// Returns whether the area reaches beyond what is `blank`. If so it becomes that, and must be cleared.
+  bool extends(Box& blank) const {
+    if (area.width() <= blank.right && area.height() <= blank.bottom) return false;
+    blank = local(area);
+    return true;
   }
 
   HWY_NOINLINE void start_depth() {
-    if (!is_within(blank_depth_)) {
+    if (extends(blank_depth_)) {
       for_each_patch([this](int patch) HWY_ATTR {
         clear_depth(patch);
         store(splat(0), &order[patch * kLanes]);
@@ -241,9 +242,8 @@ struct TileBuffers {
   HWY_NOINLINE void start_blending() {
     if (blending.defers_triangles) prepare_depth();
     opaque = backdrop.color.pixels == nullptr && std::bit_cast<Color>(background).a == 255;
-    if (!is_within(blank_sums_))
-      for_each_patch([this](int patch) HWY_ATTR { sums[patch] = ColorSum::clear(); });
-    if (!opaque && !is_within(blank_alphas_))
+    if (extends(blank_sums_)) for_each_patch([this](int patch) HWY_ATTR { sums[patch] = ColorSum::clear(); });
+    if (!opaque && extends(blank_alphas_))
       for_each_patch([this](int patch) HWY_ATTR { store(splat(0.0F), &alphas[patch * kLanes]); });
     close_spare_pixels([this](int pixel) HWY_ATTR {
       Floats& transmittance = sums[pixel / kLanes].transmittance;
@@ -265,7 +265,7 @@ struct TileBuffers {
         order[pixel_index(x, y)] = Winners::kNoInstance;
       }
     }
-    touch_all();
+    for_each_block([this](int block) HWY_ATTR { touched[block] = 1; });
     update_all_hi_z();
   }
 

@@ -34,12 +34,7 @@ class TileOutput {
           copy_row(&buffer_[y * kTileWidth], rows.width, rows.row(y), streams);
         continue;
       }
-      // A tile's rows are too short for the processor to foresee the next.
-      for (int y = top + kBlockSide;
-           y < std::min(top + 2 * kBlockSide, out.height) && std::popcount(touched) > kBlocksAcross / 2;
-           ++y) {
-        for (int x = 0; x < out.width; x += kLinePixels) raster::prefetch(out.row(y) + x);
-      }
+      if (std::popcount(touched) > kBlocksAcross / 2) prefetch_rows(out, top + kBlockSide);
       write_rows(top, touched, rows);
     }
     if (streams) hwy::FlushStream();
@@ -53,6 +48,13 @@ class TileOutput {
 
   /// `kBlendedOnBackground` is the commonest case of `kBlendedOnOpaque`: no tested fragments, and no sRGB.
   enum class Kind { kTested, kBlendedOnBackground, kBlendedOnOpaque, kBlended };
+
+  /// A tile's rows are too short for the processor to foresee the next.
+  static HWY_INLINE void prefetch_rows(const ImageView& out, int top) {
+    for (int y = top; y < std::min(top + kBlockSide, out.height); ++y) {
+      for (int x = 0; x < out.width; x += kLinePixels) prefetch(out.row(y) + x);
+    }
+  }
 
   HWY_NOINLINE void release_deferred() {
     tile_.for_each_patch([this](int patch) HWY_ATTR {
@@ -78,6 +80,7 @@ class TileOutput {
     std::fill_n(reinterpret_cast<std::int32_t*>(out), tile_.area.width(), std::int32_t{tile_.background});
   }
 
+  /// Only whole cache lines are streamed.
   static HWY_INLINE void copy_row(const Color* in, int width, Color* out, bool streams) {
     const auto past_line = static_cast<int>(reinterpret_cast<std::uintptr_t>(out) % 64);
     int x = streams && past_line % sizeof(Color) == 0 ? std::min((64 - past_line) % 64 / 4, width) : width;

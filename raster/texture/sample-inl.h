@@ -147,8 +147,11 @@ class Sampler {
   HWY_NOINLINE void read_all(const Lookup* lookups, bool two_levels, int count, Sample* samples) const {
     const Sampler copy = *this;  // In registers, where the stores below cannot reach it.
     const auto read_each = [&](auto gray) HWY_ATTR {
-      for (int k = 0; k < count && two_levels; ++k) samples[k] = copy.read<gray>(lookups[k]);
-      for (int k = 0; k < count && !two_levels; ++k) samples[k] = copy.read<gray>(lookups[k].fine);
+      if (two_levels) {
+        for (int k = 0; k < count; ++k) samples[k] = copy.read<gray>(lookups[k]);
+      } else {
+        for (int k = 0; k < count; ++k) samples[k] = copy.read<gray>(lookups[k].fine);
+      }
     };
     gray_ ? read_each(std::true_type()) : read_each(std::false_type());
   }
