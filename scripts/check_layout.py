@@ -24,7 +24,8 @@ SHARED = """
     raster/simd/dispatch.h raster/simd/lanes-inl.h raster/simd/prefetch.h
     raster/texture/atlas.h raster/texture/byte_grid.h raster/texture/cutout-inl.h raster/texture/material.h
     raster/texture/mips.h raster/texture/srgb.h
-    raster/setup/box.h raster/setup/cards.h raster/setup/sprites.h raster/setup/primitives.h raster/setup/triangles.h
+    raster/setup/box.h raster/setup/cards.h raster/setup/primitives.h raster/setup/sprites.h
+    raster/setup/triangles.h
     raster/fill/canvas.h
     billboard/scene/mesh_geometry.h billboard/scene/shape.h billboard/scene/validate.h billboard/scene/view.h
     billboard/prepare/instance_batch.h billboard/prepare/materials.h

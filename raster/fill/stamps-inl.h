@@ -159,7 +159,7 @@ class Stamps {
   };
   struct Hash {
     std::size_t operator()(const Key& key) const noexcept {
-      std::uint64_t hash = reinterpret_cast<std::uintptr_t>(key.material);
+      std::uint64_t hash = std::hash<const Material*>()(key.material);
       for (const std::int32_t word : key.words) hash = std::rotl(hash, 7) + static_cast<std::uint32_t>(word);
       return hash * 0x9e3779b97f4a7c15 >> 32;
     }
