@@ -205,13 +205,9 @@ class StampFill {
   }
 
   HWY_NOINLINE void write(const Placements& primitives, const Material& material, std::size_t count) {
-    // Looking for hidden blocks pays only where it drops a good share, so elsewhere it is tried just now and
-    // then.
-    if (tile_.has_hi_z && --lists_until_hi_z_ < 0) {
-      const std::size_t listed = count;
+    if (tile_.has_hi_z) {
       count = material.blended() ? drop_hidden_blocks<false>(primitives, count)
                                  : drop_hidden_blocks<true>(primitives, count);
-      lists_until_hi_z_ = 4 * count > 3 * listed ? 8 : 0;
     }
     if (count == 0) return;
     std::uint32_t alike = 0;
@@ -241,7 +237,7 @@ class StampFill {
   std::array<const std::int32_t*, kBatch> samples_{};
   std::array<const Stamp*, kBatch> found_{};
   bool packed_ = false;  ///< Whether the listed blocks' stamps are.
-  int lists_until_hi_z_ = 0;
+
   Stamps stamps_;
   PatchWriter& writer_;
   TileBuffers& tile_;
