@@ -65,7 +65,7 @@ void sort_by_key(std::span<WaitingInstance> instances, WaitingInstance* spare) {
 void InstanceQueue::grow(std::size_t size) {
   // One list is given up first, so that three are never held.
   taken_ = std::vector<WaitingInstance>();
-  waiting_.reserve(size + size / 4 + 256);
+  waiting_.reserve(size + size / 8 + 256);
   waiting_.resize(waiting_.capacity());
   taken_.resize(waiting_.size());
 }

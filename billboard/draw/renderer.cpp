@@ -9,6 +9,7 @@
 #include "billboard/draw/layer_probe.h"
 #include "billboard/draw/reference.h"
 #include "billboard/draw/tile_walk.h"
+#include "billboard/prepare/memory_estimate.h"
 #include "billboard/prepare/prepared_scene.h"
 #include "billboard/scene/validate.h"
 #include "placard/process.h"
@@ -32,6 +33,12 @@ int choose_threads(const RenderOptions& options, const Scene& scene) {
   if (options.threads) check_range("threads", *options.threads, 1, kMaxThreads);
   return std::min(options.reference ? 1 : options.threads.value_or(default_thread_count()),
                   scene.max_threads.value_or(kMaxThreads));
+}
+
+/// Stamps change no pixel, so under a budget they get only the memory of the threads that are not used.
+bool has_room_for_stamps(const Scene& scene, int threads) {
+  if (scene.max_threads.value_or(kMaxThreads) == kMaxThreads) return true;
+  return (*scene.max_threads - threads) * billboard::kTileBytes >= threads * raster::kStampBytes;
 }
 
 struct TileSize {
@@ -119,11 +126,11 @@ class HeldWinners {
 
 /// What one thread needs for a tile.
 struct Scratch {
-  Scratch(Isa isa, int samples, bool srgb, bool reference)
+  Scratch(Isa isa, int samples, bool srgb, bool reference, bool stamps)
       : walk(isa),
         painter(raster::make_supersampler(
-            reference ? raster::make_reference_painter(srgb) : raster::make_tile_painter(isa, srgb), samples,
-            isa, srgb)) {}
+            reference ? raster::make_reference_painter(srgb) : raster::make_tile_painter(isa, srgb, stamps),
+            samples, isa, srgb)) {}
 
   TileWalk walk;
   std::unique_ptr<raster::Painter> painter;
@@ -144,6 +151,7 @@ struct Renderer::State {
         reference(options.reference),
         isa(choose_isa(options)),
         workers(choose_threads(options, scene), options.stop),
+        stamps(has_room_for_stamps(scene, workers.count())),
         scratch(workers.count()),
         prepared(scene, spent, options, workers) {
     if (scene.light) toward_light = unit(scene.light->from);
@@ -178,7 +186,7 @@ struct Renderer::State {
           const int top = (first_row + static_cast<int>(item) / columns) * size.height;
           // A tile that fails leaves fragments waiting in its scratch, which must not reach the next frame.
           std::unique_ptr<Scratch> own = std::move(scratch[worker]);
-          if (!own) own = std::make_unique<Scratch>(isa, samples, srgb, false);
+          if (!own) own = std::make_unique<Scratch>(isa, samples, srgb, false, stamps);
           job(intersection(area, {left, top, left + size.width, top + size.height}), *own, worker);
           scratch[worker] = std::move(own);
         });
@@ -222,6 +230,7 @@ struct Renderer::State {
   bool reference;
   Isa isa;
   base::Workers workers;
+  bool stamps;
   std::vector<std::unique_ptr<Scratch>> scratch;
   billboard::PreparedScene prepared;
 };
@@ -262,7 +271,7 @@ bool Renderer::render(const Camera& camera, const ImageView& out, const std::opt
 
   if (state.reference)
     return state.draw(view, area, target,
-                      *std::make_unique<Scratch>(state.isa, state.samples, state.srgb, true));
+                      *std::make_unique<Scratch>(state.isa, state.samples, state.srgb, true, false));
   std::atomic<bool> drew = false;
   state.for_each_tile(area, [&](const Box& tile, Scratch& scratch, int /*worker*/) {
     if (state.draw(view, tile, target.part(place_in(area, tile)), scratch))

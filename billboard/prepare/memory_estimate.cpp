@@ -18,11 +18,10 @@ constexpr double kPerFrame = 1024;
 /// An instance takes its place in a tree while that is sorted, and its table's row.
 constexpr double kPerInstance = 96;
 constexpr double kPerLayer = 8192;
-/// For each thread: a tile's buffers for drawing and for counting, and its stamps; each layer as seen through
-/// the tile; and the queues that instances, nodes and triangles wait in, with their room to grow.
-constexpr double kPerThread = (3 << 20) + raster::kStampBytes;
+/// For each thread: each layer as seen through the tile; and the queues that instances, nodes and triangles
+/// wait in, with their room to grow.
 constexpr double kPerThreadLayer = 768;
-constexpr double kPerThreadItem = 48;
+constexpr double kPerThreadItem = 40;
 constexpr double kPerThreadDeferred =
     32.0 * raster::kMostDeferredFragments * raster::kTileWidth * raster::kTileHeight;
 /// A texel takes the first in each of an atlas's arrays, with mip levels. It takes the second in the copies
@@ -82,7 +81,7 @@ DrawingBytes bytes_to_draw(const Scene& scene) {
   const int arrays = scene.srgb ? 2 : 1;
   DrawingBytes bytes{
       kPerPixel * scene.width * scene.height + kPerFrame * static_cast<double>(scene.cameras.size()),
-      kPerThread};
+      kTileBytes};
   double mesh_per_thread = 0;
   for (const Layer& layer : scene.layers) {
     const double trees = (layer.mesh ? 1 : 0) + (layer.asset ? 1 : 0);

@@ -85,8 +85,9 @@ inline void write_winner(const Winners& out, int x, int y, float nearness, std::
   if (out.ids.pixels != nullptr) out.ids.row(y)[x] = drawn ? order : Winners::kNoInstance;
 }
 
-/// These two take areas no larger than a tile. With `srgb`, blending is done in light.
-std::unique_ptr<Painter> make_tile_painter(Isa isa, bool srgb);
+/// These two take areas no larger than a tile. With `srgb`, blending is done in light. With `stamps`, the
+/// painter may take kStampBytes more.
+std::unique_ptr<Painter> make_tile_painter(Isa isa, bool srgb, bool stamps);
 std::unique_ptr<Counter> make_tile_counter(Isa isa);
 
 /// Takes any area, and works one pixel at a time with no shortcuts.

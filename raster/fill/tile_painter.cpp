@@ -20,7 +20,9 @@ namespace {
 
 class TilePainter final : public Painter {
  public:
-  TilePainter(SetUp set_up, bool srgb) : set_up_(set_up) { tile_.srgb = srgb; }
+  TilePainter(SetUp set_up, bool srgb, bool stamps) : set_up_(set_up), uses_stamps_(stamps) {
+    tile_.srgb = srgb;
+  }
 
   void begin(const Box& area, const Projection& projection, Color background) override {
     range_ = DepthRange::of(projection);
@@ -44,10 +46,10 @@ class TilePainter final : public Painter {
   void draw(const Primitives& primitives, const Material& material) override {
     assert(!material.triangles || material.shading);
     prepare(primitives, material, &primitives.triangle);
-    fill(primitives, material, stamps_.choose(primitives, material, range_));
+    fill(primitives, material, uses_stamps_ ? stamps_.choose(primitives, material, range_) : 0);
   }
 
-  [[nodiscard]] bool takes_sprites() const override { return true; }
+  [[nodiscard]] bool takes_sprites() const override { return uses_stamps_; }
 
   void draw_sprites(Placements& sprites, const Material& material) override {
     for (std::size_t i = 0; i < sprites.count; i += kLanes) {
@@ -128,6 +130,7 @@ class TilePainter final : public Painter {
   DepthRange range_;
   Projection projection_;
   SetUp set_up_;
+  bool uses_stamps_;
   /// For sprites that have no stamp yet.
   Cards cards_{};
   Primitives primitives_{};
@@ -136,8 +139,8 @@ class TilePainter final : public Painter {
 
 }  // namespace
 
-std::unique_ptr<Painter> make_painter(SetUp set_up, bool srgb) {
-  return std::make_unique<TilePainter>(set_up, srgb);
+std::unique_ptr<Painter> make_painter(SetUp set_up, bool srgb, bool stamps) {
+  return std::make_unique<TilePainter>(set_up, srgb, stamps);
 }
 
 }  // namespace placard::raster::HWY_NAMESPACE
@@ -145,8 +148,8 @@ HWY_AFTER_NAMESPACE();
 
 #if HWY_ONCE
 namespace placard::raster {
-std::unique_ptr<Painter> make_tile_painter(Isa isa, bool srgb) {
-  return PLACARD_FOR_ISA(isa, make_painter)(set_up_for(isa), srgb);
+std::unique_ptr<Painter> make_tile_painter(Isa isa, bool srgb, bool stamps) {
+  return PLACARD_FOR_ISA(isa, make_painter)(set_up_for(isa), srgb, stamps);
 }
 }  // namespace placard::raster
 #endif

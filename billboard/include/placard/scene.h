@@ -106,6 +106,7 @@ struct Scene {
   std::shared_ptr<const Image>
       background_image{};  ///< A picture of the frame's size, in place of `background`.
   /// Renderers use no more threads than this. `load_scene` sets it to keep within a memory budget.
+  /// Markers draw fastest where it is at least five times the threads used, which leaves room for a cache.
   std::optional<int> max_threads{};
 };
 

@@ -78,6 +78,8 @@ TEST(Sprites, RecurringOnesMatchTheReferenceFrameAfterFrame) {
     scene.background.a = dice.pick<std::uint8_t>({0, 100, 255, 255});
     if (dice.one_in(6)) scene.background_image = std::make_shared<Image>(random_texture(dice, width, height));
     if (dice.one_in(8)) scene.supersample = 2;
+    // This leaves no room for stamps.
+    if (seed % 10 == 0) scene.max_threads = 1;
     if (dice.one_in(8))
       scene.cameras = {LookAt{.eye = {0, 0, 150}, .target = {width / 2.0, height / 2.0, 0}}};
     if (auto& camera = std::get<LookAt>(scene.cameras[0]); dice.one_in(4)) {
