@@ -57,7 +57,8 @@ InstanceTree::InstanceTree(std::span<const Instance> instances, const Shape& sha
   const std::vector<std::uint32_t> slots = slots_of(instances, workers);
   batches_ = std::make_unique_for_overwrite<InstanceBatch[]>(batches_for(count));  // NOLINT(*-avoid-c-arrays)
   // A frame reads batches from all over the array, and in small pages would wait for each one's address.
-  base::prefer_huge_pages(batches_.get(), batches_for(count) * sizeof(InstanceBatch));
+  // But huge pages would all be taken before any of `spare` is given up.
+  if (spare.empty()) base::prefer_huge_pages(batches_.get(), batches_for(count) * sizeof(InstanceBatch));
   if (count > 0) batches_[batches_for(count) - 1] = {};
 
   // Each instance goes first to the end of its run, so that memory is taken as fast as it is given up.
