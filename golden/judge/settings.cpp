@@ -1,6 +1,7 @@
 #include "golden/judge/settings.h"
 
 #include <fmt/core.h>
+#include <algorithm>
 
 #include <bit>
 
