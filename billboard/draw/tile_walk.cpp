@@ -12,8 +12,6 @@ namespace {
 // the second, they are not worth keeping in order across layers.
 constexpr double kUnsortedHeight = 24;
 constexpr double kRegroupedHeight = 200;
-/// Under this height, even their leaves are not worth sorting.
-constexpr double kUnqueuedHeight = 24;
 
 /// Depths whose keys differ only in so many low bits are as good as equal.
 constexpr int kCloseDepthBits = 32 + 6;
@@ -93,8 +91,7 @@ void TileWalk::open(std::uint32_t layer, int level, std::size_t batch, std::uint
                            culled_.box(lane)};
     // A leaf skips the heap if it would come next anyway, as in a flat layer, or if its order matters little.
     if (level == 1 && sort_key != 0 &&
-        (node.sort_key >> kCloseDepthBits <= sort_key >> kCloseDepthBits ||
-         (!needs_order(owner) && height_of(node) < kUnqueuedHeight))) {
+        (node.sort_key >> kCloseDepthBits <= sort_key >> kCloseDepthBits || !is_sorted(node))) {
       due[due_count++] = node;
     } else {
       nodes_.push(node);
@@ -117,6 +114,10 @@ double TileWalk::height_of(const WaitingNode& leaf) const {
                           ? 1
                           : projection.focal_y * (projection.perspective ? leaf.nearest : 1);
   return (reaches.high[leaf.index % kBatch] - reaches.low[leaf.index % kBatch]) * zoom;
+}
+
+bool TileWalk::is_sorted(const WaitingNode& leaf) const {
+  return needs_order(layers_[leaf.layer]) || height_of(leaf) >= kUnsortedHeight;
 }
 
 /// A mesh such as terrain starts to hide things long before its position's depth.
@@ -163,10 +164,8 @@ void TileWalk::open_leaf(const WaitingNode& leaf) {
   const std::size_t own = leaf.index % kBatch;
   const Reach<float> reach{reaches.side[own], reaches.low[own], reaches.high[own]};
 
-  const double height = height_of(leaf);
-  const bool in_order = needs_order(layer);
-  may_regroup_ = !in_order && height < kRegroupedHeight;
-  const bool sorted = in_order || height >= kUnsortedHeight;
+  may_regroup_ = !needs_order(layer) && height_of(leaf) < kRegroupedHeight;
+  const bool sorted = is_sorted(leaf);
   std::uint32_t others = (1U << count) - 1;
   if (sprites_.is_open_to(leaf.layer)) {
     const raster::Cards& cards = projector_.cards(batch, count, layer, *view_);

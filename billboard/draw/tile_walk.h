@@ -52,6 +52,8 @@ class TileWalk {
   void open(std::uint32_t layer, int level, std::size_t batch, std::uint64_t sort_key);
   /// How tall a leaf's cards may be, in pixels.
   [[nodiscard]] double height_of(const WaitingNode& leaf) const;
+  /// Whether a leaf and its instances wait for their turns by depth.
+  [[nodiscard]] bool is_sorted(const WaitingNode& leaf) const;
   [[nodiscard]] bool needs_order(const PreparedLayer& layer) const {
     return blended_ || strict_ || layer.mesh;
   }
